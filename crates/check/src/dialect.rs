@@ -1,0 +1,39 @@
+//! Chooses the dialect of a program from its files.
+
+use crate::MAX_STATEMENTS;
+use schrodie_syntax::ast::Body;
+use schrodie_syntax::{Dialect, FileId, Label, SourceFile, lex, parse};
+use std::sync::LazyLock;
+
+pub fn choose_dialect(files: &[SourceFile]) -> Dialect {
+    let by_name = |file: &SourceFile| matches!(extension(file).as_str(), "schrodie" | "ic64");
+    if files.iter().any(by_name) || files.iter().any(uses_schrodie) {
+        Dialect::Schrodie
+    } else {
+        Dialect::Classic
+    }
+}
+
+pub(crate) fn extension(file: &SourceFile) -> String {
+    file.name().rsplit_once('.').map_or(String::new(), |(_, last)| last.to_ascii_lowercase())
+}
+
+fn uses_schrodie(file: &SourceFile) -> bool {
+    let text = file.text();
+    let statements = parse(FileId::default(), text, Dialect::Schrodie).take(MAX_STATEMENTS);
+    statements.filter(|statement| statement.defect().is_none()).any(|statement| {
+        let mut body = lex(&text[statement.body_span.range()], Dialect::Schrodie);
+        body.any(|lexeme| lexeme.token.implies_schrodie())
+            || matches!(statement.body, Body::Next(label) if label.as_label().is_some_and(is_named_routine))
+    })
+}
+
+fn is_named_routine(label: Label) -> bool {
+    static ROUTINES: LazyLock<Vec<Label>> = LazyLock::new(|| {
+        let files = schrodie_syslib::FILES.iter().filter(|file| file.offers_names);
+        let statements =
+            files.flat_map(|file| parse(FileId::default(), file.text, Dialect::Schrodie));
+        statements.filter_map(|statement| statement.label?.as_label()).collect()
+    });
+    label.0 > u16::MAX.into() && ROUTINES.contains(&label)
+}

@@ -1,0 +1,78 @@
+//! From source files to a checked [`Program`]: dialects, labels, widths, politeness, linking and
+//! warnings.
+//!
+//! [`check`] always gives an [`Analysis`], however broken the source. The program in it no longer
+//! depends on a dialect: each difference has been settled statement by statement, from [`Rules`].
+
+mod dialect;
+mod expression;
+mod labels;
+pub mod politeness;
+mod program;
+mod resolve;
+mod rules;
+mod units;
+mod warnings;
+
+pub use dialect::choose_dialect;
+pub use expression::{ExpressionChecker, apply_unary};
+pub use labels::Labels;
+pub use program::*;
+pub use rules::Rules;
+pub use units::{MAX_SOURCE_BYTES, MAX_STATEMENTS, source_too_large};
+
+use cranelift_entity::PrimaryMap;
+use schrodie_runtime::Numerals;
+use schrodie_syntax::{Diagnostic, Dialect, SourceFile, Sources, ast};
+
+pub const DEFAULT_NEXT_LIMIT: u32 = 80;
+pub const MAX_NEXT_LIMIT: u32 = 1_000_000;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The program's dialect; `None` chooses it from the files.
+    pub dialect: Option<Dialect>,
+    /// `None` leaves it to the dialect.
+    pub numerals: Option<Numerals>,
+    pub politeness: bool,
+    pub next_limit: u32,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { dialect: None, numerals: None, politeness: true, next_limit: DEFAULT_NEXT_LIMIT }
+    }
+}
+
+pub struct Analysis {
+    /// The tree of each statement as written.
+    pub trees: PrimaryMap<StatementId, ast::Statement>,
+    pub labels: Labels,
+    /// Fit to run only if there are no errors: what is at fault has become [`Op::Nothing`] or 0.
+    pub program: Program,
+    /// In the order of the source.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Analysis {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+/// Checks the program made of `files`, linked with each of `libraries` and the bundled library.
+pub fn check(files: Vec<SourceFile>, libraries: Vec<SourceFile>, options: &Options) -> Analysis {
+    let mut diagnostics = Vec::new();
+    let mut sources = Sources::default();
+    let (units, trees) =
+        units::parse(files, libraries, options.dialect, &mut sources, &mut diagnostics);
+    let labels = Labels::collect(&units, &trees, &sources, &mut diagnostics);
+    let program = resolve::resolve(sources, units, &trees, &labels, options, &mut diagnostics);
+    let mut analysis = Analysis { trees, labels, program, diagnostics };
+    if options.politeness {
+        analysis.diagnostics.extend(politeness::check(&analysis));
+    }
+    analysis.diagnostics.extend(warnings::find(&analysis));
+    analysis.diagnostics.sort_by_key(|diagnostic| diagnostic.span().map(|span| span.at_start()));
+    analysis
+}

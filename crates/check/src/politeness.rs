@@ -1,0 +1,67 @@
+//! The politeness check, and the edits that make a program pass it.
+
+use crate::{Analysis, Program, Rules};
+use schrodie_syntax::ast::Statement;
+use schrodie_syntax::{Diagnostic, Dialect, Edit, ErrorCode, Sources, is_blank};
+
+pub(crate) fn check(analysis: &Analysis) -> Option<Diagnostic> {
+    let Analysis { program, trees, .. } = analysis;
+    let unit = &program.units[Program::MAIN_UNIT];
+    let statements: Vec<&Statement> = unit.statements().map(|id| &trees[id]).collect();
+    let edits = repair(&statements, unit.dialect, &program.sources);
+    let first = edits.first()?.span;
+    let all = statements.iter().filter(|statement| !statement.is_title()).count();
+    let polite = statements.iter().filter(|statement| statement.polite).count();
+    let too_rude = polite * 4 < all;
+    let (code, verb, remark) = match too_rude {
+        true => (ErrorCode::TooRude, "add", "this one could say PLEASE"),
+        false => (ErrorCode::TooPolite, "remove", "this one could do without"),
+    };
+    let (count, share) = (edits.len(), Rules::of(unit.dialect).politeness_in_words);
+    let plural = if count == 1 { "" } else { "s" };
+    Some(
+        Diagnostic::error(code)
+            .at(first, remark)
+            .note(format!("{polite} of {all} statements say PLEASE, but {share} of them must"))
+            .with_edits(
+                format!("{verb} {count} PLEASE{plural}; `schrodie fmt --polite` does it"),
+                edits,
+            ),
+    )
+}
+
+/// The fewest changes between `DO` and `PLEASE` that make the statements pass, evenly spread and in
+/// order. There are none if they pass already.
+pub fn repair(statements: &[&Statement], dialect: Dialect, sources: &Sources) -> Vec<Edit> {
+    let is_polite = Rules::of(dialect).is_polite;
+    let polite = statements.iter().filter(|statement| statement.polite).count();
+    let all = statements.iter().filter(|statement| !statement.is_title()).count();
+    // A title counts only if the program would otherwise fail.
+    if is_polite(polite, all) || is_polite(polite, statements.len()) {
+        return Vec::new();
+    }
+    let passing = (0..=all).filter(|&count| is_polite(count, all));
+    let goal = passing.min_by_key(|count| count.abs_diff(polite)).unwrap_or(polite);
+    let needed = goal.abs_diff(polite);
+
+    let mut candidates = statements.to_vec();
+    candidates.retain(|statement| !statement.is_title() && statement.polite == (goal < polite));
+    let is_code = |statement: &&Statement| statement.defect().is_none();
+    if candidates.iter().copied().filter(is_code).count() >= needed {
+        candidates.retain(is_code);
+    }
+    let chosen = (0..needed).map(|n| candidates[(2 * n + 1) * candidates.len() / (2 * needed)]);
+    chosen.filter_map(|statement| switch_identifier(statement, sources)).collect()
+}
+
+fn switch_identifier(statement: &Statement, sources: &Sources) -> Option<Edit> {
+    let span = statement.identifier?;
+    let rest = sources.text(span.at_end().to(statement.span));
+    let replacement = match statement.polite {
+        true => "DO",
+        false if rest.starts_with(is_blank) => "PLEASE",
+        // `DON'T` stays one word, and a bare `PLEASE` would swallow the `DO` that follows.
+        false => "PLEASE DO",
+    };
+    Some(Edit { span, replacement: replacement.into() })
+}

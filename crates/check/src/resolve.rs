@@ -1,0 +1,350 @@
+//! Turns the tree of each statement into a checked statement.
+//!
+//! Assumes that the labels have been collected. Guarantees one statement for each tree, with the
+//! same id, and an error for everything that it had to leave out.
+
+use crate::expression::ExpressionChecker;
+use crate::labels::in_range;
+use crate::program::*;
+use crate::units::{Trees, Units};
+use crate::warnings::defect_in_words;
+use crate::{Labels, Options, Rules};
+use cranelift_entity::PrimaryMap;
+use rustc_hash::FxHashMap;
+use schrodie_runtime::Turn;
+use schrodie_syntax::ast::{self, Body, Marker, Number};
+use schrodie_syntax::{
+    Diagnostic, Dialect, ErrorCode, Label, Sources, Span, UnaryOp, VariableKind, Warning,
+};
+
+/// Each suggestion reads every label, so a flood of errors gets only a few.
+const MAX_SUGGESTIONS: usize = 20;
+
+pub(crate) fn resolve(
+    sources: Sources,
+    mut units: Units,
+    trees: &Trees,
+    labels: &Labels,
+    options: &Options,
+    errors: &mut Vec<Diagnostic>,
+) -> Program {
+    let mut statements = PrimaryMap::with_capacity(trees.len());
+    let mut variables = PrimaryMap::new();
+    let (mut shared_variables, mut private_variables) =
+        (FxHashMap::default(), FxHashMap::default());
+    for (unit_id, unit) in &mut units {
+        let is_bundled = unit.kind == UnitKind::Bundled;
+        let mut variable_id = |name: schrodie_syntax::Variable| {
+            let is_private = is_bundled && name.number >= schrodie_syslib::FIRST_PRIVATE_VARIABLE;
+            let scope = if is_private { &mut private_variables } else { &mut shared_variables };
+            *scope.entry(name).or_insert_with(|| variables.push(name))
+        };
+        let mut resolver = Resolver {
+            check: ExpressionChecker {
+                rules: Rules::of(unit.dialect),
+                variable_id: &mut variable_id,
+                errors,
+            },
+            unit: unit_id,
+            dialect: unit.dialect,
+            is_bundled,
+            sources: &sources,
+            trees,
+            labels,
+            options,
+            suggestions_left: MAX_SUGGESTIONS,
+        };
+        for id in unit.statements() {
+            let statement = resolver.statement(&trees[id]);
+            if let Some(gerund) = statement.gerund {
+                unit.by_gerund.entry(gerund).or_default().push(id);
+            }
+            if matches!(statement.op, Op::ComeFrom { .. }) && !statement.is_claim() {
+                unit.watchers.push(id);
+            }
+            statements.push(statement);
+        }
+    }
+    let mut program = Program {
+        sources,
+        units,
+        statements,
+        variables,
+        shared_variables,
+        next_limit: options.next_limit,
+    };
+    connect(&mut program, trees, errors);
+    program
+}
+
+/// Checks and records what depends on two statements.
+fn connect(program: &mut Program, trees: &Trees, errors: &mut Vec<Diagnostic>) {
+    for id in program.statements.keys() {
+        let span = program.statements[id].span;
+        match program.statements[id].op {
+            Op::ComeFrom { origin: Origin::Fixed(Target::Statement(target)), .. } => {
+                if let Some(first) = program.statements[target].claimed_by.replace(id) {
+                    errors.push(
+                        Diagnostic::error(ErrorCode::ComeFromClash)
+                            .at(span, "this takes control from the same label")
+                            .at(trees[first].span, "as this does")
+                            .note("that would start threads, which are not covered"),
+                    );
+                }
+            }
+            Op::TryAgain => errors.extend(program.successor(id).map(|next| {
+                Diagnostic::error(ErrorCode::AfterTryAgain)
+                    .at(trees[next].span, "nothing may follow TRY AGAIN, not even a comment")
+                    .at(span, "this must be the last statement")
+            })),
+            _ => {}
+        }
+    }
+}
+
+struct Resolver<'a> {
+    check: ExpressionChecker<'a>,
+    unit: UnitId,
+    dialect: Dialect,
+    is_bundled: bool,
+    sources: &'a Sources,
+    trees: &'a Trees,
+    labels: &'a Labels,
+    options: &'a Options,
+    suggestions_left: usize,
+}
+
+impl Resolver<'_> {
+    fn statement(&mut self, tree: &ast::Statement) -> Statement {
+        Statement {
+            span: tree.span,
+            unit: self.unit,
+            label: tree.label.and_then(Number::as_label),
+            gerund: tree.body.gerund(),
+            starts_abstained: tree.negated,
+            toggle: tree.marker.map(|marker| match (marker, tree.negated) {
+                (Marker::Once, false) | (Marker::Again, true) => Toggle::Abstain,
+                (Marker::Once, true) | (Marker::Again, false) => Toggle::Reinstate,
+            }),
+            chance: tree.chance.and_then(|chance| self.chance(chance, tree)),
+            thorn: tree.thorn.map(|thorn| self.thorn(thorn)),
+            op: self.op(tree).unwrap_or(Op::Nothing),
+            claimed_by: None,
+        }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.check.errors.push(diagnostic);
+    }
+
+    fn chance(&mut self, chance: Number, tree: &ast::Statement) -> Option<u8> {
+        let percent = chance.value.filter(|percent| (1..=99).contains(percent));
+        if percent.is_none() && tree.defect().is_none() {
+            self.report(
+                Diagnostic::error(ErrorCode::BadConstant)
+                    .at(chance.span, "a chance is from 1 to 99"),
+            );
+        }
+        percent.map(|percent| percent as u8)
+    }
+
+    fn thorn(&mut self, thorn: ast::Name) -> VariableId {
+        if self.sources.text(thorn.span).contains(['<', '?', '>']) {
+            let proper = format!("⟨{}|ψ⟩", thorn.number.unwrap_or_default());
+            let message = "USING WIMPMODE QUANTUM NOTATION CAUSES OBSERVABLE DECOHERENCE";
+            let warning = Diagnostic::warning(Warning::AsciiThorn, message)
+                .at(thorn.span, "a thorn in ASCII");
+            self.report(warning.replace(format!("write `{proper}`"), thorn.span, proper));
+        }
+        self.check.variable(thorn)
+    }
+
+    fn op(&mut self, tree: &ast::Statement) -> Option<Op> {
+        let rules = self.check.rules;
+        Some(match &tree.body {
+            Body::Assign(targets, value) => self.assignment(targets, value),
+            Body::Dimension(array, extents) => {
+                Op::Dimension(self.check.variable(*array), self.check.list(extents))
+            }
+            Body::Turn { to, operators, from } => {
+                let odd = |op| operators.iter().filter(|&&other| other == op).count() % 2 == 1;
+                let turn = Turn { mirror: odd(UnaryOp::Mirror), flip: odd(UnaryOp::Invert) };
+                Op::Turn { to: self.check.variable(*to), from: self.check.variable(*from), turn }
+            }
+            Body::Next(label) => Op::Next(self.callee(*label)?),
+            Body::ThornNext(arms) => {
+                let arms = arms
+                    .iter()
+                    .map(|&(thorn, label)| Some((self.thorn(thorn), self.callee(label)?)));
+                Op::ThornNext(arms.collect::<Option<_>>()?)
+            }
+            Body::Forget(count) => Op::Forget(self.check.expression(count)),
+            Body::Resume(count) => Op::Resume {
+                count: self.check.expression(count),
+                strict: self.resumes_strictly(tree.span),
+            },
+            Body::Stash(names) => Op::Stash(self.variables(names)),
+            Body::Retrieve(names) => Op::Retrieve(self.variables(names)),
+            Body::Ignore(names) => Op::Ignore(self.variables(names)),
+            Body::Remember(names) => Op::Remember(self.variables(names)),
+            Body::Entangle(names) => Op::Entangle(self.variables(names)),
+            Body::Abstain(count, target) => {
+                let count = count.as_ref().map(|count| self.check.expression(count));
+                Op::Abstain(count, self.target(target, ErrorCode::AbstainFromNowhere)?)
+            }
+            Body::Reinstate(target) => match self.target(target, ErrorCode::AbstainFromNowhere)? {
+                Target::Statement(id) if matches!(self.trees[id].body, Body::GiveUp) => Op::Nothing,
+                target => Op::Reinstate(target),
+            },
+            Body::ComeFrom { origin, pushes } => {
+                let origin = match origin {
+                    ast::Origin::Fixed(target) => {
+                        Origin::Fixed(self.target(target, ErrorCode::ComeFromNowhere)?)
+                    }
+                    ast::Origin::Computed(label) => Origin::Computed(self.check.expression(label)),
+                };
+                Op::ComeFrom { origin, pushes: *pushes }
+            }
+            Body::ReadOut(items) => Op::ReadOut {
+                items: items.iter().map(|item| self.output(item)).collect(),
+                numerals: self.options.numerals.unwrap_or(rules.numerals),
+                skip_nul: rules.text_skips_nul,
+            },
+            Body::WriteIn(items) => Op::WriteIn {
+                items: items.iter().map(|item| self.input(item)).collect(),
+                width: rules.input_width,
+            },
+            Body::GiveUp => Op::GiveUp,
+            Body::TryAgain => Op::TryAgain,
+            Body::Unparsable(defect) => {
+                Op::Unparsable(defect_in_words(tree, *defect, self.sources, self.dialect).into())
+            }
+        })
+    }
+
+    fn resumes_strictly(&self, span: Span) -> bool {
+        let name = self.sources[span.file].name();
+        let mut strict_files = schrodie_syslib::FILES.iter().filter(|file| file.resumes_strictly);
+        self.check.rules.resumes_strictly
+            || (self.is_bundled && strict_files.any(|file| file.name == name))
+    }
+
+    fn variables(&mut self, names: &[ast::Name]) -> Vec<VariableId> {
+        names.iter().map(|&name| self.check.variable(name)).collect()
+    }
+
+    fn place(&mut self, place: &ast::Place) -> Place {
+        Place {
+            variable: self.check.variable(place.name),
+            subscripts: self.check.list(&place.subscripts),
+        }
+    }
+
+    fn assignment(&mut self, targets: &[ast::Place], value: &ast::Expr) -> Op {
+        let mut checked = self.check.expression(value);
+        if let ast::ExprKind::Constant { .. } = value.kind
+            && let Some(wide @ 65536..) = checked.as_constant()
+            && targets[0].name.kind == VariableKind::Tail
+            && self.check.rules.truncates_tail_constants
+        {
+            let low = wide as u16;
+            checked = Expr { kind: ExprKind::Constant(low.into()), width: 16 };
+            self.report(
+                Diagnostic::warning(Warning::TruncatedConstant, "a `,` element keeps only 16 bits")
+                    .at(value.span, format!("this is stored as {low}"))
+                    .replace(format!("write `#{low}`"), value.span, format!("#{low}")),
+            );
+        }
+        let mut stores = vec![(checked, self.place(&targets[targets.len() - 1]))];
+        for pair in targets.windows(2).rev() {
+            stores.push((self.check.read(pair[1].name), self.place(&pair[0])));
+        }
+        Op::Assign(stores)
+    }
+
+    fn output(&mut self, item: &ast::Expr) -> Output {
+        match item.kind {
+            ast::ExprKind::Variable(name) if name.kind.is_array() => {
+                Output::Text(self.check.variable(name))
+            }
+            _ => Output::Number(self.check.expression(item)),
+        }
+    }
+
+    fn input(&mut self, item: &ast::Place) -> Input {
+        if item.name.kind.is_array() && item.subscripts.is_empty() {
+            Input::Text(self.check.variable(item.name))
+        } else {
+            Input::Number(self.place(item))
+        }
+    }
+
+    fn callee(&mut self, number: Number) -> Option<StatementId> {
+        let label = in_range(number, self.dialect, self.check.errors)?;
+        let callee = self.labels.callee(self.unit, self.dialect, label);
+        if callee.is_none() {
+            let error = Diagnostic::error(ErrorCode::NextToNowhere).at(
+                number.span,
+                format!("no statement and no library routine has the label {label}"),
+            );
+            let error = if (5000..=5699).contains(&label.0) {
+                error
+                    .note("labels 5000 to 5699 belong to the floating-point library, which is not bundled")
+                    .advise("link a copy of it with `--lib floatlib.i`")
+            } else {
+                self.suggest(error, label, number.span, |_| true)
+            };
+            self.report(error);
+        }
+        callee
+    }
+
+    fn target(&mut self, target: &ast::Target, missing: ErrorCode) -> Option<Target> {
+        let number = match target {
+            ast::Target::Label(number) => *number,
+            ast::Target::Gerunds(gerunds) => {
+                let mut gerunds = gerunds.clone();
+                gerunds.sort();
+                gerunds.dedup();
+                return Some(Target::Gerunds(gerunds));
+            }
+        };
+        let (labels, unit) = (self.labels, self.unit);
+        let label = in_range(number, self.dialect, self.check.errors)?;
+        let found = labels.local(unit, label);
+        if found.is_none() {
+            let error = Diagnostic::error(missing)
+                .at(number.span, format!("no statement here has the label {label}"));
+            let error = match labels.callee(unit, self.dialect, label) {
+                Some(_) => {
+                    error.note(format!("{label} is in a library, where only NEXT can reach"))
+                }
+                None => self.suggest(error, label, number.span, |other| {
+                    labels.local(unit, other).is_some()
+                }),
+            };
+            self.report(error);
+        }
+        found.map(Target::Statement)
+    }
+
+    fn suggest(
+        &mut self,
+        error: Diagnostic,
+        label: Label,
+        span: Span,
+        fits: impl Fn(Label) -> bool,
+    ) -> Diagnostic {
+        let Some(left) = self.suggestions_left.checked_sub(1) else {
+            return error;
+        };
+        self.suggestions_left = left;
+        let candidates = self.labels.callable(self.unit, self.dialect).filter(|&other| fits(other));
+        match Labels::nearest(label, candidates) {
+            Some(nearest) => {
+                error.replace(format!("did you mean {nearest}?"), span, nearest.to_string())
+            }
+            None => error,
+        }
+    }
+}

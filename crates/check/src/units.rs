@@ -1,0 +1,101 @@
+//! Parses the files into units, within the limits on size.
+//!
+//! Guarantees that the program is the first unit and the bundled library the last, and that every
+//! file contributes at least one statement or an error.
+
+use crate::dialect::{choose_dialect, extension};
+use crate::{StatementId, Unit, UnitId, UnitKind};
+use cranelift_entity::PrimaryMap;
+use schrodie_syntax::ast::Statement;
+use schrodie_syntax::{Diagnostic, Dialect, ErrorCode, FileId, SourceFile, Sources, Span};
+use std::slice;
+
+pub const MAX_SOURCE_BYTES: u64 = 64 << 20;
+pub const MAX_STATEMENTS: usize = 1_000_000;
+
+pub(crate) type Units = PrimaryMap<UnitId, Unit>;
+pub(crate) type Trees = PrimaryMap<StatementId, Statement>;
+
+/// The error for whoever reads the files, when they add up to more than [`MAX_SOURCE_BYTES`].
+pub fn source_too_large() -> Diagnostic {
+    Diagnostic::error(ErrorCode::TooLarge)
+        .note("the source files together are over the limit of 64 MiB")
+}
+
+pub(crate) fn parse(
+    files: Vec<SourceFile>,
+    libraries: Vec<SourceFile>,
+    dialect: Option<Dialect>,
+    sources: &mut Sources,
+    errors: &mut Vec<Diagnostic>,
+) -> (Units, Trees) {
+    let mut plan =
+        vec![(UnitKind::Program, dialect.unwrap_or_else(|| choose_dialect(&files)), files)];
+    for library in libraries {
+        plan.push((UnitKind::Library, choose_dialect(slice::from_ref(&library)), vec![library]));
+    }
+    let bundled =
+        schrodie_syslib::FILES.iter().map(|file| SourceFile::new(file.name, file.text.into()));
+    plan.push((UnitKind::Bundled, Dialect::Schrodie, bundled.collect()));
+
+    let (mut units, mut trees) = (Units::new(), Trees::new());
+    let mut over_limit = false;
+    for (kind, dialect, files) in plan {
+        let first = trees.next_key();
+        let files: Vec<FileId> = files.into_iter().map(|file| sources.add(file)).collect();
+        for &file in &files {
+            errors.extend(other_base(&sources[file]));
+            for tree in schrodie_syntax::parse(file, sources[file].text(), dialect) {
+                over_limit |= kind != UnitKind::Bundled && trees.len() == MAX_STATEMENTS;
+                if over_limit && kind != UnitKind::Bundled {
+                    break;
+                }
+                trees.push(tree);
+            }
+        }
+        let unit = Unit::new(kind, dialect, files, first..trees.next_key());
+        if !over_limit && unit.statements().all(|id| trees[id].is_title()) {
+            errors.extend(unit.files.first().map(|&file| no_statements(file, sources)));
+        }
+        units.push(unit);
+    }
+    if over_limit {
+        let limit = "the source files together are over the limit of 1,000,000 statements";
+        *errors = vec![Diagnostic::error(ErrorCode::TooLarge).note(limit)];
+        // Half a program would only produce misleading errors.
+        units.values_mut().for_each(Unit::clear);
+        trees.clear();
+    }
+    (units, trees)
+}
+
+fn other_base(file: &SourceFile) -> Option<Diagnostic> {
+    let &[base @ b'3'..=b'7', b'i'] = extension(file).as_bytes() else {
+        return None;
+    };
+    let (name, base) = (file.name(), char::from(base));
+    let cause = format!("{name} is INTERCAL in base {base}; other bases than 2 are not covered");
+    Some(Diagnostic::error(ErrorCode::NotCovered).note(cause))
+}
+
+fn no_statements(file: FileId, sources: &Sources) -> Diagnostic {
+    let (name, text) = (sources[file].name(), sources[file].text());
+    let error = Diagnostic::error(ErrorCode::NoSource);
+    if text.chars().all(schrodie_syntax::is_blank) {
+        return error
+            .note(format!("{name} is empty"))
+            .advise("the shortest program is `PLEASE GIVE UP`");
+    }
+    let upper = text.to_ascii_uppercase();
+    let mut in_capitals = schrodie_syntax::parse(file, &upper, Dialect::Schrodie).take(100);
+    match in_capitals.find(|statement| statement.defect().is_none()) {
+        Some(statement) => error
+            .at(statement.span, "this is in lower case, so the file has no statements")
+            .replace(
+                "keywords are upper case: write the file in capitals",
+                Span::new(file, 0..text.len()),
+                &upper,
+            ),
+        None => error.note(format!("{name} has no statements: each starts with DO or PLEASE")),
+    }
+}

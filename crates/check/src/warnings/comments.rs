@@ -1,0 +1,132 @@
+//! Comments that hold more, or less, than they seem to.
+
+use super::slips::{Repairs, Suspect, nearest_keyword};
+use crate::{Analysis, StatementId};
+use schrodie_syntax::ast::Statement;
+use schrodie_syntax::format::line_end_of;
+use schrodie_syntax::{Diagnostic, Span, Token, Warning, lex, parse};
+
+fn is_comment(tree: &Statement) -> bool {
+    tree.negated && tree.defect().is_some()
+}
+
+/// The comment just before this statement, and the blanks between them.
+fn comment_before(analysis: &Analysis, id: StatementId) -> Option<(&Statement, &str)> {
+    let previous = &analysis.trees[StatementId::from_u32(id.as_u32().checked_sub(1)?)];
+    let span = analysis.trees[id].span;
+    let gap = previous.span.at_end().to(span.at_start());
+    (is_comment(previous) && previous.span.file == span.file)
+        .then(|| (previous, analysis.program.sources.text(gap)))
+}
+
+pub(super) fn hidden_statement(analysis: &Analysis, id: StatementId) -> Option<Diagnostic> {
+    let tree = &analysis.trees[id];
+    let (comment, gap) =
+        comment_before(analysis, id).filter(|_| tree.label.is_none() && !tree.negated)?;
+    let (sources, identifier) = (&analysis.program.sources, tree.identifier?);
+    let is_letter = |c: &char| c.is_ascii_alphabetic();
+    let letters_before = sources.text(comment.span).chars().rev().take_while(is_letter).count();
+    let letters_before = if gap.is_empty() { letters_before } else { 0 };
+    let is_spaced = sources.text(tree.span).contains(' ');
+    let is_suspect = if tree.defect().is_some() {
+        !gap.contains(['\r', '\n'])
+    } else {
+        letters_before > 0 && is_spaced
+    };
+    if !is_suspect {
+        return None;
+    }
+    let letters_after =
+        sources.text(identifier.at_end().to(tree.span)).chars().take_while(is_letter).count();
+    let word = Span {
+        start: identifier.start - letters_before as u32,
+        end: identifier.end + letters_after as u32,
+        ..identifier
+    };
+    let (keyword, lower) = (
+        schrodie_runtime::printable(sources.text(identifier)),
+        sources.text(word).to_ascii_lowercase(),
+    );
+    let fate = if tree.defect().is_some() { "stops the program with E000" } else { "is executed" };
+    Some(
+        Diagnostic::warning(
+            Warning::HiddenStatement,
+            format!("`{keyword}` in a comment starts a new statement"),
+        )
+        .at(identifier, format!("the comment ends here, and the rest {fate}"))
+        .replace(
+            format!("write `{}` in lower case", schrodie_runtime::printable(&lower)),
+            word,
+            lower,
+        ),
+    )
+}
+
+pub(super) fn hidden_label(analysis: &Analysis, id: StatementId) -> Option<Diagnostic> {
+    let (tree, sources) = (&analysis.trees[id], &analysis.program.sources);
+    let (label, identifier) = (tree.label?.span, tree.identifier?);
+    let (_, gap_before) = comment_before(analysis, id)?;
+    let gap_after = sources.text(label.at_end().to(identifier.at_start()));
+    (!gap_before.contains(['\r', '\n']) && gap_after.contains(['\r', '\n'])).then(|| {
+        let bracketed = sources.text(label).replace('(', "[").replace(')', "]");
+        Diagnostic::warning(
+            Warning::HiddenLabel,
+            "a label at the end of a comment labels the next statement",
+        )
+        .at(label, "this is a label, not text")
+        .at(identifier, "it belongs to this statement")
+        .replace(
+            format!("write `{}`", schrodie_runtime::printable(&bracketed)),
+            label,
+            bracketed,
+        )
+    })
+}
+
+/// Statements that are part of a comment: on a SCHRODIE `NOTE` line, or with a slip in their `DO`.
+pub(super) fn swallowed_statements(
+    analysis: &Analysis,
+    id: StatementId,
+    repairs: &mut Repairs,
+    warnings: &mut Vec<Diagnostic>,
+) {
+    let (tree, program) = (&analysis.trees[id], &analysis.program);
+    if !is_comment(tree) {
+        return;
+    }
+    let (text, dialect) = (program.sources.text(tree.span), program.unit_of(id).dialect);
+    if let Some(note) = lex(text, dialect).take(3).find(|lexeme| lexeme.token == Token::Note) {
+        let (line, line_span) = (&text[note.range()], tree.span.part(note.range()));
+        let starts_word =
+            |s: &Statement| line[..s.span.start as usize].ends_with(char::is_whitespace);
+        let mut inner = parse(tree.span.file, line, dialect);
+        warnings.extend(inner.find(|s| s.defect().is_none() && starts_word(s)).map(|swallowed| {
+            let span = line_span.part(swallowed.span.range());
+            let line_break = format!("{}        ", line_end_of(program.sources[span.file].text()));
+            Diagnostic::warning(Warning::SwallowedStatement, "this statement is part of a comment")
+                .at(span, "in SCHRODIE, a NOTE runs to the end of its line")
+                .replace("move the statement to a line of its own", span.at_start(), line_break)
+        }));
+    }
+    for line in text.split(['\r', '\n']).skip(usize::from(!tree.is_title())) {
+        let mut words =
+            line.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
+        let nearly_starts_statement =
+            |word| matches!(nearest_keyword(word), Some("DO" | "DON" | "PLEASE"));
+        if line.contains(|c: char| c.is_ascii_digit()) || line.to_ascii_uppercase().ends_with("UP")
+        {
+            if !words.next().is_some_and(nearly_starts_statement) {
+                continue;
+            }
+            let start = line.as_ptr() as usize - text.as_ptr() as usize;
+            let span = tree.span.part(start..start + line.len());
+            let suspect =
+                Suspect { text: line, span, dialect, defect: None, may_become_comment: false };
+            warnings.extend(
+                repairs
+                    .diagnose(&suspect)
+                    .map(|slip| slip.note("as it stands, this line is a comment")),
+            );
+        }
+    }
+}

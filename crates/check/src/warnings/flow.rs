@@ -1,0 +1,295 @@
+//! Walks the paths of a program with their NEXT stacks, looking for those that must end badly.
+//!
+//! A path forks only where a count or a chance plainly has several outcomes, and is dropped as soon
+//! as it cannot be followed. So what is found is on a path that the author wrote, and what is not
+//! found may still be there.
+
+use super::counts::{Counts, History};
+use super::names::routine_body;
+use crate::{Expr, Input, Op, Program, StatementId, Toggle};
+use rustc_hash::{FxHashMap, FxHashSet};
+use schrodie_syntax::format::line_end_of;
+use schrodie_syntax::{Diagnostic, Warning};
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+const MAX_STEPS: usize = 200_000;
+const MAX_DEPTH: usize = 80;
+const MAX_TOGGLED: usize = 32;
+
+#[derive(Clone)]
+struct Path<'a> {
+    at: StatementId,
+    stack: Rc<Vec<StatementId>>,
+    /// The statements whose abstention is not what it was at the start.
+    toggled: Rc<BTreeSet<StatementId>>,
+    history: History<'a>,
+}
+
+pub(super) struct Flow<'a> {
+    program: &'a Program,
+    pending: Vec<Path<'a>>,
+    /// Hashes of the states walked. A collision only cuts a path short.
+    seen: FxHashSet<u64>,
+    reached: FxHashSet<StatementId>,
+    routines: FxHashMap<StatementId, Rc<Vec<StatementId>>>,
+    /// For each `RESUME` reached, what is wrong with it on every path so far.
+    resumes: BTreeMap<StatementId, Option<String>>,
+    /// `NEXT`s that were reached with their own entry still on the stack.
+    repeated: BTreeSet<StatementId>,
+    returned_to: FxHashSet<StatementId>,
+    ran_off: BTreeSet<StatementId>,
+}
+
+impl<'a> Flow<'a> {
+    pub fn explore(program: &'a Program) -> Self {
+        let start = Path {
+            at: Program::START,
+            stack: Rc::default(),
+            toggled: Rc::default(),
+            history: History::default(),
+        };
+        let mut flow = Self {
+            program,
+            pending: vec![start],
+            seen: FxHashSet::default(),
+            reached: FxHashSet::default(),
+            routines: FxHashMap::default(),
+            resumes: BTreeMap::new(),
+            repeated: BTreeSet::new(),
+            returned_to: FxHashSet::default(),
+            ran_off: BTreeSet::new(),
+        };
+        while flow.seen.len() < MAX_STEPS
+            && let Some(path) = flow.pending.pop()
+        {
+            if flow.seen.insert(flow.seen.hasher().hash_one((path.at, &path.stack, &path.toggled)))
+            {
+                flow.reached.insert(path.at);
+                flow.step(path);
+            }
+        }
+        flow
+    }
+
+    pub fn reaches(&self, id: StatementId) -> bool {
+        self.reached.contains(&id)
+    }
+
+    fn is_abstained(&self, path: &Path, id: StatementId) -> bool {
+        self.program.statements[id].starts_abstained != path.toggled.contains(&id)
+    }
+
+    fn set_abstained(&self, path: &mut Path, id: StatementId, abstained: bool) {
+        if self.is_abstained(path, id) != abstained {
+            let toggled = Rc::make_mut(&mut path.toggled);
+            if !toggled.remove(&id) {
+                toggled.insert(id);
+            }
+        }
+    }
+
+    /// Whether the statement runs, and whether it may be skipped all the same. Applies its toggle.
+    fn reach(&self, path: &mut Path, id: StatementId) -> (bool, bool) {
+        let statement = &self.program.statements[id];
+        let runs = !self.is_abstained(path, id);
+        if let Some(toggle) = statement.toggle {
+            self.set_abstained(path, id, toggle == Toggle::Abstain);
+        }
+        (runs, !runs || statement.chance.is_some() || statement.thorn.is_some())
+    }
+
+    fn step(&mut self, mut path: Path<'a>) {
+        let (id, program) = (path.at, self.program);
+        let statement = &program.statements[id];
+        if statement.is_claim() {
+            return self.finish(path, id);
+        }
+        let (runs, may_skip) = self.reach(&mut path, id);
+        if may_skip {
+            self.finish(path.clone(), id);
+        }
+        if !runs {
+            return;
+        }
+        match &statement.op {
+            Op::Unparsable(_) | Op::GiveUp => return,
+            Op::TryAgain => return self.pending.push(Path { at: Program::START, ..path }),
+            Op::Next(callee) => return self.call(path, id, *callee),
+            Op::ThornNext(arms) => {
+                return arms.iter().for_each(|arm| self.call(path.clone(), id, arm.1));
+            }
+            Op::Resume { count, strict } => return self.resume(path, id, count, *strict),
+            Op::Forget(count) => return self.forget(path, id, count),
+            Op::Abstain(Some(_), _) => return,
+            Op::Abstain(None, target) | Op::Reinstate(target) => {
+                for (count, other) in program.targets(id, target).enumerate() {
+                    self.set_abstained(&mut path, other, matches!(statement.op, Op::Abstain(..)));
+                    if count.max(path.toggled.len()) > MAX_TOGGLED {
+                        return;
+                    }
+                }
+            }
+            // An ignored variable makes the history wrong.
+            Op::Ignore(_) => return,
+            op => remember(&mut path.history, op),
+        }
+        self.finish(path, id);
+    }
+
+    fn finish(&mut self, mut path: Path<'a>, id: StatementId) {
+        let program = self.program;
+        if !program.unit_of(id).watchers.is_empty() {
+            return;
+        }
+        if let Some(claim) = program.statements[id].claimed_by {
+            let (fires, may_skip) = self.reach(&mut path, claim);
+            match program.statements[claim].op {
+                Op::ComeFrom { pushes: false, .. } if fires => {
+                    self.pending.push(Path { at: claim, ..path.clone() })
+                }
+                _ if fires => return,
+                _ => {}
+            }
+            if !may_skip {
+                return;
+            }
+        }
+        match program.successor(id) {
+            Some(next) => self.pending.push(Path { at: next, ..path }),
+            None if matches!(program.statements[id].op, Op::TryAgain) => {}
+            None => drop(self.ran_off.insert(id)),
+        }
+    }
+
+    fn call(&mut self, mut path: Path<'a>, site: StatementId, callee: StatementId) {
+        let program = self.program;
+        if path.stack.iter().filter(|&&entry| entry == site).count() > 1 {
+            self.repeated.insert(site);
+            return;
+        }
+        if path.stack.len() == MAX_DEPTH {
+            return;
+        }
+        Rc::make_mut(&mut path.stack).push(site);
+        if !program.is_bundled(callee) {
+            return self.pending.push(Path { at: callee, ..path });
+        }
+        // A bundled routine is taken in one stride: its results, then its own last statement.
+        let body = self
+            .routines
+            .entry(callee)
+            .or_insert_with(|| routine_body(program, callee).into())
+            .clone();
+        let is_shared =
+            |variable| program.variables[variable].number < schrodie_syslib::FIRST_PRIVATE_VARIABLE;
+        let ops = || body.iter().map(|&id| &program.statements[id].op);
+        for op in ops() {
+            if !matches!(op, Op::Assign(stores) if !is_shared(stores[0].1.variable)) {
+                remember(&mut path.history, op);
+            }
+        }
+        // Only 1001 has a RESUME straight after its contract.
+        let branch = ops().nth(1).filter(|op| matches!(op, Op::Resume { .. }));
+        if let Some(Op::Resume { count, strict }) = branch.or(ops().next_back()) {
+            self.resume(path, site, count, *strict);
+        }
+    }
+
+    fn forget(&mut self, path: Path<'a>, id: StatementId, count: &Expr) {
+        let counts = match path.history.counts(count) {
+            Counts::Certain(count) => vec![count],
+            Counts::Possible(counts) => counts,
+            Counts::Unknown => return,
+        };
+        for count in counts {
+            let mut path = path.clone();
+            let kept = (path.stack.len() as u128).saturating_sub(count);
+            Rc::make_mut(&mut path.stack).truncate(kept as usize);
+            self.finish(path, id);
+        }
+    }
+
+    fn resume(&mut self, path: Path<'a>, id: StatementId, count: &Expr, strict: bool) {
+        let depth = path.stack.len() as u128;
+        let complaint = |count: u128| match count {
+            0 if strict => Some("its count is 0, which is E621".to_string()),
+            1.. if depth == 0 || (strict && count > depth) => Some(format!(
+                "its count is {count} when the NEXT stack holds {depth}, which is E632"
+            )),
+            _ => None,
+        };
+        // A constant from an earlier statement may be only a loop's first value, so the other
+        // outcomes of the test are followed too.
+        let counts = path.history.counts(count);
+        let verdict = match counts {
+            Counts::Certain(count) => complaint(count),
+            _ => None,
+        };
+        let entry = self.resumes.entry(id).or_insert(verdict.clone());
+        *entry = entry.take().filter(|_| verdict.is_some());
+        let counts = match (path.history.without_constants().counts(count), counts) {
+            (Counts::Possible(counts), _) | (_, Counts::Possible(counts)) => counts,
+            (_, Counts::Certain(count)) => vec![count],
+            (_, Counts::Unknown) => return,
+        };
+        for count in counts.into_iter().filter(|&count| complaint(count).is_none()) {
+            let mut path = path.clone();
+            let popped =
+                Rc::make_mut(&mut path.stack).drain(depth.saturating_sub(count) as usize..).next();
+            self.returned_to.extend(popped);
+            self.finish(path, popped.unwrap_or(id));
+        }
+    }
+
+    pub fn warnings(self) -> Vec<Diagnostic> {
+        let program = self.program;
+        let span = |id: StatementId| program.statements[id].span;
+        let resumes = self.resumes.into_iter().filter_map(|(id, complaint)| {
+            Some(
+                Diagnostic::warning(Warning::BadResume, "this RESUME cannot succeed")
+                    .at(span(id), complaint?)
+                    .advise("RESUME a count from 1 up to the number of NEXTs that are still open"),
+            )
+        });
+        // Entries that are returned to later are recursion, not a leak.
+        let leaks =
+            self.repeated.into_iter().filter(|id| !self.returned_to.contains(id)).map(|id| {
+                Diagnostic::warning(Warning::LeakingLoop, "this loop leaks NEXT entries")
+                    .at(span(id), "each time round, this adds an entry that nothing removes")
+                    .note(format!("the program stops with E123 at {} entries", program.next_limit))
+                    .advise("add `DO FORGET #1` where it jumps to, or loop with COME FROM")
+            });
+        let endings = self.ran_off.into_iter().map(|id| {
+            let line_end = line_end_of(program.sources[span(id).file].text());
+            Diagnostic::warning(Warning::RunsOffEnd, "control runs off the end")
+                .at(span(id), "after this statement the program stops with E633")
+                .replace(
+                    "end with `DO GIVE UP`",
+                    span(id).at_end(),
+                    format!("{line_end}        DO GIVE UP"),
+                )
+        });
+        resumes.chain(leaks).chain(endings).collect()
+    }
+}
+
+fn remember<'a>(history: &mut History<'a>, op: &'a Op) {
+    match op {
+        Op::Assign(stores) => {
+            stores.iter().for_each(|(value, place)| history.store(place.variable, Some(value)))
+        }
+        Op::Retrieve(variables) => {
+            variables.iter().for_each(|&variable| history.store(variable, None))
+        }
+        Op::WriteIn { items, .. } => {
+            for item in items {
+                if let Input::Number(place) = item {
+                    history.store(place.variable, None);
+                }
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,39 @@
+//! Warnings: what is legal INTERCAL, but almost surely not what was meant.
+//!
+//! Each must stay quiet on correct programs, so each prefers missing a slip to inventing one.
+
+mod comments;
+mod counts;
+mod flow;
+mod names;
+mod slips;
+mod unparsable;
+
+pub(crate) use unparsable::defect_in_words;
+
+use crate::Analysis;
+use schrodie_syntax::Diagnostic;
+
+pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    // Where a label is missing, the flow is unknown.
+    let flow = (!analysis.has_errors()).then(|| flow::Flow::explore(&analysis.program));
+    let mut repairs = slips::Repairs::new();
+    for id in analysis.program.user_statements() {
+        let hidden = comments::hidden_statement(analysis, id);
+        if hidden.is_none() {
+            let is_reached = flow.as_ref().is_some_and(|flow| flow.reaches(id));
+            warnings.extend(unparsable::check(analysis, id, is_reached, &mut repairs));
+        }
+        warnings.extend(hidden);
+        warnings.extend(comments::hidden_label(analysis, id));
+        comments::swallowed_statements(analysis, id, &mut repairs, &mut warnings);
+    }
+    // A statement with a slip in it may be the one that assigns a variable.
+    if warnings.is_empty() {
+        warnings.extend(names::never_assigned(analysis));
+    }
+    warnings.extend(names::hidden_routines(analysis));
+    warnings.extend(flow.into_iter().flat_map(flow::Flow::warnings));
+    warnings
+}

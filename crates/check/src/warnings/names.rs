@@ -1,0 +1,128 @@
+//! Variables that nothing assigns, and labels that hide a library routine.
+
+use crate::{Analysis, Input, Op, Program, StatementId, UnitKind, VariableId};
+use rustc_hash::FxHashSet;
+use schrodie_syntax::ast::{self, Body, ExprKind, Name};
+use schrodie_syntax::{Diagnostic, Label, Variable, VariableKind, Warning};
+use std::iter;
+
+/// The statements of a bundled routine up to its last `RESUME`, and of the routines that it wraps.
+pub(super) fn routine_body(program: &Program, entry: StatementId) -> Vec<StatementId> {
+    let mut body = Vec::new();
+    for id in iter::successors(Some(entry), |&id| program.successor(id)) {
+        body.push(id);
+        let statement = &program.statements[id];
+        match &statement.op {
+            Op::Next(callee) => body.extend(routine_body(program, *callee)),
+            Op::Resume { count, strict } if *strict || count.as_constant().is_some() => break,
+            Op::Unparsable(_) if !statement.starts_abstained => break,
+            _ if statement.claimed_by.is_some() => break,
+            _ => {}
+        }
+    }
+    body
+}
+
+fn assigned_variables(program: &Program) -> FxHashSet<VariableId> {
+    let routines: FxHashSet<StatementId> =
+        callees(program).filter(|&id| program.is_bundled(id)).collect();
+    let library = routines.into_iter().flat_map(|entry| routine_body(program, entry));
+    let mut assigned = FxHashSet::default();
+    for id in program.user_statements().chain(library) {
+        match &program.statements[id].op {
+            Op::Assign(stores) => {
+                let whole = stores.iter().filter(|store| store.1.subscripts.is_empty());
+                assigned.extend(whole.map(|store| store.1.variable));
+            }
+            Op::WriteIn { items, .. } => {
+                assigned.extend(items.iter().filter_map(|item| match item {
+                    Input::Number(place) if place.subscripts.is_empty() => Some(place.variable),
+                    _ => None,
+                }))
+            }
+            Op::Dimension(array, _) | Op::Turn { to: array, .. } => drop(assigned.insert(*array)),
+            _ => {}
+        }
+    }
+    assigned
+}
+
+fn callees(program: &Program) -> impl Iterator<Item = StatementId> {
+    program.user_statements().flat_map(|id| match &program.statements[id].op {
+        Op::Next(callee) => vec![*callee],
+        Op::ThornNext(arms) => arms.iter().map(|arm| arm.1).collect(),
+        _ => Vec::new(),
+    })
+}
+
+fn names_in(expr: &ast::Expr, names: &mut Vec<Name>) {
+    if let ExprKind::Variable(name) | ExprKind::Element(name, _) = expr.kind {
+        names.push(name);
+    }
+    expr.operands().for_each(|operand| names_in(operand, names));
+}
+
+pub(super) fn never_assigned(analysis: &Analysis) -> Vec<Diagnostic> {
+    let program = &analysis.program;
+    let mut settled = assigned_variables(program);
+    let mut reads = Vec::new();
+    // A library may read a variable that only some of its users set.
+    for id in program.units[Program::MAIN_UNIT].statements() {
+        let tree = &analysis.trees[id];
+        reads.extend(tree.thorn);
+        tree.body.expressions().into_iter().for_each(|expr| names_in(expr, &mut reads));
+        if let Body::Assign(targets, _) = &tree.body {
+            reads.extend(
+                targets.iter().map(|target| target.name).filter(|name| name.kind.is_array()),
+            );
+        }
+    }
+    let warn = |name: Name| {
+        let variable = Variable { kind: name.kind, number: name.number?.try_into().ok()? };
+        let (lack, effect) = match name.kind {
+            VariableKind::CatBox => ("filled", "using it is E200"),
+            kind if kind.is_array() => ("given a size", "using it is E241"),
+            _ => ("assigned", "it is always 0"),
+        };
+        settled.insert(*program.shared_variables.get(&variable)?).then(|| {
+            Diagnostic::warning(
+                Warning::NeverAssigned,
+                format!("{variable} is used but never {lack}"),
+            )
+            .at(name.span, effect)
+            .advise(format!(
+                "check its sigil and number, or set it first with `DO {variable} <- …`"
+            ))
+        })
+    };
+    reads.into_iter().filter_map(warn).collect()
+}
+
+pub(super) fn hidden_routines(analysis: &Analysis) -> Vec<Diagnostic> {
+    /// Programs have long carried their own error exit and their own division.
+    const CUSTOMARY: [Label; 2] = [Label(1999), Label(2030)];
+    /// A program that hides this many has a library of its own.
+    const OWN_LIBRARY: usize = 4;
+
+    let Analysis { program, labels, trees, .. } = analysis;
+    let called: FxHashSet<StatementId> = callees(program).collect();
+    let hiding = program.user_statements().filter_map(|id| {
+        let (label, unit) = (program.statements[id].label?, program.unit_of(id));
+        let hides = unit.kind == UnitKind::Program && labels.routine(unit.dialect, label).is_some();
+        (hides && !CUSTOMARY.contains(&label)).then_some((id, label))
+    });
+    if hiding.clone().count() >= OWN_LIBRARY {
+        return Vec::new();
+    }
+    let warn = |(id, label): (StatementId, Label)| {
+        Some(
+            Diagnostic::warning(
+                Warning::HidesRoutine,
+                format!("{label} hides the library routine with that label"),
+            )
+            .at(trees[id].label?.span, format!("every {label} NEXT comes here instead"))
+            .advise("choose another label, unless you mean to replace the routine"),
+        )
+    };
+    hiding.filter(|(id, _)| called.contains(id)).filter_map(warn).collect()
+}

@@ -1,0 +1,200 @@
+//! Finds the slip in text that does not parse, by repairing it and parsing it again.
+
+use schrodie_syntax::ast::{Defect, DefectKind};
+use schrodie_syntax::{Diagnostic, Dialect, Edit, FileId, KEYWORDS, Span, Warning, parse};
+use std::ops::Range;
+
+/// Repairs are slow, and after this many the reader has stopped looking.
+const MAX_ATTEMPTS: usize = 2000;
+const MAX_TEXT_BYTES: usize = 2000;
+
+type Change = (Range<usize>, String);
+
+pub(super) struct Repairs {
+    attempts_left: usize,
+}
+
+/// Text from a file that may hold a slip.
+pub(super) struct Suspect<'a> {
+    pub text: &'a str,
+    pub span: Span,
+    pub dialect: Dialect,
+    pub defect: Option<Defect>,
+    /// Whether turning the text into a comment counts as a repair.
+    pub may_become_comment: bool,
+}
+
+impl Repairs {
+    pub fn new() -> Self {
+        Self { attempts_left: MAX_ATTEMPTS }
+    }
+
+    pub fn diagnose(&mut self, suspect: &Suspect) -> Option<Diagnostic> {
+        self.attempts_left = self.attempts_left.checked_sub(1)?;
+        let text = Some(suspect.text).filter(|text| text.len() <= MAX_TEXT_BYTES)?;
+        let attempt = |changes: Vec<Change>, warning, message: &str, remark: &str| {
+            let edits = suspect.working_edits(changes)?;
+            let advice = match &edits[..] {
+                [only] if only.replacement.is_empty() => "remove it".into(),
+                [only] if only.span.range().is_empty() => {
+                    format!("add `{}`", only.replacement.trim())
+                }
+                [only] => format!("write `{}`", only.replacement),
+                _ => format!("write `{}`", schrodie_runtime::printable(&suspect.edited(&edits))),
+            };
+            let span = if warning == Warning::UnbalancedMarks {
+                suspect.defect?.span
+            } else {
+                edits[0].span
+            };
+            Some(Diagnostic::warning(warning, message).at(span, remark).with_edits(advice, edits))
+        };
+        let marks = "the sparks and ears here do not pair up";
+        attempt(
+            straight_quotes(text),
+            Warning::CurlyQuotes,
+            "curly quotes are not sparks or ears",
+            "a word processor may have put this here",
+        )
+        .or_else(|| {
+            attempt(
+                arrows(text),
+                Warning::EqualsSign,
+                "assignment is written `<-`",
+                "this is not an operator",
+            )
+        })
+        .or_else(|| {
+            attempt(
+                capitals(text),
+                Warning::LowerCase,
+                "keywords are upper case",
+                "this is plain text, not a keyword",
+            )
+        })
+        .or_else(|| {
+            attempt(
+                spellings(text),
+                Warning::Misspelt,
+                "a keyword is misspelt",
+                "this is plain text, not a keyword",
+            )
+        })
+        .or_else(|| {
+            let mut repairs = suspect.mark_repairs().into_iter();
+            repairs.find_map(|change| {
+                attempt(vec![change], Warning::UnbalancedMarks, marks, "this mark has no partner")
+            })
+        })
+        .or_else(|| {
+            let message = "a statement starts with DO or PLEASE";
+            attempt(
+                suspect.missing_identifier(),
+                Warning::Unparsable,
+                message,
+                "this runs on from the statement before, and spoils it",
+            )
+        })
+    }
+}
+
+impl Suspect<'_> {
+    fn working_edits(&self, changes: Vec<Change>) -> Option<Vec<Edit>> {
+        let edit = |(range, replacement): Change| Edit { span: self.span.part(range), replacement };
+        let edits: Vec<Edit> = changes.into_iter().map(edit).collect();
+        let repaired = self.edited(&edits);
+        let works = !edits.is_empty()
+            && parse(FileId::default(), &repaired, self.dialect).all(|statement| {
+                let is_comment = statement.negated && !statement.is_title();
+                statement.defect().is_none() || (is_comment && self.may_become_comment)
+            });
+        works.then_some(edits)
+    }
+
+    fn edited(&self, edits: &[Edit]) -> String {
+        let relative = |edit: &Edit| {
+            let Span { file, start, end } = edit.span;
+            Edit {
+                span: Span { file, start: start - self.span.start, end: end - self.span.start },
+                ..edit.clone()
+            }
+        };
+        Edit::apply(&edits.iter().map(relative).collect::<Vec<_>>(), self.text)
+    }
+
+    fn defect_offset(&self) -> Option<usize> {
+        self.defect.map(|defect| (defect.span.start - self.span.start) as usize)
+    }
+
+    fn mark_repairs(&self) -> Vec<Change> {
+        let is_unbalanced =
+            |d: Defect| matches!(d.kind, DefectKind::UnclosedMark | DefectKind::StrayMark);
+        let Some(at) = self.defect_offset().filter(|_| self.defect.is_some_and(is_unbalanced))
+        else {
+            return Vec::new();
+        };
+        let end = self.text.len();
+        let at_both_marks =
+            |range: Range<usize>| ["'", "\""].map(|mark| (range.clone(), mark.into()));
+        [at_both_marks(at..at + 1), at_both_marks(end..end), at_both_marks(at..at)]
+            .into_iter()
+            .flatten()
+            .chain([(at..at + 1, String::new())])
+            .collect()
+    }
+
+    /// A `DO` at the start of the last line that begins before the defect ends.
+    fn missing_identifier(&self) -> Vec<Change> {
+        let line_start = self.defect_offset().and_then(|at| self.text[..at].rfind(['\r', '\n']));
+        let start = line_start.map(|at| self.text.len() - self.text[at..].trim_start().len());
+        start.map(|at| (at..at, "DO ".into())).into_iter().collect()
+    }
+}
+
+fn straight_quotes(text: &str) -> Vec<Change> {
+    let straighten = |(at, c): (usize, char)| {
+        let straight = match c {
+            '‘' | '’' | '‚' | '′' | '´' | '`' => "'",
+            '“' | '”' | '„' | '″' => "\"",
+            _ => return None,
+        };
+        Some((at..at + c.len_utf8(), straight.into()))
+    };
+    text.char_indices().filter_map(straighten).collect()
+}
+
+fn arrows(text: &str) -> Vec<Change> {
+    let found = |wrong: &&str| text.find(wrong).map(|at| (at..at + wrong.len(), "<-".into()));
+    [":=", "<=", "==", "=", "←", "< -", "<–", "<—"].iter().find_map(found).into_iter().collect()
+}
+
+fn words(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    let words = text.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
+    words.map(move |word| {
+        let start = word.as_ptr() as usize - text.as_ptr() as usize;
+        (start..start + word.len(), word)
+    })
+}
+
+fn capitals(text: &str) -> Vec<Change> {
+    let lower = words(text).filter(|(_, word)| word.contains(char::is_lowercase));
+    lower.map(|(range, word)| (range, word.to_ascii_uppercase())).collect()
+}
+
+fn spellings(text: &str) -> Vec<Change> {
+    words(text).filter_map(|(range, word)| Some((range, nearest_keyword(word)?.into()))).collect()
+}
+
+/// The keyword that `word` is not, but nearly is.
+pub(super) fn nearest_keyword(word: &str) -> Option<&'static str> {
+    let tolerance = match word.len() {
+        2..=5 => 1,
+        6..=16 => 2,
+        _ => return None,
+    };
+    let upper = word.to_ascii_uppercase();
+    let known = KEYWORDS.iter().flat_map(|phrase| phrase.split(' ')).chain(["DON"]);
+    let (distance, nearest) =
+        known.map(|k| (strsim::osa_distance(&upper, k), k)).min_by_key(|pair| pair.0)?;
+    (distance <= tolerance && word != nearest).then_some(nearest)
+}

@@ -1,0 +1,140 @@
+//! Statements that do not parse and are not comments.
+
+use super::slips::{Repairs, Suspect};
+use crate::{Analysis, Op, StatementId};
+use schrodie_runtime::printable;
+use schrodie_syntax::ast::{Defect, DefectKind, Statement};
+use schrodie_syntax::{Diagnostic, Dialect, Sources, Warning, is_blank, parse};
+
+/// The cause of E000, as the warning and the run-time error both give it.
+pub(crate) fn defect_in_words(
+    tree: &Statement,
+    defect: Defect,
+    sources: &Sources,
+    dialect: Dialect,
+) -> String {
+    if tree.negated {
+        return "it is a comment".into();
+    }
+    if let Some(feature) = uncovered_feature(tree, defect, sources) {
+        return format!("it needs {feature}, which is not covered");
+    }
+    let text = sources.text(tree.span);
+    let is_valid_schrodie =
+        || parse(tree.span.file, text, Dialect::Schrodie).all(|s| s.defect().is_none());
+    match defect.kind {
+        DefectKind::Rule(rule) => rule.into(),
+        _ if dialect != Dialect::Schrodie && is_valid_schrodie() => {
+            "it is SCHRODIE, but the program is classic INTERCAL (see `--dialect`)".into()
+        }
+        DefectKind::Prose => "no statement starts this way".into(),
+        DefectKind::Unexpected => {
+            format!("`{}` does not belong here", printable(sources.text(defect.span)))
+        }
+        DefectKind::Incomplete => "it ends too soon".into(),
+        DefectKind::UnclosedMark => "a spark or ears is never closed".into(),
+        DefectKind::StrayMark => "a spark or ears closes no group of its kind".into(),
+    }
+}
+
+/// The extension of other compilers that a statement uses, judging by where it stops parsing.
+fn uncovered_feature(tree: &Statement, defect: Defect, sources: &Sources) -> Option<&'static str> {
+    let rest = sources.text(defect.span.to(tree.span));
+    let start: String = rest.chars().filter(|&c| !is_blank(c)).take(8).collect();
+    let starts_with = |words: &[&str]| words.iter().any(|word| start.starts_with(word));
+    if starts_with(&["MAYBE", "GOBACK", "GOAHEAD"]) {
+        Some("backtracking (MAYBE, GO BACK, GO AHEAD)")
+    } else if starts_with(&["CREATE"]) {
+        Some("CREATE")
+    } else if defect.kind == DefectKind::Prose {
+        None
+    } else if starts_with(&["WHILE"]) {
+        Some("WHILE, a form of threads")
+    } else if starts_with(&["/", "\\"]) {
+        Some("operand overloading")
+    } else if starts_with(&["@", "^"]) {
+        Some("an operator of other bases than 2")
+    } else {
+        None
+    }
+}
+
+pub(super) fn check(
+    analysis: &Analysis,
+    id: StatementId,
+    is_reached: bool,
+    repairs: &mut Repairs,
+) -> Option<Diagnostic> {
+    let (program, tree) = (&analysis.program, &analysis.trees[id]);
+    let (Op::Unparsable(reason), Some(defect)) = (&program.statements[id].op, tree.defect()) else {
+        return None;
+    };
+    let text = program.sources.text(tree.span);
+    let not_covered = |span, feature: &str| {
+        Diagnostic::warning(Warning::NotCovered, format!("{feature} is not covered"))
+            .at(span, "this is an extension of other compilers")
+            .advise("rewrite the program without it, or build it with C-INTERCAL")
+    };
+    if tree.negated {
+        // `MAYBE DO` after a comment or at the top of a file leaves its first word behind.
+        let last_line = text.rsplit(['\r', '\n']).next()?;
+        let word = tree.span.part(text.len().checked_sub("MAYBE".len())?..text.len());
+        return (last_line.trim() == "MAYBE").then(|| not_covered(word, "backtracking (MAYBE)"));
+    }
+    let dialect = program.unit_of(id).dialect;
+    let is_unused = || {
+        !is_reached && is_wordy(program.sources.text(tree.body_span)) && follows_jump(analysis, id)
+    };
+    if is_error_exit(tree, defect, &program.sources) || is_unused() {
+        return None;
+    }
+    let suspect =
+        Suspect { text, span: tree.span, dialect, defect: Some(defect), may_become_comment: true };
+    let warning = match uncovered_feature(tree, defect, &program.sources) {
+        Some(feature) => not_covered(defect.span, feature),
+        None => repairs.diagnose(&suspect).unwrap_or_else(|| {
+            let (code, advice) = match defect.kind {
+                DefectKind::UnclosedMark | DefectKind::StrayMark => {
+                    (Warning::UnbalancedMarks, "close each group with the mark that opened it")
+                }
+                _ => (
+                    Warning::Unparsable,
+                    "correct it, or start it with `DO NOTE` if it is a comment",
+                ),
+            };
+            Diagnostic::warning(code, "this statement does not parse")
+                .at(defect.span, &**reason)
+                .advise(advice)
+        }),
+    };
+    Some(warning.note("the statement stops the program with E000 if it is reached"))
+}
+
+fn is_wordy(text: &str) -> bool {
+    !text.contains(|c: char| c.is_ascii_digit() || c == '#') && text.contains(char::is_alphabetic)
+}
+
+/// E000 prints its statement, so programs stop with a message by running into one. Such a message
+/// has a label and several words, or makes its `DO` part of its first word.
+fn is_error_exit(tree: &Statement, defect: Defect, sources: &Sources) -> bool {
+    let text = sources.text(tree.body_span);
+    let is_fused = tree.identifier.is_some_and(|word| word.end == tree.body_span.start);
+    let is_misspelt =
+        || text.split(is_blank).next().and_then(super::slips::nearest_keyword).is_some();
+    defect.kind == DefectKind::Prose
+        && is_wordy(text)
+        && text.contains(is_blank)
+        && !text.contains('’')
+        && (is_fused || (tree.label.is_some() && !is_misspelt()))
+}
+
+/// Whether the nearest statement before, comments aside, may never let control through.
+fn follows_jump(analysis: &Analysis, id: StatementId) -> bool {
+    let statements = &analysis.program.statements;
+    let earlier = (0..id.as_u32()).rev().take(8).map(StatementId::from_u32);
+    let mut code = earlier.map(|id| &statements[id]).filter(|s| !matches!(s.op, Op::Unparsable(_)));
+    code.next().is_some_and(|statement| {
+        statement.claimed_by.is_some()
+            || matches!(statement.op, Op::GiveUp | Op::Resume { .. } | Op::Next(_))
+    })
+}

@@ -1,0 +1,168 @@
+//! Expressions, and the statements that only touch variables and I/O.
+
+use crate::{Interpreter, Interruption};
+use cranelift_entity::EntityRef;
+use schrodie_check::{Expr, ExprKind, Input, Op, Output, Place, VariableId, apply_unary};
+use schrodie_runtime::{Failure, Trap, TrapKind, bits};
+
+impl Interpreter<'_> {
+    /// Evaluates an expression for a debugger. It observes any box that the expression reads.
+    pub fn evaluate(&mut self, expr: &Expr) -> Result<u128, Option<Box<Failure>>> {
+        self.value(expr).map_err(|interruption| self.failure(interruption).map(Box::new))
+    }
+
+    fn value(&mut self, expr: &Expr) -> Result<u128, Interruption> {
+        Ok(match &expr.kind {
+            ExprKind::Constant(value) => *value,
+            ExprKind::Scalar(variable) => self.scalars[*variable].into(),
+            ExprKind::Element(array, subscripts) => {
+                let index = self.element_index(*array, subscripts)?;
+                self.machine.array(array.index()).map_or(0, |array| array.get(index)).into()
+            }
+            ExprKind::Cat(cat_box) => {
+                self.machine.observe(cat_box.index())?.unwrap_or(u64::MAX).into()
+            }
+            ExprKind::Unary(op, operand) => apply_unary(*op, self.value(operand)?, expr.width),
+            ExprKind::Mingle(left, right) => {
+                let operands = [self.value(left)? as u64, self.value(right)? as u64];
+                if let Some(&wide) =
+                    operands.iter().find(|&&operand| operand > bits::low_ones(expr.width / 2))
+                {
+                    return Err(Interruption::Trap(Trap::new(TrapKind::MingleOperand), wide));
+                }
+                bits::mingle(operands[0], operands[1])
+            }
+            ExprKind::Select(left, right) => {
+                let picked = bits::select_wide(self.value(left)?, self.value(right)?);
+                if picked >> 64 != 0 {
+                    return Err(Interruption::Trap(Trap::new(TrapKind::SelectTooWide), 0));
+                }
+                picked
+            }
+        })
+    }
+
+    pub(crate) fn count(&mut self, expr: &Expr) -> Result<u64, Interruption> {
+        Ok(self.value(expr)?.try_into().unwrap_or(u64::MAX))
+    }
+
+    pub(crate) fn cat_remains(&mut self, cat_box: VariableId) -> Result<bool, Interruption> {
+        Ok(self.machine.observe(cat_box.index())?.is_some())
+    }
+
+    fn element_index(
+        &mut self,
+        array: VariableId,
+        subscripts: &[Expr],
+    ) -> Result<usize, Interruption> {
+        let mut index = 0;
+        for (axis, subscript) in subscripts.iter().enumerate() {
+            let subscript = self.count(subscript)?;
+            let extent = self.machine.extent(array.index(), subscripts.len(), axis);
+            if !(1..=extent).contains(&subscript) {
+                return Err(Interruption::Trap(
+                    Trap::subscript(array.as_u32(), subscripts.len(), axis),
+                    subscript,
+                ));
+            }
+            index = index * extent + subscript - 1;
+        }
+        Ok(index as usize)
+    }
+
+    fn store(&mut self, value: u128, place: &Place) -> Result<(), Interruption> {
+        let variable = place.variable;
+        let kind = self.program.variables[variable].kind;
+        let index = self.element_index(variable, &place.subscripts)?;
+        let too_wide = |kind, value| Interruption::Trap(Trap::on(kind, variable.as_u32()), value);
+        let value = u64::try_from(value).map_err(|_| too_wide(TrapKind::FarTooWide, 0))?;
+        if value > kind.max_value() {
+            return Err(too_wide(TrapKind::TooWide, value));
+        }
+        if self.ignored[variable] {
+            return Ok(());
+        }
+        match self.machine.array_mut(variable.index()) {
+            Some(array) => array.set(index, value),
+            None if kind.is_scalar() => self.scalars[variable] = value,
+            None => self.machine.fill_box(variable.index(), value),
+        }
+        Ok(())
+    }
+
+    pub(crate) fn execute(&mut self, op: &Op) -> Result<(), Interruption> {
+        let is_array = |variable: VariableId| self.program.variables[variable].kind.is_array();
+        match op {
+            Op::Assign(stores) => {
+                for (value, place) in stores {
+                    let value = self.value(value)?;
+                    self.store(value, place)?;
+                }
+            }
+            Op::Dimension(array, extents) => {
+                for extent in extents {
+                    let extent = self.count(extent)?;
+                    self.machine.add_extent(extent)?;
+                }
+                self.machine.dimension(array.index(), self.ignored[*array])?;
+            }
+            Op::Turn { to, from, turn } => {
+                self.machine.turn_array(to.index(), from.index(), *turn, self.ignored[*to])?;
+            }
+            Op::Stash(variables) => {
+                for &variable in variables {
+                    if is_array(variable) {
+                        self.machine.stash_array(variable.index())?;
+                    } else {
+                        self.machine.stash_scalar(variable.index(), self.scalars[variable])?;
+                    }
+                }
+            }
+            Op::Retrieve(variables) => {
+                for &variable in variables {
+                    if is_array(variable) {
+                        self.machine.retrieve_array(variable.index(), self.ignored[variable])?;
+                    } else {
+                        let value = self.machine.retrieve_scalar(variable.index())?;
+                        if !self.ignored[variable] {
+                            self.scalars[variable] = value;
+                        }
+                    }
+                }
+            }
+            Op::Ignore(variables) => variables.iter().for_each(|&v| self.ignored[v] = true),
+            Op::Remember(variables) => variables.iter().for_each(|&v| self.ignored[v] = false),
+            Op::ReadOut { items, numerals, skip_nul } => {
+                for item in items {
+                    match item {
+                        Output::Text(array) => self.machine.write_text(array.index(), *skip_nul)?,
+                        Output::Number(value) => {
+                            let value = self.value(value)?;
+                            self.machine.write_number(value, *numerals)?;
+                        }
+                    }
+                }
+            }
+            Op::WriteIn { items, width } => {
+                for item in items {
+                    match item {
+                        Input::Text(array) => {
+                            self.machine.read_text(array.index(), self.ignored[*array])?
+                        }
+                        Input::Number(place) => {
+                            let value = self.machine.read_number(*width)?;
+                            self.store(value.into(), place)?;
+                        }
+                    }
+                }
+            }
+            Op::Entangle(boxes) => {
+                for other in boxes {
+                    self.machine.entangle(boxes[0].index(), other.index())?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,122 @@
+//! The reference interpreter. It runs the checked tree one statement at a time, library included.
+//!
+//! It is written to be plainly right: compiled code is tested against it, and the debugger steps it.
+
+mod control;
+mod data;
+
+pub use control::{NextEntry, Step};
+
+use cranelift_entity::SecondaryMap;
+use schrodie_check::{Program, StatementId, VariableId};
+use schrodie_runtime::{Failure, Io, Machine, Settings, Stop, Trap};
+
+/// Why a statement failed.
+enum Interruption {
+    /// A check of the interpreter's own, with the value involved.
+    Trap(Trap, u64),
+    Stop(Stop),
+}
+
+impl From<Stop> for Interruption {
+    fn from(stop: Stop) -> Self {
+        Self::Stop(stop)
+    }
+}
+
+pub struct Interpreter<'a> {
+    program: &'a Program,
+    machine: Machine<'a>,
+    scalars: SecondaryMap<VariableId, u64>,
+    ignored: SecondaryMap<VariableId, bool>,
+    abstentions: SecondaryMap<StatementId, u64>,
+    stack: Vec<NextEntry>,
+    /// The statement to run next, or the one at fault after a failure.
+    current: StatementId,
+}
+
+impl<'a> Interpreter<'a> {
+    /// `program` must have been checked without errors.
+    pub fn new(program: &'a Program, io: impl Io + 'a, settings: Settings) -> Self {
+        Self {
+            program,
+            machine: Machine::new(program.variables.values().copied().collect(), io, settings),
+            scalars: SecondaryMap::new(),
+            ignored: SecondaryMap::new(),
+            abstentions: program
+                .statements
+                .iter()
+                .map(|(id, s)| (id, s.starts_abstained.into()))
+                .collect(),
+            stack: Vec::new(),
+            current: Program::START,
+        }
+    }
+
+    /// Runs to the end, and returns the run-time error if there is one.
+    pub fn run(&mut self) -> Option<Failure> {
+        loop {
+            match self.step() {
+                Ok(Step::Ended) => return None,
+                Ok(_) => {}
+                Err(failure) => return Some(*failure),
+            }
+        }
+    }
+
+    /// Runs the current statement. After a failure the state stays as it was when that occurred.
+    pub fn step(&mut self) -> Result<Step, Box<Failure>> {
+        self.advance().or_else(|interruption| match self.failure(interruption) {
+            Some(failure) => Err(failure.into()),
+            None => Ok(Step::Ended),
+        })
+    }
+
+    fn failure(&self, interruption: Interruption) -> Option<Failure> {
+        let is_visible = |id: &StatementId| !self.program.is_bundled(*id);
+        let calls: Vec<_> = self.stack.iter().map(|entry| entry.site).filter(is_visible).collect();
+        let at = Some(self.current).filter(is_visible);
+        let stop = match interruption {
+            Interruption::Stop(stop) => stop,
+            Interruption::Trap(trap, value) => {
+                let location = at.map(|id| self.program.locate(id));
+                self.machine.explain(trap, value, location.as_ref(), calls.len())
+            }
+        };
+        Failure::new(stop, at, calls, |id| self.program.locate(id))
+    }
+
+    pub fn current(&self) -> StatementId {
+        self.current
+    }
+
+    /// The NEXT stack, oldest first.
+    pub fn stack(&self) -> &[NextEntry] {
+        &self.stack
+    }
+
+    pub fn scalar(&self, variable: VariableId) -> u64 {
+        self.scalars[variable]
+    }
+
+    /// Sets a scalar, ignored or not, to a value that fits it.
+    pub fn set_scalar(&mut self, variable: VariableId, value: u64) {
+        self.scalars[variable] = value;
+    }
+
+    pub fn is_ignored(&self, variable: VariableId) -> bool {
+        self.ignored[variable]
+    }
+
+    pub fn abstention(&self, statement: StatementId) -> u64 {
+        self.abstentions[statement]
+    }
+
+    pub fn machine(&self) -> &Machine<'a> {
+        &self.machine
+    }
+
+    pub fn machine_mut(&mut self) -> &mut Machine<'a> {
+        &mut self.machine
+    }
+}

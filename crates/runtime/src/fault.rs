@@ -1,0 +1,134 @@
+//! Why a program stops early.
+
+use crate::{Array, ErrorCode, Variable};
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+/// A run-time error, not yet tied to a statement.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub code: ErrorCode,
+    /// The traditional message.
+    pub message: String,
+    /// What happened in plain words, with the values involved.
+    pub cause: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Fault(Box<Fault>),
+    /// Nobody reads the output any more, so the program ends quietly.
+    ClosedPipe,
+}
+
+impl Stop {
+    #[cold]
+    pub fn new(code: ErrorCode, cause: impl Into<String>) -> Self {
+        Self::with_message(code, code.message().into(), cause.into())
+    }
+
+    #[cold]
+    pub(crate) fn with_message(code: ErrorCode, message: String, cause: String) -> Self {
+        Self::Fault(Box::new(Fault { code, message, cause }))
+    }
+}
+
+macro_rules! trap_kinds {
+    ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
+        /// A check that the interpreter or compiled code makes itself.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum TrapKind { $($(#[$doc])* $variant,)* }
+
+        impl TrapKind {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+        }
+    };
+}
+
+trap_kinds! {
+    /// A call into the runtime failed, and the runtime knows why.
+    Service = "service",
+    Unparsable = "unparsable",
+    StackFull = "stack_full",
+    /// The value is what was stored.
+    TooWide = "too_wide",
+    /// What was stored has more than 64 bits.
+    FarTooWide = "far_too_wide",
+    /// The value is the subscript.
+    Subscript = "subscript",
+    EmptyStash = "empty_stash",
+    /// The value is the operand.
+    MingleOperand = "mingle_operand",
+    SelectTooWide = "select_too_wide",
+    ComeFromClash = "come_from_clash",
+    ResumeZero = "resume_zero",
+    /// The value is the count.
+    ResumeTooDeep = "resume_too_deep",
+    FellOff = "fell_off",
+}
+
+/// What is known about a failed check before the program runs. One value is added when it fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Trap {
+    pub kind: TrapKind,
+    /// The index of the variable concerned.
+    pub variable: u32,
+    /// How many subscripts the element has, and which of them is checked, counting from 0.
+    pub rank: u32,
+    pub axis: u32,
+}
+
+impl Trap {
+    pub fn new(kind: TrapKind) -> Self {
+        Self::on(kind, 0)
+    }
+
+    pub fn on(kind: TrapKind, variable: u32) -> Self {
+        Self { kind, variable, rank: 0, axis: 0 }
+    }
+
+    pub fn subscript(variable: u32, rank: usize, axis: usize) -> Self {
+        let (rank, axis) = (rank as u32, axis as u32);
+        Self { kind: TrapKind::Subscript, variable, rank, axis }
+    }
+}
+
+pub(crate) fn undimensioned(name: Variable) -> Stop {
+    let cause = format!("{name} has no size yet; give it one first, as in `DO {name} <- #10`");
+    Stop::new(ErrorCode::BadSubscript, cause)
+}
+
+pub(crate) fn empty_stash(name: Variable) -> Stop {
+    Stop::new(ErrorCode::EmptyStash, format!("the stash of {name} is empty"))
+}
+
+pub(crate) fn bad_subscript(name: Variable, array: Option<&Array>, trap: Trap, value: u64) -> Stop {
+    let Some(array) = array else {
+        return undimensioned(name);
+    };
+    let (rank, shape) = (array.extents().len(), shape(array.extents()));
+    let cause = if rank != trap.rank as usize {
+        let subscripts = if rank == 1 { "subscript" } else { "subscripts" };
+        format!("{name} has size {shape}, so it takes {rank} {subscripts}, not {}", trap.rank)
+    } else {
+        let (place, extent) = (trap.axis + 1, array.extents()[trap.axis as usize]);
+        let range = format!("must be from 1 to {extent}");
+        format!("subscript {place} is {value}, but {range}: {name} has size {shape}")
+    };
+    Stop::new(ErrorCode::BadSubscript, cause)
+}
+
+pub(crate) fn shape(extents: &[u64]) -> String {
+    const SHOWN: usize = 8;
+    let mut parts: Vec<_> = extents.iter().take(SHOWN).map(u64::to_string).collect();
+    if extents.len() > SHOWN {
+        parts.push("…".into());
+    }
+    parts.join(" BY ")
+}

@@ -1,0 +1,175 @@
+//! The data that a compiled program carries beside its code, and its encoding.
+//!
+//! Only the [`Header`] is read at start-up. The [`FaultTables`] are decoded when a fault occurs.
+
+use crate::{Location, Trap, TrapKind, Variable, VariableKind};
+use alloc::string::String;
+use alloc::vec::Vec;
+
+pub struct Header {
+    /// The words of state that the code uses.
+    pub slot_count: u32,
+    /// The most frames that the NEXT stack can hold.
+    pub frame_capacity: u32,
+    pub variables: Vec<Variable>,
+}
+
+/// A NEXT entry, linked to the older entry beneath it.
+#[derive(Clone, Copy)]
+pub struct Call {
+    /// `None` for a call inside the bundled library.
+    pub location: Option<u32>,
+    pub older: Option<u32>,
+}
+
+/// A place in the code that can fail.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub trap: Trap,
+    /// `None` inside the bundled library.
+    pub location: Option<u32>,
+    /// The newest of the NEXT entries that the optimizer keeps off the stack here.
+    pub calls: Option<u32>,
+}
+
+#[derive(Default)]
+pub struct FaultTables {
+    pub locations: Vec<Location>,
+    pub calls: Vec<Call>,
+    /// For each frame id, the newest of the calls that the frame stands for.
+    pub frames: Vec<u32>,
+    pub sites: Vec<Site>,
+}
+
+impl FaultTables {
+    /// The locations of the NEXT entries, oldest first, when `site` fails above `frames`.
+    pub(crate) fn stack(&self, frames: &[u32], site: Site) -> Vec<u32> {
+        let chains = frames.iter().map(|&id| self.frames[id as usize]).chain(site.calls);
+        let mut stack = Vec::new();
+        for newest in chains.rev() {
+            let call = |index: u32| self.calls[index as usize];
+            let chain = core::iter::successors(Some(call(newest)), |c| c.older.map(call));
+            stack.extend(chain.filter_map(|call| call.location));
+        }
+        stack.reverse();
+        stack
+    }
+}
+
+pub fn encode(header: &Header, tables: &FaultTables) -> Vec<u8> {
+    let mut out = Writer(Vec::new());
+    out.numbers([header.slot_count, header.frame_capacity]);
+    out.list(&header.variables, |out, name| out.numbers([name.kind as u32, name.number.into()]));
+    let mut file = "";
+    out.list(&tables.locations, |out, at| {
+        // An empty name repeats the one before it.
+        out.text(if at.file == file { "" } else { &at.file });
+        file = &at.file;
+        out.numbers([at.line, at.column]);
+        out.text(&at.text);
+        out.text(&at.defect);
+    });
+    let optional = |index: Option<u32>| index.map_or(0, |index| index + 1);
+    out.list(&tables.calls, |out, call| out.numbers([call.location, call.older].map(optional)));
+    out.list(&tables.frames, |out, &call| out.numbers([call]));
+    out.list(&tables.sites, |out, &Site { trap, location, calls }| {
+        out.numbers([trap.kind as u32, trap.variable, trap.rank, trap.axis]);
+        out.numbers([location, calls].map(optional));
+    });
+    out.0
+}
+
+struct Writer(Vec<u8>);
+
+impl Writer {
+    /// Writes LEB128.
+    fn numbers<const N: usize>(&mut self, numbers: [u32; N]) {
+        for mut number in numbers {
+            while number >= 0x80 {
+                self.0.push(number as u8 | 0x80);
+                number >>= 7;
+            }
+            self.0.push(number as u8);
+        }
+    }
+
+    fn text(&mut self, text: &str) {
+        self.numbers([text.len() as u32]);
+        self.0.extend(text.as_bytes());
+    }
+
+    fn list<'a, T>(&mut self, items: &'a [T], mut write: impl FnMut(&mut Self, &'a T)) {
+        self.numbers([items.len() as u32]);
+        items.iter().for_each(|item| write(self, item));
+    }
+}
+
+/// Reads what [`encode`] wrote: first the header, then the tables.
+pub(crate) struct Reader<'a>(pub &'a [u8]);
+
+impl<'a> Reader<'a> {
+    pub fn header(&mut self) -> Header {
+        Header {
+            slot_count: self.number(),
+            frame_capacity: self.number(),
+            variables: self.list(|this| Variable {
+                kind: VariableKind::ALL[this.number() as usize],
+                number: this.number() as u16,
+            }),
+        }
+    }
+
+    pub fn tables(&mut self) -> FaultTables {
+        let mut file = String::new();
+        FaultTables {
+            locations: self.list(|this| {
+                if let name @ [_, ..] = this.bytes() {
+                    file = String::from_utf8_lossy(name).into();
+                }
+                Location {
+                    file: file.clone(),
+                    line: this.number(),
+                    column: this.number(),
+                    text: String::from_utf8_lossy(this.bytes()).into(),
+                    defect: String::from_utf8_lossy(this.bytes()).into(),
+                }
+            }),
+            calls: self.list(|this| Call { location: this.optional(), older: this.optional() }),
+            frames: self.list(Self::number),
+            sites: self.list(|this| Site {
+                trap: Trap {
+                    kind: TrapKind::ALL[this.number() as usize],
+                    variable: this.number(),
+                    rank: this.number(),
+                    axis: this.number(),
+                },
+                location: this.optional(),
+                calls: this.optional(),
+            }),
+        }
+    }
+
+    fn take(&mut self, count: usize) -> &'a [u8] {
+        let (taken, rest) = self.0.split_at(count);
+        self.0 = rest;
+        taken
+    }
+
+    fn number(&mut self) -> u32 {
+        let length = self.0.iter().take_while(|&&byte| byte >= 0x80).count() + 1;
+        self.take(length).iter().rfold(0, |number, &byte| number << 7 | u32::from(byte & 0x7F))
+    }
+
+    fn optional(&mut self) -> Option<u32> {
+        self.number().checked_sub(1)
+    }
+
+    fn bytes(&mut self) -> &'a [u8] {
+        let length = self.number();
+        self.take(length as usize)
+    }
+
+    fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> T) -> Vec<T> {
+        (0..self.number()).map(|_| read(self)).collect()
+    }
+}

@@ -1,0 +1,145 @@
+//! Numbers as text: Roman or decimal on the way out, spelled or decimal on the way in.
+
+use crate::{ErrorCode, Stop, printable};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Numerals {
+    Roman,
+    Arabic,
+}
+
+/// Appends a number and its line end. Roman numerals end at 32 bits; larger numbers are decimal.
+pub(crate) fn format(value: u128, numerals: Numerals, out: &mut Vec<u8>) {
+    match (numerals, u32::try_from(value)) {
+        (Numerals::Roman, Ok(value)) => roman(value, out),
+        _ => decimal(value, out),
+    }
+    out.push(b'\n');
+}
+
+fn decimal(mut value: u128, out: &mut Vec<u8>) {
+    let start = out.len();
+    // Dividing 128 bits is slow, and rarely needed.
+    while value > u64::MAX.into() {
+        out.push(b'0' + (value % 10) as u8);
+        value /= 10;
+    }
+    let mut value = value as u64;
+    loop {
+        out.push(b'0' + (value % 10) as u8);
+        value /= 10;
+        if value == 0 {
+            break;
+        }
+    }
+    out[start..].reverse();
+}
+
+fn roman(value: u32, out: &mut Vec<u8>) {
+    /// Each digit as steps up from its place's letter for one: 1 is its five, 2 its ten.
+    const DIGITS: [&[usize]; 10] = [
+        &[],
+        &[0],
+        &[0, 0],
+        &[0, 0, 0],
+        &[0, 1],
+        &[1],
+        &[1, 0],
+        &[1, 0, 0],
+        &[1, 0, 0, 0],
+        &[0, 2],
+    ];
+    if value == 0 {
+        return out.extend(b"_\n");
+    }
+    let mut letters = [0; 40];
+    let mut length = 0;
+    for place in (0..=value.ilog10()).rev() {
+        let digit = (value / 10u32.pow(place) % 10) as usize;
+        // Each thousand starts again at I, in a new style, except that up to three are still Ms.
+        let (style, first) = match (place / 3, place as usize % 3) {
+            (style @ 1.., 0) if digit <= 3 => (style - 1, 6),
+            (style, within) => (style, within * 2),
+        };
+        for step in DIGITS[digit] {
+            out.push(if style % 2 == 1 { b'_' } else { b' ' });
+            letters[length] = if style < 2 { b"IVXLCDM" } else { b"ivxlcdm" }[first + step];
+            length += 1;
+        }
+    }
+    out.push(b'\n');
+    out.extend(&letters[..length]);
+}
+
+/// The words for 0 to 9: English, Sanskrit, Basque, Tagalog, Nahuatl, Georgian, Kwakiutl, Volapük
+/// and Latin.
+const DIGIT_WORDS: [&str; 10] = [
+    "ZERO OH SUTYA SHUTYA ZEROA WALA AHTLE NULI KE'YOS NOS NIL NIHIL",
+    "ONE EKA BAT ISA CE ERTI 'NEM BAL UNUS UNA UNUM",
+    "TWO DVI BI DALAWA OME ORI MAL'H TEL DUO DUAE",
+    "THREE TRI HIRO TATLO IEI SAMI YUDEXW KIL TRES",
+    "FOUR CHATUR LAU APAT NAUI OTXI MU FOL QUATTUOR QUATUOR",
+    "FIVE PANCHAN BORTZ LIMA NACUILI XUTI SEK'A LUL QUINQUE",
+    "SIX SHASH SEI ANIM CHIQUACE EKSVI Q'ETL'A M\\\"AL MÄL SEX",
+    "SEVEN SAPTAM ZAZPI PITO CHICOME SHVIDI ETLEBU VEL SEPTEM",
+    "EIGHT ASHTAN ZORTZI WALO CHICUE RVA MALHGWENALH J\\\"OL JÖL OCTO",
+    "NINE NINER NAVAN BEDERATZI SIYAM CHICUNAUI CXRA 'NA'NE'MA Z\\\"UL ZÜL NOVEM",
+];
+
+/// Reads one line of numeric input as a number of at most `width` bits.
+pub(crate) fn parse(line: &[u8], width: u32) -> Result<u64, Stop> {
+    let text: String = match core::str::from_utf8(line) {
+        Ok(text) => text.into(),
+        Err(_) => line.iter().copied().map(char::from).collect(),
+    };
+    // The last three are byte-order marks: in UTF-8, and as the two bytes of UTF-16.
+    let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{FE}' | '\u{FF}');
+    let mut value = None;
+    let mut append = |digit: u8| {
+        value = Some(value.unwrap_or(0u128).saturating_mul(10).saturating_add(digit.into()));
+    };
+    for word in text.split(is_blank) {
+        if word.bytes().all(|byte| byte.is_ascii_digit()) {
+            word.bytes().for_each(|byte| append(byte - b'0'));
+        } else {
+            append(spelled_digit(word).ok_or_else(|| unknown_word(word))?);
+        }
+    }
+    match value {
+        None => Err(Stop::new(ErrorCode::NoInput, "expected a number, but the line is blank")),
+        Some(value) if value >> width == 0 => Ok(value as u64),
+        Some(_) => {
+            let (number, max) = (printable(text.trim()), crate::bits::low_ones(width));
+            let cause = format!("the input {number} is above {max}, the most that can be read");
+            Err(Stop::new(ErrorCode::Overflow, cause))
+        }
+    }
+}
+
+fn spelled_digit(word: &str) -> Option<u8> {
+    let upper = |c| match c {
+        'ä' => 'Ä',
+        'ö' => 'Ö',
+        'ü' => 'Ü',
+        '’' | '‘' => '\'',
+        c => c.to_ascii_uppercase(),
+    };
+    let spells = |known: &str| known.chars().eq(word.chars().map(upper));
+    (0..10).find(|&digit| DIGIT_WORDS[usize::from(digit)].split(' ').any(spells))
+}
+
+fn unknown_word(word: &str) -> Stop {
+    let advice = match word.as_bytes() {
+        [b'-' | b'+', b'0'..=b'9', ..] => "numbers have no sign",
+        [b'0'..=b'9', ..] if word.contains([',', '.', '\'', '_']) => {
+            "numbers are whole, and only blanks may separate their digits"
+        }
+        _ => "write a number as digits (42) or spell each digit (FOUR TWO)",
+    };
+    let (code, word) = (ErrorCode::BadDigit, printable(word));
+    let cause = format!("`{word}` in the input is not a digit: {advice}");
+    Stop::with_message(code, format!("{} {word}?", code.message()), cause)
+}

@@ -1,0 +1,75 @@
+//! What the runtime object needs in place of Rust's standard library.
+
+use crate::native::{Entry, execute};
+use crate::process;
+use core::alloc::{GlobalAlloc, Layout};
+use core::ffi::{CStr, c_char, c_int};
+use core::slice;
+
+unsafe extern "C" {
+    fn malloc(size: usize) -> *mut u8;
+    fn calloc(count: usize, size: usize) -> *mut u8;
+    fn realloc(block: *mut u8, size: usize) -> *mut u8;
+    fn free(block: *mut u8);
+    safe fn abort() -> !;
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn schrodie_main(
+    argc: c_int,
+    argv: *const *const c_char,
+    entry: Entry,
+    image: *const u8,
+    image_length: usize,
+) -> c_int {
+    // SAFETY: the generated `main` passes on its own arguments, and the code and image that were
+    // compiled together.
+    unsafe {
+        let argv = slice::from_raw_parts(argv, argc as usize);
+        let arguments = argv.iter().skip(1).map(|&argument| CStr::from_ptr(argument).to_bytes());
+        let image = slice::from_raw_parts(image, image_length);
+        process::run(arguments, |io, settings| execute(entry, image, io, settings)).into()
+    }
+}
+
+struct Malloc;
+
+#[global_allocator]
+static ALLOCATOR: Malloc = Malloc;
+
+// SAFETY: these are the C library's allocator, which aligns to 16 bytes; nothing here needs more.
+unsafe impl GlobalAlloc for Malloc {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: any size may be asked for.
+        unsafe { malloc(layout.size()) }
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: any size may be asked for.
+        unsafe { calloc(layout.size(), 1) }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, _: Layout, size: usize) -> *mut u8 {
+        // SAFETY: the caller passes a block from this allocator.
+        unsafe { realloc(block, size) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, _: Layout) {
+        // SAFETY: the caller passes a block from this allocator.
+        unsafe { free(block) }
+    }
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    abort()
+}
+
+/// The precompiled `alloc` refers to these two, although nothing unwinds.
+#[unsafe(no_mangle)]
+extern "C" fn rust_eh_personality() {}
+
+#[unsafe(export_name = "_Unwind_Resume")]
+extern "C" fn resume_unwinding() -> ! {
+    abort()
+}

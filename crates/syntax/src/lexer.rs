@@ -1,0 +1,71 @@
+//! Text to tokens, left to right and longest first, in comments too.
+//!
+//! Every character that is not blank ends up in exactly one token.
+
+use crate::{Dialect, Token};
+use logos::Logos;
+use std::iter;
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lexeme {
+    pub token: Token,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Lexeme {
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// White space, and the invisible characters that editors leave behind.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\x1A' | '\u{200B}' | '\u{FEFF}')
+}
+
+pub fn lex(text: &str, dialect: Dialect) -> impl Iterator<Item = Lexeme> {
+    let mut lexemes = Scanner { text, dialect, position: 0, after_identifier: false }.peekable();
+    iter::from_fn(move || {
+        let mut lexeme = lexemes.next()?;
+        while lexeme.token == Token::Text
+            && let Some(more) = lexemes.next_if(|l| l.token == Token::Text && l.start == lexeme.end)
+        {
+            lexeme.end = more.end;
+        }
+        Some(lexeme)
+    })
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    dialect: Dialect,
+    position: usize,
+    after_identifier: bool,
+}
+
+impl Iterator for Scanner<'_> {
+    type Item = Lexeme;
+
+    fn next(&mut self) -> Option<Lexeme> {
+        let rest = self.text[self.position..].trim_start_matches(is_blank);
+        let first = rest.chars().next()?;
+        let is_note = self.after_identifier && rest.starts_with("NOTE");
+        let (token, length) = if is_note && self.dialect.notes_run_to_line_end() {
+            let line = &rest[..rest.find(['\r', '\n']).unwrap_or(rest.len())];
+            (Token::Note, line.trim_end_matches(is_blank).len())
+        } else {
+            let mut lexer = Token::lexer(rest);
+            match lexer.next()? {
+                Ok(token) if self.dialect.has_token(token) => (token, lexer.span().end),
+                // Giving up only one character finds the `DO` in `(DONE)`.
+                _ => (Token::Text, first.len_utf8()),
+            }
+        };
+        let start = self.text.len() - rest.len();
+        self.position = start + length;
+        self.after_identifier = token.starts_statement();
+        Some(Lexeme { token, start: start as u32, end: self.position as u32 })
+    }
+}

@@ -1,0 +1,65 @@
+//! From bytes to statements: decoding, tokens, the tree, and the diagnostics that point into it.
+//!
+//! Parsing never fails. A body that does not parse becomes [`ast::Body::Unparsable`], because in
+//! INTERCAL that is an error only when it is executed.
+
+pub mod ast;
+mod build;
+mod diagnostic;
+mod encoding;
+pub mod format;
+mod label;
+mod lexer;
+mod marks;
+mod source;
+mod statements;
+mod token;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all)]
+    grammar
+);
+
+pub use diagnostic::{Code, Diagnostic, Edit, Fix, Mark, Severity, Warning};
+pub use encoding::Encoding;
+pub use label::Label;
+pub use lexer::{Lexeme, is_blank, lex};
+pub use schrodie_runtime::{ErrorCode, Variable, VariableKind};
+pub use source::{FileId, SourceFile, Sources, Span};
+pub use statements::parse;
+pub use token::{Gerund, KEYWORDS, Token, UnaryOp};
+
+/// The deepest that one expression may nest.
+pub const MAX_EXPRESSION_DEPTH: u32 = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Classic,
+    Schrodie,
+}
+
+/// How a dialect is written. What it means is in `schrodie_check::Rules`.
+impl Dialect {
+    /// Whether the token exists. The others are plain text.
+    fn has_token(self, token: Token) -> bool {
+        self == Self::Schrodie || !token.is_schrodie_only()
+    }
+
+    /// Whether the rest of the line after `NOTE` is text, whatever words it holds.
+    pub fn notes_run_to_line_end(self) -> bool {
+        self == Self::Schrodie
+    }
+
+    /// Whether several unary operators may follow a sigil or an opening mark.
+    fn stacks_unary_operators(self) -> bool {
+        self == Self::Schrodie
+    }
+
+    fn reads_out_expressions(self) -> bool {
+        self == Self::Schrodie
+    }
+
+    fn has_assignment_chains(self) -> bool {
+        self == Self::Schrodie
+    }
+}

@@ -1,0 +1,123 @@
+//! Splits tokens into statements, reads each prefix, and gives each body to the grammar.
+
+use crate::ast::{Body, Defect, DefectKind, Marker, Name, Statement};
+use crate::build::Builder;
+use crate::grammar::StatementParser;
+use crate::{Dialect, FileId, Lexeme, Span, Token, lex, marks};
+use lalrpop_util::ParseError;
+use std::iter;
+
+/// The statements of one file, in order. Every token belongs to exactly one of them.
+pub fn parse(file: FileId, text: &str, dialect: Dialect) -> impl Iterator<Item = Statement> {
+    let build = Builder { file, text, dialect };
+    let mut lexemes = lex(text, dialect).fuse();
+    let mut pending: Vec<Lexeme> = Vec::new();
+    iter::from_fn(move || {
+        loop {
+            let Some(lexeme) = lexemes.next() else {
+                let last = statement(&build, &pending);
+                pending.clear();
+                return last;
+            };
+            if !lexeme.token.starts_statement() {
+                pending.push(lexeme);
+                continue;
+            }
+            let label = if ends_in_next_label(&build, &pending) { pending.pop() } else { None };
+            let finished = statement(&build, &pending);
+            pending.clear();
+            pending.extend(label.into_iter().chain([lexeme]));
+            if finished.is_some() {
+                return finished;
+            }
+        }
+    })
+}
+
+/// Whether the last token is the label of the statement that follows, and not an operand.
+fn ends_in_next_label(build: &Builder, lexemes: &[Lexeme]) -> bool {
+    let mut backwards = lexemes.iter().rev().map(|lexeme| lexeme.token);
+    backwards.next().is_some_and(Token::is_label)
+        && match backwards.next() {
+            Some(Token::ComeFrom | Token::NextFrom) => false,
+            Some(Token::From | Token::Reinstate) => {
+                statement(build, lexemes).is_some_and(|whole| whole.defect().is_some())
+            }
+            _ => true,
+        }
+}
+
+/// `[label] DO|PLEASE [NOT] [%n] body`, or else a title.
+fn statement(build: &Builder, lexemes: &[Lexeme]) -> Option<Statement> {
+    let span = build.span(lexemes.first()?.start, lexemes.last()?.end);
+    let (label, identifier, mut rest) = match lexemes {
+        [first, rest @ ..] if first.token.starts_statement() => (None, Some(first), rest),
+        [label, second, rest @ ..] if second.token.starts_statement() => {
+            (Some(label), Some(second), rest)
+        }
+        _ => (None, None, &[][..]),
+    };
+    let mut negated = identifier.is_none();
+    if let [first, after @ ..] = rest {
+        negated = matches!(first.token, Token::Not | Token::Note);
+        if first.token == Token::Not {
+            rest = after;
+        }
+    }
+    let mut chance = None;
+    if let [percent, number, after @ ..] = rest
+        && (percent.token, number.token) == (Token::Percent, Token::Number)
+    {
+        chance = Some(build.number(number.start, number.end));
+        rest = after;
+    }
+    let body_span = match (identifier, rest.first()) {
+        (None, _) => span,
+        (_, Some(first)) => build.span(first.start, span.end),
+        (_, None) => span.at_end(),
+    };
+    let parsed = match identifier {
+        Some(_) => body(build, rest, span),
+        None => Err(Defect { span, kind: DefectKind::Prose }),
+    };
+    let (thorn, body, marker) =
+        parsed.unwrap_or_else(|defect| (None, Body::Unparsable(defect), None));
+    Some(Statement {
+        span,
+        label: label.map(|label| build.label(label.start, label.end)),
+        identifier: identifier.map(|word| build.span(word.start, word.end)),
+        polite: identifier.is_some_and(|word| word.token == Token::Please),
+        negated,
+        chance,
+        thorn,
+        body,
+        body_span,
+        marker,
+    })
+}
+
+fn body(
+    build: &Builder,
+    lexemes: &[Lexeme],
+    whole: Span,
+) -> Result<(Option<Name>, Body, Option<Marker>), Defect> {
+    let defect = |start, end, kind| Defect { span: build.span(start, end), kind };
+    if let Some(first) =
+        lexemes.first().filter(|first| matches!(first.token, Token::Text | Token::Note))
+    {
+        return Err(defect(first.start, whole.end, DefectKind::Prose));
+    }
+    let resolved = marks::resolve(lexemes, build.dialect)
+        .map_err(|(at, kind)| defect(at.start, at.end, kind))?;
+    let tokens = resolved.into_iter().map(|lexeme| Ok((lexeme.start, lexeme.token, lexeme.end)));
+    StatementParser::new().parse(build, tokens).map_err(|error| match error {
+        ParseError::User { error } => error,
+        ParseError::UnrecognizedToken { token: (start, _, end), .. }
+        | ParseError::ExtraToken { token: (start, _, end) } => {
+            defect(start, end, DefectKind::Unexpected)
+        }
+        ParseError::UnrecognizedEof { .. } | ParseError::InvalidToken { .. } => {
+            Defect { span: whole.at_end(), kind: DefectKind::Incomplete }
+        }
+    })
+}

@@ -1,0 +1,216 @@
+//! The tokens of both dialects, in all their spellings.
+
+use crate::VariableKind as Kind;
+use logos::Logos;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    And,
+    Or,
+    Xor,
+    /// `-`
+    Invert,
+    /// `|`, which reverses the bits and inverts them.
+    Mirror,
+}
+
+/// A kind of statement, as `ABSTAIN` names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Gerund {
+    Calculating,
+    Nexting,
+    Forgetting,
+    Resuming,
+    Stashing,
+    Retrieving,
+    Ignoring,
+    Remembering,
+    Abstaining,
+    Reinstating,
+    ComingFrom,
+    NextingFrom,
+    ReadingOut,
+    WritingIn,
+    TryingAgain,
+    Entangling,
+    Commenting,
+}
+
+/// The English keywords, for completion and for catching misspellings.
+#[rustfmt::skip]
+pub const KEYWORDS: &[&str] = &[
+    "DO", "PLEASE", "NOT", "NOTE", "ONCE", "AGAIN", "SUB", "BY", "FROM", "VOID",
+    "NEXT", "FORGET", "RESUME", "STASH", "RETRIEVE", "IGNORE", "REMEMBER", "ABSTAIN", "REINSTATE",
+    "READ OUT", "WRITE IN", "COME FROM", "NEXT FROM", "GIVE UP", "TRY AGAIN", "ENTANGLE",
+    "CALCULATING", "NEXTING", "FORGETTING", "RESUMING", "STASHING", "RETRIEVING", "IGNORING",
+    "REMEMBERING", "ABSTAINING", "REINSTATING", "COMING FROM", "NEXTING FROM", "READING OUT",
+    "WRITING IN", "TRYING AGAIN", "ENTANGLING", "COMMENTS",
+];
+
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(subpattern blank = r"[\s\x1A\u{200B}\u{FEFF}]")]
+#[logos(subpattern digits = r"[0-9]((?&blank)*[0-9])*")]
+#[logos(skip r"(?&blank)+")]
+pub enum Token {
+    #[regex("DO|FAC")]
+    Do,
+    #[regex("PLEASE((?&blank)*DO)?|PLACET((?&blank)*FACERE)?")]
+    Please,
+    #[regex("NOT|N'T|NON|¬")]
+    Not,
+    #[token("%")]
+    Percent,
+    #[regex("ONCE|QUONDAM")]
+    Once,
+    #[regex("AGAIN|ITERUM")]
+    Again,
+
+    #[regex("NEXT|DEINDE")]
+    Next,
+    #[regex("FORGET|ALIENERE")]
+    Forget,
+    #[regex("RESUME|RECOLERE")]
+    Resume,
+    #[regex("STASH|EXUERE")]
+    Stash,
+    #[regex("RETRIEVE|INUERE")]
+    Retrieve,
+    #[regex("IGNORE|DISSIMULARE")]
+    Ignore,
+    #[regex("REMEMBER|MEMINISSE")]
+    Remember,
+    #[regex("ABSTAIN|ABSTINERE")]
+    Abstain,
+    #[token("FROM")]
+    From,
+    #[regex("REINSTATE|REINSTARE")]
+    Reinstate,
+    #[regex("READ(?&blank)*OUT|LEGERE(?&blank)*EX")]
+    ReadOut,
+    #[regex("WRITE(?&blank)*IN|SCRIBERE(?&blank)*IN")]
+    WriteIn,
+    #[regex("COME(?&blank)*FROM|ADVENIRE(?&blank)*DE")]
+    ComeFrom,
+    #[regex("NEXT(?&blank)*FROM|DEINDERE(?&blank)*A")]
+    NextFrom,
+    #[regex("GIVE(?&blank)*UP|CONCEDERE|DESPERARE")]
+    GiveUp,
+    #[regex("TRY(?&blank)*AGAIN|CONOR(?&blank)*ITERUM")]
+    TryAgain,
+    #[token("ENTANGLE")]
+    Entangle,
+
+    #[regex("CALCULATING|CALCULANDUM", |_| Gerund::Calculating)]
+    #[regex("NEXTING|PROXIMANDUM", |_| Gerund::Nexting)]
+    #[regex("FORGETTING|ALIENENDUM", |_| Gerund::Forgetting)]
+    #[regex("RESUMING|RECOLERENDUM", |_| Gerund::Resuming)]
+    #[regex("STASHING|EXUENDUM", |_| Gerund::Stashing)]
+    #[regex("RETRIEVING|INUENDUM", |_| Gerund::Retrieving)]
+    #[regex("IGNORING|DISSIMULANDUM", |_| Gerund::Ignoring)]
+    #[regex("REMEMBERING|MEMINISSENDUM", |_| Gerund::Remembering)]
+    #[regex("ABSTAINING|ABSTINENDUM", |_| Gerund::Abstaining)]
+    #[regex("REINSTATING|REINSTATANDUM", |_| Gerund::Reinstating)]
+    #[regex("COMING(?&blank)*FROM|ADVENENDUM", |_| Gerund::ComingFrom)]
+    #[regex("NEXTING(?&blank)*FROM|DEINDENDUM", |_| Gerund::NextingFrom)]
+    #[regex("READING(?&blank)*OUT|LEGENDUM", |_| Gerund::ReadingOut)]
+    #[regex("WRITING(?&blank)*IN|SCRIBENDUM", |_| Gerund::WritingIn)]
+    #[regex("TRYING(?&blank)*AGAIN", |_| Gerund::TryingAgain)]
+    #[token("ENTANGLING", |_| Gerund::Entangling)]
+    #[regex("COMMENT(S|ING)?|COMMEMERO", |_| Gerund::Commenting)]
+    Gerund(Gerund),
+
+    #[regex(r"\((?&blank)*(?&digits)(?&blank)*\)")]
+    Label,
+    #[regex(r"\([A-Z][A-Z0-9]{0,7}\)")]
+    NamedLabel,
+    #[regex(r"[⟨<](?&blank)*(?&digits)(?&blank)*\|(?&blank)*[ψ?](?&blank)*[⟩>]")]
+    Thorn,
+    #[regex("(?&digits)")]
+    Number,
+    #[token("VOID")]
+    Void,
+
+    /// The start of a constant, with its width.
+    #[token("#", |_| 16u8)]
+    #[token("##", |_| 32u8)]
+    #[token("####", |_| 64u8)]
+    Mesh(u8),
+    #[token(".", |_| Kind::Spot)]
+    #[token(":", |_| Kind::TwoSpot)]
+    #[token("::", |_| Kind::FourSpot)]
+    #[token("[]", |_| Kind::CatBox)]
+    ScalarSigil(Kind),
+    #[token(",", |_| Kind::Tail)]
+    #[token(";", |_| Kind::Hybrid)]
+    #[token(";;", |_| Kind::DoubleHybrid)]
+    ArraySigil(Kind),
+    #[token("SUB")]
+    Sub,
+    #[regex("BY|MULTIPLICATUS(?&blank)*A")]
+    By,
+    #[token("<-")]
+    Gets,
+    #[token("+")]
+    Plus,
+
+    #[regex(r"[$¢£¤½\u{20A0}-\u{20AC}\u{9F2}\u{9F3}\u{E3F}]|c\x08[/|]")]
+    Mingle,
+    #[token("~")]
+    Select,
+    #[token("&", |_| UnaryOp::And)]
+    #[token("V", |_| UnaryOp::Or)]
+    #[regex(r"[?¥¾∀]|V\x08-", |_| UnaryOp::Xor)]
+    #[token("-", |_| UnaryOp::Invert)]
+    #[token("|", |_| UnaryOp::Mirror)]
+    Unary(UnaryOp),
+    #[token("'")]
+    Spark,
+    #[token("\"")]
+    Ears,
+    #[token("!")]
+    Wow,
+
+    /// Anything else.
+    Text,
+    /// `NOTE` and the rest of its line, in SCHRODIE.
+    Note,
+
+    // The pass in `marks` turns sparks, ears and wows into these.
+    Open,
+    Close,
+    /// A unary operator that covers the whole group which it opens.
+    GroupUnary(UnaryOp),
+}
+
+impl Token {
+    pub fn starts_statement(self) -> bool {
+        matches!(self, Self::Do | Self::Please)
+    }
+
+    pub fn is_label(self) -> bool {
+        matches!(self, Self::Label | Self::NamedLabel)
+    }
+
+    /// Whether a well-formed statement with this token makes its program SCHRODIE.
+    pub fn implies_schrodie(self) -> bool {
+        matches!(
+            self,
+            Self::ScalarSigil(Kind::FourSpot | Kind::CatBox)
+                | Self::ArraySigil(Kind::DoubleHybrid)
+                | Self::Mesh(32 | 64)
+                | Self::Thorn
+                | Self::Entangle
+        )
+    }
+
+    pub fn is_schrodie_only(self) -> bool {
+        self.implies_schrodie()
+            || matches!(
+                self,
+                Self::NamedLabel
+                    | Self::Void
+                    | Self::Gerund(Gerund::Entangling)
+                    | Self::Unary(UnaryOp::Invert | UnaryOp::Mirror)
+            )
+    }
+}
