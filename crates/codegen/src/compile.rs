@@ -1,0 +1,239 @@
+//! Declares a program's functions in a module, and compiles its chunks side by side.
+
+use crate::chunks::{Partition, partition};
+use crate::sites::{self, Sites};
+use crate::translate::translate;
+use crate::{Error, Listing, Options};
+use cranelift_codegen::Context;
+use cranelift_codegen::control::ControlPlane;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{
+    self as clif, AbiParam, FuncRef, Function, InstBuilder, Signature, SourceLoc,
+};
+use cranelift_codegen::isa::{CallConv, TargetIsa};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use cranelift_module::{FuncId, Linkage, Module, ModuleDeclarations, ModuleReloc};
+use schrodie_check::{Program, StatementId};
+use schrodie_ir::{Ir, Liveness, Origin};
+use schrodie_runtime::native::{SELECT_SYMBOL, Service};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{iter, panic, thread};
+
+/// All that the translation of one chunk needs to know about the whole.
+pub struct Plan<'a> {
+    pub ir: &'a Ir,
+    program: &'a Program,
+    pub isa: &'a dyn TargetIsa,
+    declarations: &'a ModuleDeclarations,
+    pub partition: &'a Partition,
+    pub sites: &'a Sites,
+    /// Only needed where slots cross between chunks in registers.
+    pub liveness: Option<Liveness>,
+    pub chunk_functions: &'a [FuncId],
+    pub services: &'a [FuncId],
+    pub select: FuncId,
+    debug_info: bool,
+    listing: Option<Listing>,
+}
+
+pub struct CompiledChunk {
+    pub id: FuncId,
+    pub code: Vec<u8>,
+    alignment: u32,
+    relocations: Vec<ModuleReloc>,
+    /// The statement whose code starts at each offset.
+    pub statements: Vec<(u32, StatementId)>,
+    pub listing: String,
+}
+
+pub struct Defined {
+    /// A [`schrodie_runtime::native::Entry`].
+    pub entry: FuncId,
+    pub image: Vec<u8>,
+    pub chunks: Vec<CompiledChunk>,
+}
+
+pub fn signature(
+    convention: CallConv,
+    parameters: &[clif::Type],
+    results: &[clif::Type],
+) -> Signature {
+    let list = |types: &[clif::Type]| types.iter().copied().map(AbiParam::new).collect();
+    Signature { params: list(parameters), returns: list(results), call_conv: convention }
+}
+
+pub fn define(
+    module: &mut dyn Module,
+    mut ir: Ir,
+    program: &Program,
+    options: Options,
+    listing: Option<Listing>,
+) -> Result<Defined, Error> {
+    let partition = partition(&mut ir, options.optimize);
+    let sites = sites::number(&ir, program);
+    let c = module.isa().default_call_conv();
+    let mut declare = |name: &str, linkage, signature| {
+        module.declare_function(name, linkage, &signature).map_err(Error::from)
+    };
+    let service = |s: &Service| {
+        declare(s.symbol(), Linkage::Import, signature(c, &vec![I64; 1 + s.arity()], &[I64; 2]))
+    };
+    let services = Service::ALL.iter().map(service).collect::<Result<Vec<_>, _>>()?;
+    let select = declare(SELECT_SYMBOL, Linkage::Import, signature(c, &[I64; 2], &[I64]))?;
+    let chunk = |index| {
+        declare(
+            &format!("program_{index}"),
+            Linkage::Local,
+            signature(CallConv::Tail, &[I64, I32], &[]),
+        )
+    };
+    let chunk_functions = (0..partition.chunks.len()).map(chunk).collect::<Result<Vec<_>, _>>()?;
+    let entry = declare("program", Linkage::Local, signature(c, &[I64], &[]))?;
+
+    let chunks = Plan {
+        ir: &ir,
+        program,
+        isa: module.isa(),
+        declarations: module.declarations(),
+        partition: &partition,
+        sites: &sites,
+        liveness: (options.optimize && partition.chunks.len() > 1).then(|| Liveness::new(&ir)),
+        chunk_functions: &chunk_functions,
+        services: &services,
+        select,
+        debug_info: options.debug_info,
+        listing,
+    }
+    .compile_all()?;
+    for chunk in &chunks {
+        module.define_function_bytes(
+            chunk.id,
+            chunk.alignment.into(),
+            &chunk.code,
+            &chunk.relocations,
+        )?;
+    }
+    define_small(module, entry, |module, b, parameters| {
+        let (first_chunk, first_entry) =
+            (module.declare_func_in_func(chunk_functions[0], b.func), b.ins().iconst(I32, 0));
+        b.ins().call(first_chunk, &[parameters[0], first_entry]);
+        b.ins().return_(&[]);
+    })?;
+    Ok(Defined { entry, image: sites.image, chunks })
+}
+
+/// Defines a function of one block.
+pub fn define_small(
+    module: &mut dyn Module,
+    id: FuncId,
+    write: impl FnOnce(&mut dyn Module, &mut FunctionBuilder, &[clif::Value]),
+) -> Result<(), Error> {
+    let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
+    context.func.signature = module.declarations().get_function_decl(id).signature.clone();
+    let mut b = FunctionBuilder::new(&mut context.func, &mut scratch);
+    let block = b.create_block();
+    b.append_block_params_for_function_params(block);
+    b.switch_to_block(block);
+    b.seal_block(block);
+    let parameters = b.block_params(block).to_vec();
+    write(module, &mut b, &parameters);
+    b.finalize(module.target_config());
+    Ok(module.define_function(id, &mut context)?)
+}
+
+impl Plan<'_> {
+    fn compile_all(&self) -> Result<Vec<CompiledChunk>, Error> {
+        let count = self.chunk_functions.len();
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let (mut context, mut scratch) = (Context::new(), FunctionBuilderContext::new());
+            let indices = iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+                .take_while(|&index| index < count);
+            indices
+                .map(|index| self.compile(index, &mut context, &mut scratch))
+                .collect::<Result<Vec<_>, _>>()
+        };
+        let helpers = if count > 1 {
+            thread::available_parallelism().map_or(1, usize::from).min(count) - 1
+        } else {
+            0
+        };
+        thread::scope(|scope| {
+            // A helper that cannot be started leaves its share to the others.
+            let helpers: Vec<_> = (0..helpers)
+                .filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
+                .collect();
+            let mut chunks = work()?;
+            for helper in helpers {
+                chunks
+                    .extend(helper.join().unwrap_or_else(|payload| panic::resume_unwind(payload))?);
+            }
+            chunks.sort_by_key(|chunk| chunk.id);
+            Ok(chunks)
+        })
+    }
+
+    fn compile(
+        &self,
+        index: usize,
+        context: &mut Context,
+        scratch: &mut FunctionBuilderContext,
+    ) -> Result<CompiledChunk, Error> {
+        let id = self.chunk_functions[index];
+        context.clear();
+        context.func.name = clif::UserFuncName::user(0, id.as_u32());
+        context.func.signature = self.declarations.get_function_decl(id).signature.clone();
+        translate(self, index, &mut context.func, scratch);
+        let clif = (self.listing == Some(Listing::Clif)).then(|| context.func.to_string());
+        context.set_disasm(self.listing == Some(Listing::Assembly));
+        context
+            .compile(self.isa, &mut ControlPlane::default())
+            .map_err(|error| format!("{:?}", error.inner))?;
+        let compiled = context.take_compiled_code().ok_or("Cranelift gave no code")?;
+        let buffer = &compiled.buffer;
+        let located = buffer.get_srclocs_sorted().iter().filter(|range| !range.loc.is_default());
+        Ok(CompiledChunk {
+            id,
+            code: buffer.data().into(),
+            alignment: buffer.alignment.max(self.isa.function_alignment().preferred),
+            relocations: buffer
+                .relocs()
+                .iter()
+                .map(|reloc| ModuleReloc::from_mach_reloc(reloc, &context.func, id))
+                .collect(),
+            statements: located
+                .map(|range| (range.start, StatementId::from_u32(range.loc.bits())))
+                .collect(),
+            listing: clif
+                .or(compiled.vcode.map(|code| format!("program_{index}:\n{code}")))
+                .unwrap_or_default(),
+        })
+    }
+
+    /// [`Module::declare_func_in_func`] without its exclusive borrow.
+    pub fn import(&self, id: FuncId, function: &mut Function) -> FuncRef {
+        let declaration = self.declarations.get_function_decl(id);
+        let signature = function.import_signature(declaration.signature.clone());
+        let name =
+            function.declare_imported_user_function(clif::UserExternalName::new(0, id.as_u32()));
+        function.import_function(clif::ExtFuncData {
+            name: clif::ExternalName::user(name),
+            signature,
+            colocated: declaration.linkage.is_final(),
+            patchable: false,
+        })
+    }
+
+    /// The user's statement that code belongs to. Library code belongs to its call, if that is known.
+    pub fn source_loc(&self, origin: Origin) -> SourceLoc {
+        if !self.debug_info {
+            return SourceLoc::default();
+        }
+        let calls = iter::successors(origin.calls.expand(), |&call| self.ir.calls[call].older);
+        let mut statements =
+            iter::once(origin.statement).chain(calls.map(|call| self.ir.calls[call].statement));
+        let visible = statements
+            .find(|&statement| !self.program.is_bundled(StatementId::from_u32(statement)));
+        visible.map_or(SourceLoc::default(), SourceLoc::new)
+    }
+}

@@ -1,0 +1,76 @@
+//! Compiles to an object file that defines `main`, or to a listing.
+
+use crate::compile::{define, define_small, signature};
+use crate::{Error, Options, dwarf, target};
+use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_module::{DataDescription, Linkage, Module};
+use cranelift_object::{ObjectBuilder, ObjectModule};
+use schrodie_check::Program;
+use schrodie_ir::Ir;
+use schrodie_runtime::native::MAIN_SYMBOL;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    Clif,
+    Assembly,
+}
+
+fn new_module(options: Options) -> Result<ObjectModule, Error> {
+    let builder = ObjectBuilder::new(
+        target(options, true)?,
+        "program",
+        cranelift_module::default_libcall_names(),
+    )?;
+    Ok(ObjectModule::new(builder))
+}
+
+pub fn listing(
+    ir: Ir,
+    program: &Program,
+    options: Options,
+    kind: Listing,
+) -> Result<String, Error> {
+    let defined = define(&mut new_module(options)?, ir, program, options, Some(kind))?;
+    Ok(defined.chunks.into_iter().map(|chunk| chunk.listing).collect())
+}
+
+/// An object file to link with [`schrodie_runtime::OBJECT`].
+pub fn object(ir: Ir, program: &Program, options: Options) -> Result<Vec<u8>, Error> {
+    let mut module = new_module(options)?;
+    let defined = define(&mut module, ir, program, options, None)?;
+
+    let (image, image_length) =
+        (module.declare_data("image", Linkage::Local, false, false)?, defined.image.len());
+    let mut data = DataDescription::new();
+    data.define(defined.image.into());
+    module.define_data(image, &data)?;
+
+    let c = module.isa().default_call_conv();
+    let start = module.declare_function(
+        MAIN_SYMBOL,
+        Linkage::Import,
+        &signature(c, &[I32, I64, I64, I64, I64], &[I32]),
+    )?;
+    let main =
+        module.declare_function("main", Linkage::Export, &signature(c, &[I32, I64], &[I32]))?;
+    define_small(&mut module, main, |module, b, parameters| {
+        let [start, entry] =
+            [start, defined.entry].map(|id| module.declare_func_in_func(id, b.func));
+        let image = module.declare_data_in_func(image, b.func);
+        let rest = [
+            b.ins().func_addr(I64, entry),
+            b.ins().symbol_value(I64, image),
+            b.ins().iconst(I64, image_length as i64),
+        ];
+        let call = b.ins().call(start, &[parameters, &rest].concat());
+        let status = b.inst_results(call)[0];
+        b.ins().return_(&[status]);
+    })?;
+
+    let mut product = module.finish();
+    if options.debug_info {
+        dwarf::add_line_tables(&mut product, &defined.chunks, program)?;
+    }
+    Ok(product.emit()?)
+}

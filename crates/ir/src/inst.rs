@@ -1,0 +1,269 @@
+//! Instructions and exits.
+
+use crate::{BlockId, FrameId, SlotId, TrapId, Value};
+use schrodie_runtime::bits;
+use schrodie_runtime::native::Service;
+use std::slice;
+
+pub const MAX_ARGUMENTS: usize = 5;
+
+macro_rules! operators {
+    ($name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)* }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $name { $($(#[$doc])* $variant,)* }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $text,)* }
+            }
+        }
+    };
+}
+
+operators!(UnaryOp {
+    Reverse = "reverse",
+    Popcount = "popcount",
+});
+
+operators!(BinaryOp {
+    And = "and",
+    Or = "or",
+    Xor = "xor",
+    Add = "add",
+    Sub = "sub",
+    Mul = "mul",
+    /// By zero, 0.
+    Div = "div",
+    /// By zero, the dividend.
+    Rem = "rem",
+    /// The count of a shift is taken modulo 64.
+    Shl = "shl",
+    Shr = "shr",
+    Eq = "eq",
+    Ne = "ne",
+    Lt = "lt",
+    Le = "le",
+    /// Packs the bits that a mask picks: INTERCAL's select.
+    Gather = "gather",
+    /// Deals the low bits out to the ones of a mask, which is a constant.
+    Scatter = "scatter",
+});
+
+impl UnaryOp {
+    pub fn apply(self, value: u64) -> u64 {
+        match self {
+            Self::Reverse => value.reverse_bits(),
+            Self::Popcount => value.count_ones().into(),
+        }
+    }
+}
+
+impl BinaryOp {
+    pub fn apply(self, a: u64, b: u64) -> u64 {
+        match self {
+            Self::And => a & b,
+            Self::Or => a | b,
+            Self::Xor => a ^ b,
+            Self::Add => a.wrapping_add(b),
+            Self::Sub => a.wrapping_sub(b),
+            Self::Mul => a.wrapping_mul(b),
+            Self::Div => a.checked_div(b).unwrap_or(0),
+            Self::Rem => a.checked_rem(b).unwrap_or(a),
+            Self::Shl => a << (b % 64),
+            Self::Shr => a >> (b % 64),
+            Self::Eq => (a == b).into(),
+            Self::Ne => (a != b).into(),
+            Self::Lt => (a < b).into(),
+            Self::Le => (a <= b).into(),
+            Self::Gather => bits::select(a, b),
+            Self::Scatter => bits::deposit(a, b),
+        }
+    }
+
+    pub fn is_commutative(self) -> bool {
+        matches!(
+            self,
+            Self::And | Self::Or | Self::Xor | Self::Add | Self::Mul | Self::Eq | Self::Ne
+        )
+    }
+
+    pub fn is_comparison(self) -> bool {
+        matches!(self, Self::Eq | Self::Ne | Self::Lt | Self::Le)
+    }
+}
+
+/// An element of an array, whose index has been checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Element {
+    pub array: u32,
+    pub base: Value,
+    pub index: Value,
+}
+
+/// A condition is any value, and holds if it is not 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Inst {
+    Const(u64),
+    Get(SlotId),
+    Set(SlotId, Value),
+    Unary(UnaryOp, Value),
+    Binary(BinaryOp, Value, Value),
+    /// The second operand if the first holds, else the third.
+    Choose(Value, Value, Value),
+    /// Stops the program if the first operand holds. The second goes into the message.
+    FailIf(Value, TrapId, Value),
+    /// Only the first [`Service::arity`] arguments count.
+    Call(Service, [Value; MAX_ARGUMENTS]),
+    Load(Element),
+    Store(Element, Value),
+    /// Makes room on a variable's stash for one entry, beyond this many that are held in slots.
+    MakeRoom(u32, u8),
+    /// Pushes onto a variable's stash, which has room.
+    Push(u32, Value),
+    /// Pops a variable's stash, or fails with E436.
+    Pop(u32),
+    FrameCount,
+    PushFrame(FrameId),
+    /// Drops this many frames, which exist.
+    DropFrames(Value),
+    /// Pops a frame, which exists, and gives its id.
+    PopFrame,
+}
+
+impl Inst {
+    pub fn call(service: Service, arguments: &[Value]) -> Self {
+        let mut padded = [Value::from_u32(0); MAX_ARGUMENTS];
+        padded[..arguments.len()].copy_from_slice(arguments);
+        Self::Call(service, padded)
+    }
+
+    pub fn map_operands(mut self, mut map: impl FnMut(Value) -> Value) -> Self {
+        let mut update = |operand: &mut Value| *operand = map(*operand);
+        match &mut self {
+            Self::Set(_, a) | Self::Unary(_, a) | Self::Push(_, a) | Self::DropFrames(a) => {
+                update(a)
+            }
+            Self::Binary(_, a, b)
+            | Self::FailIf(a, _, b)
+            | Self::Load(Element { base: a, index: b, .. }) => {
+                [a, b].into_iter().for_each(update);
+            }
+            Self::Choose(a, b, c) | Self::Store(Element { base: a, index: b, .. }, c) => {
+                [a, b, c].into_iter().for_each(update);
+            }
+            Self::Call(service, arguments) => {
+                arguments[..service.arity()].iter_mut().for_each(update)
+            }
+            Self::Const(_) | Self::Get(_) | Self::MakeRoom(..) | Self::Pop(_) => {}
+            Self::FrameCount | Self::PushFrame(_) | Self::PopFrame => {}
+        }
+        self
+    }
+
+    pub fn for_each_operand(self, mut visit: impl FnMut(Value)) {
+        self.map_operands(|operand| {
+            visit(operand);
+            operand
+        });
+    }
+
+    /// Whether its value depends on its operands alone.
+    pub fn is_pure(&self) -> bool {
+        matches!(self, Self::Const(_) | Self::Unary(..) | Self::Binary(..) | Self::Choose(..))
+    }
+
+    /// Whether it must stay even if its value is not used.
+    pub fn has_effect(&self) -> bool {
+        !self.is_pure()
+            && !matches!(
+                self,
+                Self::Get(_)
+                    | Self::Load(_)
+                    | Self::FrameCount
+                    | Self::Call(Service::Elements | Service::Extent, _)
+            )
+    }
+
+    pub fn has_value(&self) -> bool {
+        !self.has_effect() || matches!(self, Self::Call(..) | Self::Pop(_) | Self::PopFrame)
+    }
+
+    pub fn can_fail(&self) -> bool {
+        match self {
+            Self::Call(service, _) => service.can_fail(),
+            _ => matches!(self, Self::FailIf(..) | Self::MakeRoom(..) | Self::Pop(_)),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Exit {
+    #[default]
+    Halt,
+    Fail(TrapId, Value),
+    Jump(BlockId),
+    /// To the first block if the condition holds, else to the second.
+    Branch(Value, [BlockId; 2]),
+    /// To the block at this index, or to the last if the index is past it.
+    Switch(Value, Vec<BlockId>),
+    /// Goes to the first block, and pushes an entry that resumes at the second. The entry counts
+    /// toward the limit only if `limited`.
+    Next {
+        blocks: [BlockId; 2],
+        limited: bool,
+    },
+    /// A count of 0 fails if `strict`, and otherwise goes to `on_zero`.
+    Resume {
+        count: Value,
+        strict: bool,
+        on_zero: Option<BlockId>,
+    },
+    Forget(Value, BlockId),
+}
+
+impl Exit {
+    /// The blocks that it names. Those of a `Resume` are named by the `Next`s.
+    pub fn targets(&self) -> &[BlockId] {
+        match self {
+            Self::Halt | Self::Fail(..) => &[],
+            Self::Jump(target) | Self::Forget(_, target) => slice::from_ref(target),
+            Self::Branch(_, blocks) | Self::Next { blocks, .. } => blocks,
+            Self::Switch(_, blocks) => blocks,
+            Self::Resume { on_zero, .. } => on_zero.as_slice(),
+        }
+    }
+
+    pub fn targets_mut(&mut self) -> &mut [BlockId] {
+        match self {
+            Self::Halt | Self::Fail(..) => &mut [],
+            Self::Jump(target) | Self::Forget(_, target) => slice::from_mut(target),
+            Self::Branch(_, blocks) | Self::Next { blocks, .. } => blocks,
+            Self::Switch(_, blocks) => blocks,
+            Self::Resume { on_zero, .. } => on_zero.as_mut_slice(),
+        }
+    }
+
+    pub fn operand(&self) -> Option<Value> {
+        match *self {
+            Self::Halt | Self::Jump(_) | Self::Next { .. } => None,
+            Self::Fail(_, value) | Self::Branch(value, _) | Self::Switch(value, _) => Some(value),
+            Self::Resume { count, .. } | Self::Forget(count, _) => Some(count),
+        }
+    }
+
+    pub fn map_operand(&mut self, map: impl FnOnce(Value) -> Value) {
+        match self {
+            Self::Halt | Self::Jump(_) | Self::Next { .. } => {}
+            Self::Fail(_, value) | Self::Branch(value, _) | Self::Switch(value, _) => {
+                *value = map(*value)
+            }
+            Self::Resume { count, .. } | Self::Forget(count, _) => *count = map(*count),
+        }
+    }
+
+    pub fn uses_next_stack(&self) -> bool {
+        matches!(self, Self::Next { .. } | Self::Resume { .. } | Self::Forget(..))
+    }
+}

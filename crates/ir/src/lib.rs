@@ -1,0 +1,162 @@
+//! The control-flow IR, with its text form, its verifier, and lowering into it.
+//!
+//! Every value is a 64-bit word that is defined once and used only in its own block. What outlives
+//! a block goes through a slot. So a block can be copied, merged or moved to another function with
+//! no repair, and turning slots into SSA form is left to Cranelift.
+//!
+//! The IR has two levels. Lowering gives [`Exit::Next`], [`Exit::Resume`] and [`Exit::Forget`].
+//! The optimizer replaces them with jumps and explicit frames, and only that level has code.
+
+mod graph;
+mod inst;
+mod liveness;
+mod lower;
+mod text;
+mod verify;
+
+pub use inst::{BinaryOp, Element, Exit, Inst, MAX_ARGUMENTS, UnaryOp};
+pub use liveness::{Liveness, SlotSet};
+pub use lower::{lower, lower_expression};
+pub use text::parse;
+pub use verify::verify;
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+use rustc_hash::FxHashMap;
+use schrodie_runtime::{Trap, Variable};
+use std::ops::Index;
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident = $prefix:literal,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u32);
+        entity_impl!($name, $prefix);
+    )*};
+}
+
+ids! {
+    BlockId = "b",
+    /// The position of an instruction in its block.
+    Value = "v",
+    SlotId = "slot",
+    TrapId = "trap",
+    CallId = "call",
+    FrameId = "frame",
+}
+
+#[derive(Clone, Default)]
+pub struct Ir {
+    /// The first is the entry, and nothing jumps to it.
+    pub blocks: PrimaryMap<BlockId, Block>,
+    pub slots: PrimaryMap<SlotId, Slot>,
+    /// The names of the variables that instructions refer to by index.
+    pub variables: Vec<Variable>,
+    pub traps: PrimaryMap<TrapId, Trap>,
+    trap_ids: FxHashMap<Trap, TrapId>,
+    pub calls: PrimaryMap<CallId, Call>,
+    /// The newest of the NEXT entries that each frame stands for.
+    pub frames: PrimaryMap<FrameId, CallId>,
+    /// The entries of the bundled library's named routines, until intrinsics have been chosen.
+    pub routines: Vec<(String, BlockId)>,
+    pub next_limit: u32,
+}
+
+/// A mutable word that starts at 0 and always fits in `width` bits.
+#[derive(Clone)]
+pub struct Slot {
+    pub name: String,
+    pub width: u32,
+}
+
+/// A NEXT entry that is known at compile time, on top of an older one.
+#[derive(Clone, Copy)]
+pub struct Call {
+    pub statement: u32,
+    pub older: Option<CallId>,
+}
+
+/// Whom to blame: a statement, and the NEXT entries that exist there but are in no frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Origin {
+    pub statement: u32,
+    pub calls: PackedOption<CallId>,
+}
+
+#[derive(Clone, Default)]
+pub struct Block {
+    pub insts: Vec<(Inst, Origin)>,
+    pub exit: Exit,
+    pub exit_origin: Origin,
+}
+
+impl Ir {
+    pub const ENTRY: BlockId = BlockId(0);
+
+    pub fn add_slot(&mut self, name: impl Into<String>, width: u32) -> SlotId {
+        self.slots.push(Slot { name: name.into(), width })
+    }
+
+    pub fn find_slot(&self, name: &str) -> Option<SlotId> {
+        self.slots.iter().find(|(_, slot)| slot.name == name).map(|(id, _)| id)
+    }
+
+    pub fn trap(&mut self, trap: Trap) -> TrapId {
+        *self.trap_ids.entry(trap).or_insert_with(|| self.traps.push(trap))
+    }
+
+    /// The measure that budgets are set in.
+    pub fn size(&self) -> usize {
+        self.blocks.values().map(Block::size).sum()
+    }
+}
+
+impl Block {
+    pub fn jumping_to(target: BlockId, exit_origin: Origin) -> Self {
+        Self { insts: Vec::new(), exit: Exit::Jump(target), exit_origin }
+    }
+
+    /// Appends an instruction that has the same origin as the exit.
+    pub fn push(&mut self, inst: Inst) -> Value {
+        self.insts.push((inst, self.exit_origin));
+        Value::new(self.insts.len() - 1)
+    }
+
+    pub fn constant(&mut self, value: u64) -> Value {
+        self.push(Inst::Const(value))
+    }
+
+    pub fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
+        self.push(Inst::Binary(op, left, right))
+    }
+
+    /// A binary operation whose right operand is a constant.
+    pub fn binary_with(&mut self, op: BinaryOp, left: Value, right: u64) -> Value {
+        let right = self.constant(right);
+        self.binary(op, left, right)
+    }
+
+    pub fn as_constant(&self, value: Value) -> Option<u64> {
+        match self[value] {
+            Inst::Const(constant) => Some(constant),
+            _ => None,
+        }
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Value, &Inst)> {
+        self.insts.iter().enumerate().map(|(index, (inst, _))| (Value::new(index), inst))
+    }
+
+    /// Its instructions apart from constants, and its exit.
+    pub fn size(&self) -> usize {
+        1 + self.insts.iter().filter(|(inst, _)| !matches!(inst, Inst::Const(_))).count()
+    }
+}
+
+impl Index<Value> for Block {
+    type Output = Inst;
+
+    fn index(&self, value: Value) -> &Inst {
+        &self.insts[value.index()].0
+    }
+}

@@ -1,0 +1,255 @@
+//! From the checked program to IR.
+//!
+//! Assumes a program without errors. Guarantees the interpreter's behaviour, with its order of
+//! checks and effects, for every statement that control can reach. The others are not lowered.
+
+mod come_from;
+mod data;
+mod expression;
+mod flags;
+mod statement;
+
+use crate::{BinaryOp, Block, BlockId, Exit, Inst, Ir, Origin, SlotId, Value};
+use cranelift_entity::{EntityRef, SecondaryMap};
+use rustc_hash::FxHashMap;
+use schrodie_check::{Expr, Program, StatementId, UnitId, VariableId};
+use schrodie_runtime::native::Service;
+use schrodie_runtime::{Trap, TrapKind};
+use schrodie_syntax::Gerund;
+
+/// A statement with a long list goes on in a new block after this many instructions.
+const MAX_BLOCK_LENGTH: usize = 256;
+
+pub fn lower(program: &Program) -> Ir {
+    let mut lowering = Lowering::new(program);
+    lowering.initialize_counters();
+    let start = lowering.entry_of(Program::START);
+    lowering.end(Exit::Jump(start));
+    while let Some(id) = lowering.pending.pop() {
+        let entry = lowering.entry_of(id);
+        lowering.blame(id);
+        lowering.start(entry);
+        lowering.statement(id);
+    }
+    lowering.link_shared_code();
+    lowering.ir
+}
+
+/// IR that only computes `expr`. Its entry block ends in a branch on the low 64 bits of the value.
+pub fn lower_expression(program: &Program, expr: &Expr) -> Ir {
+    let mut lowering = Lowering::new(program);
+    let value = lowering.expression(expr).low;
+    let targets = [lowering.new_block(), lowering.new_block()];
+    lowering.end(Exit::Branch(value, targets));
+    lowering.ir
+}
+
+struct Lowering<'a> {
+    program: &'a Program,
+    ir: Ir,
+    /// The block being written, which [`Self::end`] stores under `block_id`.
+    block: Block,
+    block_id: BlockId,
+    entries: SecondaryMap<StatementId, Option<BlockId>>,
+    pending: Vec<StatementId>,
+    slots: FxHashMap<SlotKey, SlotId>,
+    flags: flags::Flags,
+    /// The numbers of subscripts that each array is used with.
+    ranks: FxHashMap<VariableId, Vec<usize>>,
+    watchers: FxHashMap<come_from::Audience, Vec<StatementId>>,
+    dispatchers: FxHashMap<UnitId, BlockId>,
+    shared_code: FxHashMap<SharedKey, Shared>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum SlotKey {
+    Scalar(VariableId),
+    Ignored(VariableId),
+    /// The address of an array's elements.
+    Base(VariableId),
+    /// The extent of an axis if the array has this rank, and otherwise 0.
+    Extent(VariableId, usize, usize),
+    Counter(flags::Counter),
+    /// Carries a value from one block of a statement to another.
+    Scratch(&'static str),
+}
+
+/// Code that would make the IR quadratic if every statement that needs it had a copy.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum SharedKey {
+    Gerund(UnitId, Gerund, flags::Change),
+    Watchers(come_from::Audience),
+}
+
+struct Shared {
+    entry: BlockId,
+    exit: BlockId,
+    returns: Vec<BlockId>,
+}
+
+const RETURN_TO: SlotKey = SlotKey::Scratch("return_to");
+
+impl<'a> Lowering<'a> {
+    fn new(program: &'a Program) -> Self {
+        let variables = program.variables.values().copied().collect();
+        let mut ir = Ir { variables, next_limit: program.next_limit, ..Ir::default() };
+        Self {
+            program,
+            block: Block::default(),
+            block_id: ir.blocks.push(Block::default()),
+            ir,
+            entries: SecondaryMap::new(),
+            pending: Vec::new(),
+            slots: FxHashMap::default(),
+            flags: flags::Flags::find(program),
+            ranks: data::ranks_in_use(program),
+            watchers: FxHashMap::default(),
+            dispatchers: FxHashMap::default(),
+            shared_code: FxHashMap::default(),
+        }
+    }
+
+    fn entry_of(&mut self, id: StatementId) -> BlockId {
+        if let Some(entry) = self.entries[id] {
+            return entry;
+        }
+        let entry = self.new_block();
+        self.entries[id] = Some(entry);
+        self.pending.push(id);
+        let name = self.program.statements[id].label.and_then(|label| label.name());
+        if let Some(name) = name.filter(|_| self.program.is_bundled(id)) {
+            self.ir.routines.push((name, entry));
+        }
+        entry
+    }
+
+    fn new_block(&mut self) -> BlockId {
+        self.ir.blocks.push(Block::default())
+    }
+
+    fn blame(&mut self, id: StatementId) {
+        self.block.exit_origin = Origin { statement: id.as_u32(), ..Origin::default() };
+    }
+
+    fn start(&mut self, block: BlockId) {
+        self.block_id = block;
+    }
+
+    fn end(&mut self, exit: Exit) {
+        let insts = self.block.insts.as_slice().into();
+        self.ir.blocks[self.block_id] = Block { insts, exit, exit_origin: self.block.exit_origin };
+        self.block.insts.clear();
+    }
+
+    fn continue_at(&mut self, block: BlockId) {
+        self.end(Exit::Jump(block));
+        self.start(block);
+    }
+
+    /// Goes on in a new block if this one is long. No value may be in use.
+    fn take_breath(&mut self) {
+        if self.block.insts.len() > MAX_BLOCK_LENGTH {
+            let next = self.new_block();
+            self.continue_at(next);
+        }
+    }
+
+    /// Goes on if `condition` holds, and to `otherwise` if not.
+    fn require(&mut self, condition: Value, otherwise: BlockId) {
+        let next = self.new_block();
+        self.end(Exit::Branch(condition, [next, otherwise]));
+        self.start(next);
+    }
+
+    fn slot(&mut self, key: SlotKey) -> SlotId {
+        let program = self.program;
+        let name_of = |variable: VariableId| {
+            let name = program.variables[variable];
+            let is_shared = program.shared_variables.get(&name) == Some(&variable);
+            format!("{}{name}", if is_shared { "" } else { "lib" })
+        };
+        *self.slots.entry(key).or_insert_with(|| {
+            let (name, width) = match key {
+                SlotKey::Scalar(v) => (name_of(v), program.variables[v].kind.width()),
+                SlotKey::Ignored(v) => (format!("ignored{}", name_of(v)), 1),
+                SlotKey::Base(v) => (format!("base{}", name_of(v)), 64),
+                SlotKey::Extent(v, rank, axis) => {
+                    (format!("extent{}/{rank}/{axis}", name_of(v)), 62)
+                }
+                SlotKey::Counter(counter) => (counter.name(), self.flags.counter_width()),
+                SlotKey::Scratch(name) => (name.into(), 64),
+            };
+            self.ir.add_slot(name, width)
+        })
+    }
+
+    fn get(&mut self, key: SlotKey) -> Value {
+        let slot = self.slot(key);
+        self.block.push(Inst::Get(slot))
+    }
+
+    fn set(&mut self, key: SlotKey, value: Value) {
+        let slot = self.slot(key);
+        self.block.push(Inst::Set(slot, value));
+    }
+
+    fn set_constant(&mut self, key: SlotKey, value: u64) {
+        let value = self.block.constant(value);
+        self.set(key, value);
+    }
+
+    fn call(&mut self, service: Service, arguments: &[Value]) -> Value {
+        self.block.push(Inst::call(service, arguments))
+    }
+
+    /// A variable as a service takes it.
+    fn index(&mut self, variable: VariableId) -> Value {
+        self.block.constant(variable.index() as u64)
+    }
+
+    fn fail_if(&mut self, condition: Value, trap: Trap, value: Value) {
+        let trap = self.ir.trap(trap);
+        self.block.push(Inst::FailIf(condition, trap, value));
+    }
+
+    fn fail_if_above(&mut self, value: Value, max: u64, trap: Trap) {
+        let max = self.block.constant(max);
+        let is_above = self.block.binary(BinaryOp::Lt, max, value);
+        self.fail_if(is_above, trap, value);
+    }
+
+    fn fail(&mut self, kind: TrapKind) {
+        let exit = Exit::Fail(self.ir.trap(Trap::new(kind)), self.block.constant(0));
+        self.end(exit);
+    }
+
+    /// Runs `write`'s code, of which there is only one copy, and comes back.
+    fn share(&mut self, key: SharedKey, write: impl FnOnce(&mut Self)) {
+        let is_new = !self.shared_code.contains_key(&key);
+        let back = self.new_block();
+        let blocks = &mut self.ir.blocks;
+        let shared = self.shared_code.entry(key).or_insert_with(|| Shared {
+            entry: blocks.push(Block::default()),
+            exit: blocks.push(Block::default()),
+            returns: Vec::new(),
+        });
+        let (entry, exit, position) = (shared.entry, shared.exit, shared.returns.len());
+        shared.returns.push(back);
+        self.set_constant(RETURN_TO, position as u64);
+        self.end(Exit::Jump(entry));
+        if is_new {
+            self.start(entry);
+            write(self);
+            self.end(Exit::Jump(exit));
+        }
+        self.start(back);
+    }
+
+    fn link_shared_code(&mut self) {
+        for Shared { exit, returns, .. } in std::mem::take(&mut self.shared_code).into_values() {
+            self.start(exit);
+            let position = self.get(RETURN_TO);
+            self.end(Exit::Switch(position, returns));
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! One statement: whether it runs, and where control goes.
+
+use super::flags::Change;
+use super::{Lowering, SlotKey};
+use crate::{BinaryOp, BlockId, Exit};
+use schrodie_check::{Op, Program, StatementId, VariableId};
+use schrodie_runtime::TrapKind;
+use schrodie_runtime::native::Service;
+
+impl Lowering<'_> {
+    pub(super) fn statement(&mut self, id: StatementId) {
+        let statement = &self.program.statements[id];
+        if matches!(statement.op, Op::ComeFrom { .. }) || self.never_runs(id) {
+            if !statement.is_claim() {
+                self.toggle(id);
+            }
+            return self.finish(id);
+        }
+        // Control meets again at `done` before the toggle, and at `finished` after it.
+        let mut done = None;
+        self.guard(id, &mut done);
+        let mut finished = None;
+        let goes_on = self.body(id, &mut done, &mut finished);
+        if let Some(done) = done {
+            self.join(goes_on, done);
+        }
+        let goes_on = goes_on || done.is_some();
+        if goes_on {
+            self.toggle(id);
+        }
+        if let Some(finished) = finished {
+            self.join(goes_on, finished);
+        }
+        if goes_on || finished.is_some() {
+            self.finish(id);
+        }
+    }
+
+    pub(super) fn never_runs(&self, id: StatementId) -> bool {
+        self.program.statements[id].starts_abstained
+            && self.flags.counter(self.program, id).is_none()
+    }
+
+    pub(super) fn join(&mut self, is_open: bool, block: BlockId) {
+        if is_open { self.continue_at(block) } else { self.start(block) }
+    }
+
+    pub(super) fn block_for(&mut self, meeting: &mut Option<BlockId>) -> BlockId {
+        *meeting.get_or_insert_with(|| self.new_block())
+    }
+
+    /// Tests abstention, then chance, then the thorn, and leaves for `skipped` if one says no.
+    pub(super) fn guard(&mut self, id: StatementId, skipped: &mut Option<BlockId>) {
+        let statement = &self.program.statements[id];
+        let mut require = |this: &mut Self, condition| {
+            let skipped = this.block_for(skipped);
+            this.require(condition, skipped);
+        };
+        if let Some(counter) = self.flags.counter(self.program, id) {
+            let count = self.get(SlotKey::Counter(counter));
+            let runs = self.block.binary_with(BinaryOp::Eq, count, 0);
+            require(self, runs);
+        }
+        if let Some(percent) = statement.chance {
+            let percent = self.block.constant(percent.into());
+            let runs = self.call(Service::Chance, &[percent]);
+            require(self, runs);
+        }
+        if let Some(cat_box) = statement.thorn {
+            let runs = self.cat_remains(cat_box);
+            require(self, runs);
+        }
+    }
+
+    fn cat_remains(&mut self, cat_box: VariableId) -> crate::Value {
+        let index = self.index(cat_box);
+        self.call(Service::CatRemains, &[index])
+    }
+
+    /// Lowers the operation, and says whether the current block is still open.
+    fn body(
+        &mut self,
+        id: StatementId,
+        done: &mut Option<BlockId>,
+        finished: &mut Option<BlockId>,
+    ) -> bool {
+        match &self.program.statements[id].op {
+            Op::Unparsable(_) => self.fail(TrapKind::Unparsable),
+            Op::GiveUp => self.end(Exit::Halt),
+            Op::TryAgain => {
+                self.toggle(id);
+                let start = self.entry_of(Program::START);
+                self.end(Exit::Jump(start));
+            }
+            Op::Next(callee) => self.next(id, *callee, finished),
+            Op::ThornNext(arms) => {
+                for &(cat_box, callee) in arms {
+                    let (remains, other_arms) = (self.cat_remains(cat_box), self.new_block());
+                    self.require(remains, other_arms);
+                    self.next(id, callee, finished);
+                    self.start(other_arms);
+                }
+                return true;
+            }
+            Op::Resume { count, strict } => {
+                let can_be_zero = !strict && count.as_constant().is_none_or(|count| count == 0);
+                let count = self.count(count);
+                self.toggle(id);
+                let on_zero = can_be_zero.then(|| self.block_for(finished));
+                self.end(Exit::Resume { count, strict: *strict, on_zero });
+            }
+            Op::Forget(count) => {
+                let exit = Exit::Forget(self.count(count), self.block_for(done));
+                self.end(exit);
+            }
+            Op::Abstain(added, target) => {
+                let added = added.as_ref().map(|added| self.count(added));
+                self.abstain(id, added, target);
+                return true;
+            }
+            Op::Reinstate(target) => {
+                self.change_target(id, target, Change::Reinstate);
+                return true;
+            }
+            op => {
+                self.data_operation(op);
+                return true;
+            }
+        }
+        false
+    }
+
+    fn next(&mut self, id: StatementId, callee: StatementId, finished: &mut Option<BlockId>) {
+        self.toggle(id);
+        let blocks = [self.entry_of(callee), self.block_for(finished)];
+        self.end(Exit::Next { blocks, limited: !self.program.is_bundled(id) });
+    }
+
+    pub(super) fn fall_through(&mut self, id: StatementId) {
+        self.blame(id);
+        match self.program.successor(id) {
+            Some(next) => {
+                let next = self.entry_of(next);
+                self.end(Exit::Jump(next));
+            }
+            None if matches!(self.program.statements[id].op, Op::TryAgain) => self.end(Exit::Halt),
+            None => self.fail(TrapKind::FellOff),
+        }
+    }
+}

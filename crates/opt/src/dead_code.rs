@@ -1,0 +1,48 @@
+//! Removes stores that nothing reads, and values that nothing uses.
+//!
+//! Assumes that the NEXT stack has been resolved. It is safe because a fault reads no slot: what
+//! its message needs is an operand of the check.
+
+use cranelift_entity::EntityRef;
+use rustc_hash::FxHashSet;
+use schrodie_ir::{Block, Inst, Ir, Liveness, Value};
+
+pub fn run(ir: &mut Ir) {
+    let liveness = Liveness::new(ir);
+    let mut needed = Vec::new();
+    for block in ir.blocks.values_mut() {
+        liveness.scan(block, &mut needed);
+        keep(block, &needed);
+    }
+}
+
+/// The same for one block, taking every slot to be live at its end.
+pub fn sweep_locally(block: &mut Block) {
+    let mut needed = vec![false; block.insts.len()];
+    let mut overwritten = FxHashSet::default();
+    block.exit.operand().into_iter().for_each(|operand| needed[operand.index()] = true);
+    for (value, inst) in block.iter().rev() {
+        match *inst {
+            Inst::Set(slot, _) => needed[value.index()] = overwritten.insert(slot),
+            Inst::Get(slot) if needed[value.index()] => drop(overwritten.remove(&slot)),
+            _ => needed[value.index()] |= inst.has_effect(),
+        }
+        if needed[value.index()] {
+            inst.for_each_operand(|operand| needed[operand.index()] = true);
+        }
+    }
+    keep(block, &needed);
+}
+
+fn keep(block: &mut Block, needed: &[bool]) {
+    let mut renamed: Vec<Value> = Vec::with_capacity(needed.len());
+    let mut kept = Vec::with_capacity(needed.iter().filter(|&&is_needed| is_needed).count());
+    for (&(inst, origin), &is_needed) in block.insts.iter().zip(needed) {
+        renamed.push(Value::new(kept.len()));
+        if is_needed {
+            kept.push((inst.map_operands(|operand| renamed[operand.index()]), origin));
+        }
+    }
+    block.insts = kept;
+    block.exit.map_operand(|operand| renamed[operand.index()]);
+}

@@ -1,0 +1,207 @@
+//! What is known about a value: its bits and its range.
+
+use schrodie_ir::{BinaryOp, Inst, UnaryOp, Value};
+use schrodie_runtime::bits::{self, low_ones};
+use schrodie_runtime::native::Service;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Facts {
+    /// The bits that are surely 1.
+    pub ones: u64,
+    /// The bits that may be 1.
+    pub maybe: u64,
+    pub min: u64,
+    pub max: u64,
+}
+
+pub fn bit_length(value: u64) -> u32 {
+    64 - value.leading_zeros()
+}
+
+impl Facts {
+    pub const ANY: Self = Self { ones: 0, maybe: u64::MAX, min: 0, max: u64::MAX };
+
+    /// Lets the bits and the range sharpen each other.
+    fn new(ones: u64, maybe: u64, min: u64, max: u64) -> Self {
+        let (min, max) = (min.max(ones), max.min(maybe));
+        // Only code that cannot run has an empty range, and anything is true of that.
+        let min = min.min(max);
+        let varying = low_ones(bit_length(min ^ max));
+        let maybe = maybe & (max | varying);
+        Self { ones: (ones | min & !varying) & maybe, maybe, min, max }
+    }
+
+    pub fn exactly(value: u64) -> Self {
+        Self { ones: value, maybe: value, min: value, max: value }
+    }
+
+    pub fn of_width(width: u32) -> Self {
+        Self::bits(0, low_ones(width))
+    }
+
+    pub fn range(min: u64, max: u64) -> Self {
+        Self::new(0, u64::MAX, min, max)
+    }
+
+    fn bits(ones: u64, maybe: u64) -> Self {
+        Self::new(ones, maybe, 0, u64::MAX)
+    }
+
+    pub fn constant(self) -> Option<u64> {
+        (self.min == self.max).then_some(self.min)
+    }
+
+    /// Whether the value holds as a condition, if that is known.
+    pub fn truth(self) -> Option<bool> {
+        (self.min > 0 || self.max == 0).then_some(self.min > 0)
+    }
+
+    pub fn allows(self, value: u64) -> bool {
+        (self.min..=self.max).contains(&value)
+            && value & !self.maybe == 0
+            && value & self.ones == self.ones
+    }
+
+    /// What is true of a value that has one set of facts or the other.
+    pub fn join(self, other: Self) -> Self {
+        Self {
+            ones: self.ones & other.ones,
+            maybe: self.maybe | other.maybe,
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    /// What is true of a value that has both.
+    pub fn meet(self, other: Self) -> Self {
+        Self::new(
+            self.ones | other.ones,
+            self.maybe & other.maybe,
+            self.min.max(other.min),
+            self.max.min(other.max),
+        )
+    }
+
+    /// The facts of an instruction's value. Those of a `Get` are for the caller to supply.
+    pub fn of(
+        inst: Inst,
+        variables: &[schrodie_runtime::Variable],
+        operand: impl Fn(Value) -> Self,
+    ) -> Self {
+        match inst {
+            Inst::Const(value) => Self::exactly(value),
+            Inst::Unary(UnaryOp::Reverse, a) => {
+                Self::bits(operand(a).ones.reverse_bits(), operand(a).maybe.reverse_bits())
+            }
+            Inst::Unary(UnaryOp::Popcount, a) => Self::range(
+                operand(a).ones.count_ones().into(),
+                operand(a).maybe.count_ones().into(),
+            ),
+            Inst::Binary(op, a, b) => Self::binary(op, operand(a), operand(b)),
+            Inst::Choose(condition, a, b) => match operand(condition).truth() {
+                Some(holds) => operand(if holds { a } else { b }),
+                None => operand(a).join(operand(b)),
+            },
+            Inst::Load(schrodie_ir::Element { array: variable, .. }) | Inst::Pop(variable) => {
+                Self::of_width(variables[variable as usize].kind.width())
+            }
+            Inst::Call(Service::Chance | Service::CatRemains, _) => Self::of_width(1),
+            Inst::Call(Service::ReadNumber, [width, ..]) => {
+                Self::of_width(operand(width).max.min(64) as u32)
+            }
+            Inst::FrameCount | Inst::PopFrame => Self::of_width(32),
+            _ => Self::ANY,
+        }
+    }
+
+    fn binary(op: BinaryOp, a: Self, b: Self) -> Self {
+        if let Some((a, b)) = a.constant().zip(b.constant()) {
+            return Self::exactly(op.apply(a, b));
+        }
+        let decided = |holds: bool, fails: bool| Self::range(holds.into(), (!fails).into());
+        let differ =
+            a.max < b.min || b.max < a.min || (a.ones & !b.maybe) | (b.ones & !a.maybe) != 0;
+        // A sum or difference keeps its range if both ends wrap or neither does.
+        let between = |(min, wrapped): (u64, bool), (max, also_wrapped): (u64, bool)| {
+            let low_zeros = low_ones((a.maybe | b.maybe).trailing_zeros());
+            let (min, max) = if wrapped == also_wrapped { (min, max) } else { (0, u64::MAX) };
+            Self::new(0, !low_zeros, min, max)
+        };
+        match (op, b.constant()) {
+            (BinaryOp::And, _) => {
+                Self::new(a.ones & b.ones, a.maybe & b.maybe, 0, a.max.min(b.max))
+            }
+            (BinaryOp::Or, _) => {
+                Self::new(a.ones | b.ones, a.maybe | b.maybe, a.min.max(b.min), u64::MAX)
+            }
+            (BinaryOp::Xor, _) => Self::bits(
+                a.ones & !b.maybe | b.ones & !a.maybe,
+                (a.maybe | b.maybe) & !(a.ones & b.ones),
+            ),
+            (BinaryOp::Add, _) => {
+                between(a.min.overflowing_add(b.min), a.max.overflowing_add(b.max))
+            }
+            (BinaryOp::Sub, _) => {
+                between(a.min.overflowing_sub(b.max), a.max.overflowing_sub(b.min))
+            }
+            (BinaryOp::Mul, _) => {
+                a.max.checked_mul(b.max).map_or(Self::ANY, |max| Self::range(a.min * b.min, max))
+            }
+            (BinaryOp::Div, _) => Self::range(0, a.max / b.min.max(1)),
+            (BinaryOp::Rem, _) => {
+                Self::range(0, if b.min > 0 { a.max.min(b.max - 1) } else { a.max })
+            }
+            (BinaryOp::Shl, Some(count)) => {
+                Self::bits(op.apply(a.ones, count), op.apply(a.maybe, count))
+            }
+            (BinaryOp::Shr, Some(count)) => {
+                let [ones, maybe, min, max] =
+                    [a.ones, a.maybe, a.min, a.max].map(|word| op.apply(word, count));
+                Self::new(ones, maybe, min, max)
+            }
+            (BinaryOp::Shr, None) => Self::range(0, a.max),
+            (BinaryOp::Gather, Some(mask)) => {
+                Self::bits(bits::select(a.ones, mask), bits::select(a.maybe, mask))
+            }
+            (BinaryOp::Gather, None) => Self::range(0, a.max.min(low_ones(b.maybe.count_ones()))),
+            (BinaryOp::Scatter, Some(mask)) => {
+                Self::bits(bits::deposit(a.ones, mask), bits::deposit(a.maybe, mask))
+            }
+            (BinaryOp::Shl | BinaryOp::Scatter, None) => {
+                Self::range(0, if a.max == 0 { 0 } else { u64::MAX })
+            }
+            (BinaryOp::Eq, _) => decided(false, differ),
+            (BinaryOp::Ne, _) => decided(differ, false),
+            (BinaryOp::Lt, _) => decided(a.max < b.min, a.min >= b.max),
+            (BinaryOp::Le, _) => decided(a.max <= b.min, a.min > b.max),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn facts_hold_for_every_value_that_they_were_made_from() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut pair = || {
+            let base = random.u64(..) >> random.u32(..64);
+            let base = if random.bool() { base } else { !base };
+            [base, base ^ (random.u64(..) >> random.u32(..64)) * u64::from(random.bool())]
+        };
+        for _ in 0..20_000 {
+            let (a, b) = (pair(), pair());
+            let [about_a, about_b] = [a, b].map(|[x, y]| Facts::exactly(x).join(Facts::exactly(y)));
+            for &op in BinaryOp::ALL {
+                let facts = Facts::binary(op, about_a, about_b);
+                for (x, y) in a.into_iter().flat_map(|x| b.map(|y| (x, y))) {
+                    assert!(
+                        facts.allows(op.apply(x, y)),
+                        "{op:?} {x:#x} {y:#x} against {facts:x?}"
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The optimizer: IR in, IR out, one file a pass.
+//!
+//! No pass changes a program's output, its errors, the statement that an error blames, or the
+//! NEXT stack that it lists. No pass runs the program. Every analysis has a budget, past which it
+//! gives plainer code.
+
+mod algebra;
+mod builder;
+mod dataflow;
+mod dead_code;
+mod facts;
+mod intrinsics;
+mod peephole;
+mod propagate;
+mod stack;
+mod stashes;
+mod tidy;
+
+use schrodie_ir::Ir;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// Only what code generation needs.
+    None,
+    /// Everything, but the library runs from its source.
+    NoIntrinsics,
+    Full,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pass {
+    pub name: &'static str,
+    pub run: fn(&mut Ir),
+}
+
+const INTRINSICS: Pass = Pass { name: "intrinsics", run: intrinsics::run };
+const TIDY: Pass = Pass { name: "tidy", run: tidy::run };
+const ALGEBRA: Pass = Pass { name: "algebra", run: algebra::run };
+const STACK: Pass = Pass { name: "stack", run: stack::resolve };
+const PLAIN_STACK: Pass = Pass { name: "plain_stack", run: stack::plain };
+const STASHES: Pass = Pass { name: "stashes", run: stashes::run };
+const PROPAGATE: Pass = Pass { name: "propagate", run: propagate::run };
+const DEAD_CODE: Pass = Pass { name: "dead_code", run: dead_code::run };
+
+pub const PASSES: &[Pass] =
+    &[INTRINSICS, TIDY, ALGEBRA, STACK, PLAIN_STACK, STASHES, PROPAGATE, DEAD_CODE];
+
+/// Algebra runs first so that the stack analysis sees which counts a `RESUME` can have, and again
+/// once inlining has put statements side by side.
+#[rustfmt::skip]
+const OPTIMIZING: &[Pass] = &[
+    INTRINSICS, TIDY, ALGEBRA, STACK, TIDY, STASHES, PROPAGATE, TIDY, DEAD_CODE, ALGEBRA,
+    PROPAGATE, DEAD_CODE, TIDY,
+];
+
+/// Runs the passes of `level`. Afterwards the NEXT stack is resolved, and the blocks are in
+/// reverse postorder. Builds with debug assertions verify the IR after every pass.
+pub fn optimize(ir: &mut Ir, level: Level) {
+    let passes = match level {
+        Level::None => &[PLAIN_STACK, TIDY],
+        Level::NoIntrinsics => &OPTIMIZING[1..],
+        Level::Full => OPTIMIZING,
+    };
+    debug_assert_eq!(schrodie_ir::verify(ir), Ok(()), "before the first pass");
+    for pass in passes {
+        (pass.run)(ir);
+        debug_assert_eq!(schrodie_ir::verify(ir), Ok(()), "after {}", pass.name);
+    }
+}
+
+/// Rewrites mingles and selects as ordinary operators, and nothing else.
+pub fn simplify_expressions(ir: &mut Ir) {
+    algebra::run(ir);
+}

@@ -1,0 +1,179 @@
+//! Identities on one pure instruction and those that made its operands.
+
+use crate::builder::Builder;
+use crate::facts::bit_length;
+use schrodie_ir::BinaryOp::{self, *};
+use schrodie_ir::{Inst, Value};
+use schrodie_runtime::bits::{deposit, low_ones};
+
+impl Builder<'_> {
+    /// A simpler value that equals the instruction's, if there is one.
+    pub(crate) fn simplify(&mut self, inst: Inst) -> Option<Value> {
+        match inst {
+            Inst::Binary(op, a, b) => match (self.facts(a).constant(), self.facts(b).constant()) {
+                (Some(_), None) if op.is_commutative() => Some(self.binary(op, b, a)),
+                (_, Some(constant)) => {
+                    self.through_choice(op, a, b).or_else(|| self.with_constant(op, a, constant))
+                }
+                _ => self.through_choice(op, a, b).or_else(|| self.between_variables(op, a, b)),
+            },
+            Inst::Choose(condition, a, b) => self.choice(condition, a, b),
+            _ => None,
+        }
+    }
+
+    fn choice(&mut self, condition: Value, a: Value, b: Value) -> Option<Value> {
+        if let Some(holds) = self.facts(condition).truth() {
+            return Some(if holds { a } else { b });
+        }
+        let test = self.binary_with(Ne, condition, 0);
+        match (self.facts(a).constant(), self.facts(b).constant()) {
+            _ if a == b => Some(a),
+            (Some(1), Some(0)) => Some(test),
+            (Some(0), Some(1)) => Some(self.binary_with(Eq, test, 0)),
+            _ => (test != condition).then(|| self.add(Inst::Choose(test, a, b))),
+        }
+    }
+
+    /// A value as the two constants that it can be, with the condition that decides.
+    fn as_choice(&self, value: Value) -> Option<(Option<Value>, u64, u64)> {
+        match self.block[value] {
+            Inst::Const(constant) => Some((None, constant, constant)),
+            Inst::Choose(condition, a, b) => {
+                Some((Some(condition), self.block.as_constant(a)?, self.block.as_constant(b)?))
+            }
+            _ => None,
+        }
+    }
+
+    fn through_choice(&mut self, op: BinaryOp, a: Value, b: Value) -> Option<Value> {
+        let (a, b) = (self.as_choice(a)?, self.as_choice(b)?);
+        let condition =
+            a.0.or(b.0).filter(|&condition| b.0.is_none_or(|other| other == condition))?;
+        Some(self.choose_constant(condition, op.apply(a.1, b.1), op.apply(a.2, b.2)))
+    }
+
+    fn between_variables(&mut self, op: BinaryOp, a: Value, b: Value) -> Option<Value> {
+        let (about_a, about_b) = (self.facts(a), self.facts(b));
+        match op {
+            And | Or if a == b => Some(a),
+            Xor | Sub | Ne | Lt if a == b => Some(self.constant(0)),
+            Eq | Le if a == b => Some(self.constant(1)),
+            And if about_a.maybe & !about_b.ones == 0 || self.implies(a, b) => Some(a),
+            And if about_b.maybe & !about_a.ones == 0 || self.implies(b, a) => Some(b),
+            _ => None,
+        }
+    }
+
+    /// Whether one comparison being true makes the other true.
+    fn implies(&self, first: Value, second: Value) -> bool {
+        matches!(
+            (self.block[first], self.block[second]),
+            (Inst::Binary(Lt, a, b), Inst::Binary(Ne, c, d)) if (a, b) == (c, d) || (a, b) == (d, c)
+        )
+    }
+
+    /// The operator and operands of a value whose right operand is a constant.
+    fn with_right_constant(&self, value: Value) -> Option<(BinaryOp, Value, u64)> {
+        match self.block[value] {
+            Inst::Binary(op, a, b) => Some((op, a, self.block.as_constant(b)?)),
+            _ => None,
+        }
+    }
+
+    fn with_constant(&mut self, op: BinaryOp, a: Value, k: u64) -> Option<Value> {
+        let maybe = self.facts(a).maybe;
+        Some(match (op, self.with_right_constant(a)) {
+            (Or | Xor | Add | Sub | Shl | Shr, _) if k == 0 => a,
+            (Mul | Div, _) if k == 1 => a,
+            (And, _) if maybe & !k == 0 => a,
+            (Div, _) if k.is_power_of_two() => self.binary_with(Shr, a, k.ilog2().into()),
+            (Rem, _) if k.is_power_of_two() => self.binary_with(And, a, k - 1),
+            (And | Or | Xor, Some((inner, x, j))) if inner == op => {
+                self.binary_with(op, x, op.apply(j, k))
+            }
+            (Add | Sub, Some((inner @ (Add | Sub), x, j))) => {
+                match op.apply(inner.apply(0, j), k) {
+                    offset if offset.cast_signed() < 0 => {
+                        self.binary_with(Sub, x, offset.wrapping_neg())
+                    }
+                    offset => self.binary_with(Add, x, offset),
+                }
+            }
+            (Eq | Ne, Some((Xor, x, j))) => self.binary_with(op, x, j ^ k),
+            (Eq | Ne, _) if k == 0 => return self.zero_test(op, a),
+            (Eq | Ne, _) if k == maybe && k.is_power_of_two() => {
+                self.binary_with(if op == Eq { Ne } else { Eq }, a, 0)
+            }
+            (Xor, _) if k == 1 => return self.negation(a),
+            (Gather, _) => return self.gather(a, k),
+            (Scatter, _) => return self.scatter(a, k),
+            _ => return None,
+        })
+    }
+
+    fn negation(&mut self, comparison: Value) -> Option<Value> {
+        let Inst::Binary(op, a, b) = self.block[comparison] else {
+            return None;
+        };
+        Some(match op {
+            Eq => self.binary(Ne, a, b),
+            Ne => self.binary(Eq, a, b),
+            Lt => self.binary(Le, b, a),
+            Le => self.binary(Lt, b, a),
+            _ => return None,
+        })
+    }
+
+    /// `op` is `Eq` or `Ne`, against 0.
+    fn zero_test(&mut self, op: BinaryOp, value: Value) -> Option<Value> {
+        Some(match (self.block[value], self.with_right_constant(value)) {
+            (Inst::Binary(inner, ..), _) if inner.is_comparison() => {
+                return if op == Ne { Some(value) } else { self.negation(value) };
+            }
+            (Inst::Binary(Xor | Sub, a, b), _) => self.binary(op, a, b),
+            (_, Some((Gather, a, mask))) => {
+                let picked = self.binary_with(And, a, mask);
+                self.binary_with(op, picked, 0)
+            }
+            (_, Some((Shr, a, count @ ..64))) => {
+                let limit = self.constant(low_ones(count as u32));
+                if op == Ne { self.binary(Lt, limit, a) } else { self.binary(Le, a, limit) }
+            }
+            // A difference that wraps at the width of its operands.
+            (_, Some((And, difference, mask))) if mask == low_ones(bit_length(mask)) => {
+                match self.block[difference] {
+                    Inst::Binary(Sub, a, b) if self.facts(a).max.max(self.facts(b).max) <= mask => {
+                        self.binary(op, a, b)
+                    }
+                    _ => return None,
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    fn gather(&mut self, value: Value, mask: u64) -> Option<Value> {
+        let useful = mask & low_ones(bit_length(self.facts(value).maybe));
+        if let Some((start, run)) = single_run(useful) {
+            let shifted = self.binary_with(Shr, value, start);
+            return Some(self.binary_with(And, shifted, run));
+        }
+        (useful != mask).then(|| self.binary_with(Gather, value, useful))
+    }
+
+    fn scatter(&mut self, value: Value, mask: u64) -> Option<Value> {
+        let useful = deposit(low_ones(bit_length(self.facts(value).maybe)), mask);
+        if let Some((start, run)) = single_run(useful) {
+            let kept = self.binary_with(And, value, run);
+            return Some(self.binary_with(Shl, kept, start));
+        }
+        (useful != mask).then(|| self.binary_with(Scatter, value, useful))
+    }
+}
+
+/// Where a mask's ones start, and the mask shifted down to there, if they are all adjacent.
+fn single_run(mask: u64) -> Option<(u64, u64)> {
+    let start = mask.trailing_zeros() % 64;
+    (mask >> start == low_ones(mask.count_ones())).then_some((start.into(), mask >> start))
+}

@@ -1,0 +1,51 @@
+//! NEXT-stack analysis: turns `NEXT`, `RESUME` and `FORGET` into jumps.
+//!
+//! The program is copied once for each stack that it can run on. In a copy the stack is known, so a
+//! trampoline is a branch, `NEXT` with `FORGET` is a jump, and a subroutine is inlined. Only a call
+//! that recurses, or whose callee is too large to copy, leaves anything at run time: one frame,
+//! which stands for the call and all the known entries beneath it.
+//!
+//! Assumes tidy blocks. Guarantees that no exit uses the NEXT stack, and that every fault site
+//! records the entries that are in no frame, so errors list the same calls as before.
+
+mod explore;
+mod plain;
+mod unwind;
+
+pub use plain::plain;
+
+use explore::Exploration;
+use rustc_hash::FxHashSet;
+use schrodie_ir::Ir;
+
+/// The code may grow to this size, plus a multiple of its own.
+const BASE_BUDGET: usize = 4_000;
+const GROWTH: usize = 2;
+/// Each attempt that is over budget stops copying the callees larger than the next of these.
+const CALLEE_SIZES: [usize; 4] = [400, 120, 40, 16];
+
+pub fn resolve(ir: &mut Ir) {
+    let budget = BASE_BUDGET + GROWTH * ir.size();
+    // An attempt may overshoot, both to learn what is large and in case nothing better turns up.
+    let limit = budget + (4 * budget).min(100_000);
+    let mut shared = FxHashSet::default();
+    let mut best = Exploration::run(ir, &shared, limit);
+    let mut callee_sizes = best.copied_callees();
+    for threshold in CALLEE_SIZES {
+        if best.is_complete() && best.size() <= budget {
+            break;
+        }
+        let count = shared.len();
+        shared.extend(
+            callee_sizes.iter().filter(|callee| callee.1 > threshold).map(|callee| callee.0),
+        );
+        if shared.len() > count {
+            let attempt = Exploration::run(ir, &shared, limit);
+            callee_sizes = attempt.copied_callees();
+            if !best.is_complete() || (attempt.is_complete() && attempt.size() < best.size()) {
+                best = attempt;
+            }
+        }
+    }
+    if best.is_complete() { best.install(ir) } else { plain(ir) }
+}

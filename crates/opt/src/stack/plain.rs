@@ -1,0 +1,67 @@
+//! The NEXT stack with no analysis: a frame for each entry, and one dispatch for every `RESUME`.
+
+use cranelift_entity::EntityRef;
+use schrodie_ir::{BinaryOp, Block, Call, Exit, Inst, Ir, Value};
+use schrodie_runtime::{Trap, TrapKind};
+use std::mem;
+
+pub fn plain(ir: &mut Ir) {
+    let [stack_full, resume_zero, too_deep] =
+        [TrapKind::StackFull, TrapKind::ResumeZero, TrapKind::ResumeTooDeep]
+            .map(|kind| ir.trap(Trap::new(kind)));
+    let dispatch = ir.blocks.next_key();
+    let mut returns = Vec::new();
+    for block in ir.blocks.values_mut() {
+        block.exit = match mem::take(&mut block.exit) {
+            Exit::Next { blocks: [callee, back], limited } => {
+                if limited {
+                    let (limit, depth) =
+                        (block.constant(ir.next_limit.into()), block.push(Inst::FrameCount));
+                    let is_full = block.binary(BinaryOp::Le, limit, depth);
+                    block.push(Inst::FailIf(is_full, stack_full, limit));
+                }
+                let frame = ir.frames.push(
+                    ir.calls.push(Call { statement: block.exit_origin.statement, older: None }),
+                );
+                debug_assert_eq!(frame.index(), returns.len());
+                returns.push(back);
+                block.push(Inst::PushFrame(frame));
+                Exit::Jump(callee)
+            }
+            Exit::Forget(count, then) => {
+                let depth = block.push(Inst::FrameCount);
+                let dropped = minimum(block, count, depth);
+                block.push(Inst::DropFrames(dropped));
+                Exit::Jump(then)
+            }
+            Exit::Resume { count, strict, on_zero } => {
+                let depth = block.push(Inst::FrameCount);
+                let pops = block.binary_with(BinaryOp::Ne, count, 0);
+                if strict {
+                    let is_zero = block.binary_with(BinaryOp::Eq, count, 0);
+                    block.push(Inst::FailIf(is_zero, resume_zero, count));
+                }
+                let is_too_deep =
+                    block.binary(BinaryOp::Lt, depth, if strict { count } else { pops });
+                block.push(Inst::FailIf(is_too_deep, too_deep, count));
+                // The dispatch pops the last frame itself.
+                let popped = minimum(block, count, depth);
+                let dropped = block.binary(BinaryOp::Sub, popped, pops);
+                block.push(Inst::DropFrames(dropped));
+                on_zero
+                    .map_or(Exit::Jump(dispatch), |on_zero| Exit::Branch(pops, [dispatch, on_zero]))
+            }
+            exit => exit,
+        };
+    }
+    let mut block = Block::default();
+    if !returns.is_empty() {
+        block.exit = Exit::Switch(block.push(Inst::PopFrame), returns);
+    }
+    ir.blocks.push(block);
+}
+
+pub(super) fn minimum(block: &mut Block, a: Value, b: Value) -> Value {
+    let is_less = block.binary(BinaryOp::Lt, a, b);
+    block.push(Inst::Choose(is_less, a, b))
+}

@@ -1,0 +1,185 @@
+//! Keeps the newest entries of each scalar's stash in slots, so that a `STASH` and its `RETRIEVE`
+//! become two moves.
+//!
+//! Assumes that the NEXT stack has been resolved. Each block gets the number of entries held that
+//! all its predecessors can supply; an edge that holds more pushes the oldest ones for real. Every
+//! `STASH` still makes room as if it pushed, so E222 strikes where it would have, unless the real
+//! stash is known to be empty and so has room already.
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use rustc_hash::FxHashMap;
+use schrodie_ir::{Block, BlockId, Inst, Ir, Origin, SlotId, Value};
+use schrodie_runtime::FREE_STASH_ENTRIES;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::mem;
+
+/// The budget: the most stashed variables are handled, and each has this many slots.
+const MAX_VARIABLES: usize = 32;
+const MAX_HELD: u8 = 4;
+const _: () = assert!((MAX_HELD as usize) < FREE_STASH_ENTRIES);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Holding {
+    held: u8,
+    /// Whether the real stash, beneath the held entries, is empty.
+    rest_is_empty: bool,
+}
+
+type State = [Holding; MAX_VARIABLES];
+
+impl Holding {
+    fn push(&mut self) {
+        if self.held == MAX_HELD {
+            *self = Self { held: 0, rest_is_empty: false };
+        }
+        self.held += 1;
+    }
+
+    fn join(self, other: Self) -> Self {
+        let rest_is_empty = self.rest_is_empty && other.rest_is_empty && self.held == other.held;
+        Self { held: self.held.min(other.held), rest_is_empty }
+    }
+}
+
+struct Stashes {
+    /// Each handled variable with its slots, oldest entry first.
+    variables: Vec<(u32, Vec<SlotId>)>,
+    positions: FxHashMap<u32, usize>,
+}
+
+pub fn run(ir: &mut Ir) {
+    let stashes = Stashes::choose(ir);
+    if stashes.variables.is_empty() {
+        return;
+    }
+    let at_entry = stashes.solve(ir);
+    for id in ir.blocks.keys() {
+        let Some(mut state) = at_entry[id] else { continue };
+        let mut block = stashes.rewrite(mem::take(&mut ir.blocks[id]), &mut state);
+        let mut detours = FxHashMap::default();
+        for target in block.exit.targets_mut() {
+            let wanted = at_entry[*target].unwrap_or(state);
+            if state.iter().zip(wanted).any(|(have, want)| have.held > want.held) {
+                *target = *detours.entry(*target).or_insert_with(|| {
+                    ir.blocks.push(stashes.detour(*target, block.exit_origin, &state, &wanted))
+                });
+            }
+        }
+        ir.blocks[id] = block;
+    }
+    crate::tidy::run(ir);
+}
+
+impl Stashes {
+    fn choose(ir: &mut Ir) -> Self {
+        let mut pushes = FxHashMap::<u32, usize>::default();
+        for (inst, _) in ir.blocks.values().flat_map(|block| &block.insts) {
+            if let Inst::Push(variable, _) = *inst {
+                *pushes.entry(variable).or_default() += 1;
+            }
+        }
+        let mut ranked: Vec<u32> = pushes.keys().copied().collect();
+        ranked.sort_by_key(|variable| (Reverse(pushes[variable]), *variable));
+        ranked.truncate(MAX_VARIABLES);
+        let mut slots_for = |variable: u32| {
+            let name = ir.variables[variable as usize];
+            (0..MAX_HELD)
+                .map(|depth| ir.add_slot(format!("stash{name}/{depth}"), name.kind.width()))
+                .collect()
+        };
+        Self {
+            positions: ranked.iter().copied().zip(0..).collect(),
+            variables: ranked.into_iter().map(|variable| (variable, slots_for(variable))).collect(),
+        }
+    }
+
+    /// Each block's state only falls, a bounded number of times, so this ends in linear time.
+    fn solve(&self, ir: &Ir) -> SecondaryMap<BlockId, Option<State>> {
+        let mut at_entry = SecondaryMap::<BlockId, Option<State>>::new();
+        at_entry[Ir::ENTRY] = Some([Holding { held: 0, rest_is_empty: true }; MAX_VARIABLES]);
+        let mut pending = BTreeSet::from([Ir::ENTRY]);
+        while let Some(id) = pending.pop_first() {
+            let Some(mut state) = at_entry[id] else { continue };
+            for (inst, _) in &ir.blocks[id].insts {
+                match (inst, self.position(inst)) {
+                    (Inst::Push(..), Some(position)) => state[position].push(),
+                    (Inst::Pop(_), Some(position)) => {
+                        state[position].held = state[position].held.saturating_sub(1)
+                    }
+                    _ => {}
+                }
+            }
+            for &target in ir.blocks[id].exit.targets() {
+                let joined = at_entry[target]
+                    .map_or(state, |old| std::array::from_fn(|n| old[n].join(state[n])));
+                if at_entry[target].replace(joined) != Some(joined) {
+                    pending.insert(target);
+                }
+            }
+        }
+        at_entry
+    }
+
+    fn position(&self, inst: &Inst) -> Option<usize> {
+        match inst {
+            Inst::MakeRoom(variable, _) | Inst::Push(variable, _) | Inst::Pop(variable) => {
+                self.positions.get(variable).copied()
+            }
+            _ => None,
+        }
+    }
+
+    fn rewrite(&self, old: Block, state: &mut State) -> Block {
+        let mut block = Block::default();
+        let mut renamed: Vec<Value> = Vec::with_capacity(old.insts.len());
+        for (inst, origin) in old.insts {
+            block.exit_origin = origin;
+            let mut inst = inst.map_operands(|operand| renamed[operand.index()]);
+            if let Some(position) = self.position(&inst) {
+                let (holding, slots) = (&mut state[position], &self.variables[position].1);
+                inst = match inst {
+                    Inst::MakeRoom(..) if holding.rest_is_empty => Inst::Const(0),
+                    Inst::MakeRoom(variable, _) => Inst::MakeRoom(variable, holding.held),
+                    Inst::Push(_, value) => {
+                        if holding.held == MAX_HELD {
+                            self.release(&mut block, position, MAX_HELD, 0);
+                        }
+                        holding.push();
+                        Inst::Set(slots[usize::from(holding.held) - 1], value)
+                    }
+                    Inst::Pop(_) if holding.held > 0 => {
+                        holding.held -= 1;
+                        Inst::Get(slots[usize::from(holding.held)])
+                    }
+                    real_pop => real_pop,
+                };
+            }
+            renamed.push(block.push(inst));
+        }
+        (block.exit, block.exit_origin) = (old.exit, old.exit_origin);
+        block.exit.map_operand(|operand| renamed[operand.index()]);
+        block
+    }
+
+    fn detour(&self, target: BlockId, origin: Origin, have: &State, want: &State) -> Block {
+        let mut block = Block::jumping_to(target, origin);
+        for position in (0..self.variables.len()).filter(|&n| have[n].held > want[n].held) {
+            self.release(&mut block, position, have[position].held, want[position].held);
+        }
+        block
+    }
+
+    /// Pushes the oldest of `held` entries until `kept` remain, and moves those down.
+    fn release(&self, block: &mut Block, position: usize, held: u8, kept: u8) {
+        let (variable, slots) = &self.variables[position];
+        let released = usize::from(held - kept);
+        for (depth, &slot) in slots[..usize::from(held)].iter().enumerate() {
+            let value = block.push(Inst::Get(slot));
+            block.push(match depth.checked_sub(released) {
+                None => Inst::Push(*variable, value),
+                Some(new_depth) => Inst::Set(slots[new_depth], value),
+            });
+        }
+    }
+}
