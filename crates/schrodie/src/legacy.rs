@@ -1,0 +1,49 @@
+//! The original SCHRODIE compiler's command line, translated to `schrodie build`.
+
+use crate::cli::Command;
+use clap::CommandFactory;
+use clap::error::ErrorKind;
+use std::ffi::OsString;
+use std::path::Path;
+
+pub const HELP: &str = "The original compiler's command line works too:\n  schrodie a.i b.schrodie -b -r:syslib64.dll -noplease";
+
+/// `None` if the arguments are in our own style.
+pub fn translate(arguments: &[OsString]) -> Result<Option<Vec<OsString>>, clap::Error> {
+    let [program, rest @ ..] = arguments else {
+        return Ok(None);
+    };
+    let is_option = |argument: &OsString| argument.as_encoded_bytes().starts_with(b"-");
+    let names_file = |word: &OsString| {
+        let is_command = word == "help" || Command::command().find_subcommand(word).is_some();
+        !is_command && (Path::new(word).extension().is_some() || Path::new(word).is_file())
+    };
+    if !rest.iter().find(|argument| !is_option(argument)).is_some_and(names_file) {
+        return Ok(None);
+    }
+
+    let mut translated = vec![program.clone()];
+    translated.extend(["build", "--dialect=schrodie", "--next-limit=1000000"].map(OsString::from));
+    for argument in rest {
+        let lower = argument.to_string_lossy().to_ascii_lowercase();
+        let is_bundled_library =
+            |path: &str| path.rsplit(['/', '\\']).next() == Some("syslib64.dll");
+        match lower.as_str() {
+            "-b" | "-v" | "-t:exe" => {}
+            "-noplease" => translated.push("--no-politeness".into()),
+            option
+                if option
+                    .strip_prefix("-r:")
+                    .is_some_and(|list| list.split(',').all(is_bundled_library)) => {}
+            option if option.starts_with("-r:") || option.starts_with("-t:") => {
+                let option = schrodie_runtime::printable(&argument.to_string_lossy());
+                let advice =
+                    "libraries are linked from their source: `schrodie build FILE --lib LIBRARY`";
+                let message = format!("`{option}` is for .NET assemblies; here {advice}\n");
+                return Err(clap::Error::raw(ErrorKind::InvalidValue, message));
+            }
+            _ => translated.push(argument.clone()),
+        }
+    }
+    Ok(Some(translated))
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    schrodie::main(std::env::args_os().collect())
+}

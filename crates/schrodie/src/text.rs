@@ -1,0 +1,38 @@
+//! `schrodie text`: the statements that print a text on the Turing tape.
+
+use crate::cli::Text;
+use crate::commands::polite;
+use crate::files::{self, Outcome, Reader};
+use schrodie_syntax::Dialect;
+use std::path::Path;
+
+/// The largest size that a constant can give an array in both dialects.
+const MAX_ELEMENTS: usize = u16::MAX as usize;
+
+pub fn run(Text { text, line, fragment, after, array }: Text) -> Outcome {
+    let mut bytes = match text {
+        Some(text) => text.into_encoded_bytes(),
+        None => Reader::new().bytes(Path::new("/dev/stdin"))?,
+    };
+    bytes.extend(line.then_some(b'\n'));
+    let last_printed = after.and_then(|text| text.into_encoded_bytes().pop());
+    let mut position = last_printed.unwrap_or(0).reverse_bits();
+
+    let mut program = String::new();
+    for part in bytes.chunks(MAX_ELEMENTS) {
+        program += &format!("DO ,{array} <- #{}\n", part.len());
+        for (subscript, byte) in (1..).zip(part) {
+            program += &format!(
+                "DO ,{array} SUB #{subscript} <- #{}\n",
+                position.wrapping_sub(byte.reverse_bits())
+            );
+            position = byte.reverse_bits();
+        }
+        program += &format!("DO READ OUT ,{array}\n");
+    }
+    if !fragment {
+        program += "PLEASE GIVE UP\n";
+    }
+    // What is polite in classic INTERCAL is polite in SCHRODIE too.
+    files::print(polite(&program, Dialect::Classic).as_bytes())
+}
