@@ -97,8 +97,11 @@ pub(super) fn swallowed_statements(
     let (text, dialect) = (program.sources.text(tree.span), program.unit_of(id).dialect);
     if let Some(note) = lex(text, dialect).take(3).find(|lexeme| lexeme.token == Token::Note) {
         let (line, line_span) = (&text[note.range()], tree.span.part(note.range()));
-        let starts_word =
-            |s: &Statement| line[..s.span.start as usize].ends_with(char::is_whitespace);
+        // A statement straight after `NOTE` has been commented out on purpose.
+        let starts_word = |s: &Statement| {
+            let before = &line[..s.span.start as usize];
+            before.ends_with(char::is_whitespace) && before.trim_end() != "NOTE"
+        };
         let mut inner = parse(tree.span.file, line, dialect);
         warnings.extend(inner.find(|s| s.defect().is_none() && starts_word(s)).map(|swallowed| {
             let span = line_span.part(swallowed.span.range());

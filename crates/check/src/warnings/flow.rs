@@ -25,6 +25,8 @@ struct Path<'a> {
     /// The statements whose abstention is not what it was at the start.
     toggled: Rc<BTreeSet<StatementId>>,
     history: History<'a>,
+    /// Whether every run takes this path.
+    is_certain: bool,
 }
 
 pub(super) struct Flow<'a> {
@@ -32,10 +34,13 @@ pub(super) struct Flow<'a> {
     pending: Vec<Path<'a>>,
     /// Hashes of the states walked. A collision only cuts a path short.
     seen: FxHashSet<u64>,
-    reached: FxHashSet<StatementId>,
+    /// Whether each statement was reached on a path that every run takes.
+    reached: FxHashMap<StatementId, bool>,
+    has_dropped_paths: bool,
     routines: FxHashMap<StatementId, Rc<Vec<StatementId>>>,
-    /// For each `RESUME` reached, what is wrong with it on every path so far.
-    resumes: BTreeMap<StatementId, Option<String>>,
+    /// For each `RESUME` reached, what is wrong with it on every path so far, or on a path that
+    /// every run takes, and whether it is the latter.
+    resumes: BTreeMap<StatementId, (Option<String>, bool)>,
     /// `NEXT`s that were reached with their own entry still on the stack.
     repeated: BTreeSet<StatementId>,
     returned_to: FxHashSet<StatementId>,
@@ -49,12 +54,14 @@ impl<'a> Flow<'a> {
             stack: Rc::default(),
             toggled: Rc::default(),
             history: History::default(),
+            is_certain: true,
         };
         let mut flow = Self {
             program,
             pending: vec![start],
             seen: FxHashSet::default(),
-            reached: FxHashSet::default(),
+            reached: FxHashMap::default(),
+            has_dropped_paths: false,
             routines: FxHashMap::default(),
             resumes: BTreeMap::new(),
             repeated: BTreeSet::new(),
@@ -66,15 +73,24 @@ impl<'a> Flow<'a> {
         {
             if flow.seen.insert(flow.seen.hasher().hash_one((path.at, &path.stack, &path.toggled)))
             {
-                flow.reached.insert(path.at);
+                *flow.reached.entry(path.at).or_default() |= path.is_certain;
                 flow.step(path);
             }
         }
+        flow.has_dropped_paths |= !flow.pending.is_empty();
         flow
     }
 
     pub fn reaches(&self, id: StatementId) -> bool {
-        self.reached.contains(&id)
+        self.reached.contains_key(&id)
+    }
+
+    pub fn surely_reaches(&self, id: StatementId) -> bool {
+        self.reached.get(&id) == Some(&true)
+    }
+
+    fn drop_path(&mut self) {
+        self.has_dropped_paths = true;
     }
 
     fn is_abstained(&self, path: &Path, id: StatementId) -> bool {
@@ -97,7 +113,9 @@ impl<'a> Flow<'a> {
         if let Some(toggle) = statement.toggle {
             self.set_abstained(path, id, toggle == Toggle::Abstain);
         }
-        (runs, !runs || statement.chance.is_some() || statement.thorn.is_some())
+        let is_random = statement.chance.is_some() || statement.thorn.is_some();
+        path.is_certain &= !is_random;
+        (runs, !runs || is_random)
     }
 
     fn step(&mut self, mut path: Path<'a>) {
@@ -122,17 +140,17 @@ impl<'a> Flow<'a> {
             }
             Op::Resume { count, strict } => return self.resume(path, id, count, *strict),
             Op::Forget(count) => return self.forget(path, id, count),
-            Op::Abstain(Some(_), _) => return,
+            Op::Abstain(Some(_), _) => return self.drop_path(),
             Op::Abstain(None, target) | Op::Reinstate(target) => {
                 for (count, other) in program.targets(id, target).enumerate() {
                     self.set_abstained(&mut path, other, matches!(statement.op, Op::Abstain(..)));
                     if count.max(path.toggled.len()) > MAX_TOGGLED {
-                        return;
+                        return self.drop_path();
                     }
                 }
             }
             // An ignored variable makes the history wrong.
-            Op::Ignore(_) => return,
+            Op::Ignore(_) => return self.drop_path(),
             op => remember(&mut path.history, op),
         }
         self.finish(path, id);
@@ -141,7 +159,7 @@ impl<'a> Flow<'a> {
     fn finish(&mut self, mut path: Path<'a>, id: StatementId) {
         let program = self.program;
         if !program.unit_of(id).watchers.is_empty() {
-            return;
+            return self.drop_path();
         }
         if let Some(claim) = program.statements[id].claimed_by {
             let (fires, may_skip) = self.reach(&mut path, claim);
@@ -149,7 +167,7 @@ impl<'a> Flow<'a> {
                 Op::ComeFrom { pushes: false, .. } if fires => {
                     self.pending.push(Path { at: claim, ..path.clone() })
                 }
-                _ if fires => return,
+                _ if fires => return self.drop_path(),
                 _ => {}
             }
             if !may_skip {
@@ -167,10 +185,10 @@ impl<'a> Flow<'a> {
         let program = self.program;
         if path.stack.iter().filter(|&&entry| entry == site).count() > 1 {
             self.repeated.insert(site);
-            return;
+            return self.drop_path();
         }
         if path.stack.len() == MAX_DEPTH {
-            return;
+            return self.drop_path();
         }
         Rc::make_mut(&mut path.stack).push(site);
         if !program.is_bundled(callee) {
@@ -197,12 +215,13 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn forget(&mut self, path: Path<'a>, id: StatementId, count: &Expr) {
+    fn forget(&mut self, mut path: Path<'a>, id: StatementId, count: &Expr) {
         let counts = match path.history.counts(count) {
             Counts::Certain(count) => vec![count],
             Counts::Possible(counts) => counts,
-            Counts::Unknown => return,
+            Counts::Unknown => return self.drop_path(),
         };
+        path.is_certain &= counts.len() == 1;
         for count in counts {
             let mut path = path.clone();
             let kept = (path.stack.len() as u128).saturating_sub(count);
@@ -211,7 +230,7 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn resume(&mut self, path: Path<'a>, id: StatementId, count: &Expr, strict: bool) {
+    fn resume(&mut self, mut path: Path<'a>, id: StatementId, count: &Expr, strict: bool) {
         let depth = path.stack.len() as u128;
         let complaint = |count: u128| match count {
             0 if strict => Some("its count is 0, which is E621".to_string()),
@@ -227,13 +246,18 @@ impl<'a> Flow<'a> {
             Counts::Certain(count) => complaint(count),
             _ => None,
         };
-        let entry = self.resumes.entry(id).or_insert(verdict.clone());
-        *entry = entry.take().filter(|_| verdict.is_some());
+        let (known, is_certain) = self.resumes.entry(id).or_insert((verdict.clone(), false));
+        if path.is_certain && verdict.is_some() {
+            (*known, *is_certain) = (verdict, true);
+        } else if verdict.is_none() && !*is_certain {
+            *known = None;
+        }
         let counts = match (path.history.without_constants().counts(count), counts) {
             (Counts::Possible(counts), _) | (_, Counts::Possible(counts)) => counts,
             (_, Counts::Certain(count)) => vec![count],
-            (_, Counts::Unknown) => return,
+            (_, Counts::Unknown) => return self.drop_path(),
         };
+        path.is_certain &= counts.len() == 1;
         for count in counts.into_iter().filter(|&count| complaint(count).is_none()) {
             let mut path = path.clone();
             let popped =
@@ -246,7 +270,8 @@ impl<'a> Flow<'a> {
     pub fn warnings(self) -> Vec<Diagnostic> {
         let program = self.program;
         let span = |id: StatementId| program.statements[id].span;
-        let resumes = self.resumes.into_iter().filter_map(|(id, complaint)| {
+        let resumes = self.resumes.into_iter().filter_map(|(id, (complaint, is_certain))| {
+            let complaint = complaint.filter(|_| is_certain || !self.has_dropped_paths);
             Some(
                 Diagnostic::warning(Warning::BadResume, "this RESUME cannot succeed")
                     .at(span(id), complaint?)

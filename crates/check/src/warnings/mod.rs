@@ -20,12 +20,10 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
     let flow = (!analysis.has_errors()).then(|| flow::Flow::explore(&analysis.program));
     let mut repairs = slips::Repairs::new();
     for id in analysis.program.user_statements() {
-        let hidden = comments::hidden_statement(analysis, id);
-        if hidden.is_none() {
-            let is_reached = flow.as_ref().is_some_and(|flow| flow.reaches(id));
-            warnings.extend(unparsable::check(analysis, id, is_reached, &mut repairs));
+        if !flow.as_ref().is_some_and(|flow| unparsable::is_deliberate(analysis, id, flow)) {
+            let hidden = comments::hidden_statement(analysis, id);
+            warnings.extend(hidden.or_else(|| unparsable::check(analysis, id, &mut repairs)));
         }
-        warnings.extend(hidden);
         warnings.extend(comments::hidden_label(analysis, id));
         comments::swallowed_statements(analysis, id, &mut repairs, &mut warnings);
     }

@@ -1,5 +1,6 @@
 //! Statements that do not parse and are not comments.
 
+use super::flow::Flow;
 use super::slips::{Repairs, Suspect};
 use crate::{Analysis, Op, StatementId};
 use schrodie_runtime::printable;
@@ -62,7 +63,6 @@ fn uncovered_feature(tree: &Statement, defect: Defect, sources: &Sources) -> Opt
 pub(super) fn check(
     analysis: &Analysis,
     id: StatementId,
-    is_reached: bool,
     repairs: &mut Repairs,
 ) -> Option<Diagnostic> {
     let (program, tree) = (&analysis.program, &analysis.trees[id]);
@@ -82,10 +82,7 @@ pub(super) fn check(
         return (last_line.trim() == "MAYBE").then(|| not_covered(word, "backtracking (MAYBE)"));
     }
     let dialect = program.unit_of(id).dialect;
-    let is_unused = || {
-        !is_reached && is_wordy(program.sources.text(tree.body_span)) && follows_jump(analysis, id)
-    };
-    if is_error_exit(tree, defect, &program.sources) || is_unused() {
+    if is_error_exit(tree, defect, &program.sources) {
         return None;
     }
     let suspect =
@@ -114,18 +111,39 @@ fn is_wordy(text: &str) -> bool {
     !text.contains(|c: char| c.is_ascii_digit() || c == '#') && text.contains(char::is_alphabetic)
 }
 
+fn is_sentence(text: &str) -> bool {
+    text.split(is_blank).filter(|word| word.len() > 1 && is_wordy(word)).nth(3).is_some()
+}
+
+/// Prose after a jump is a comment in all but name if control never reaches it, and an error
+/// message if control reaches it only when a test says so.
+pub(super) fn is_deliberate(analysis: &Analysis, id: StatementId, flow: &Flow) -> bool {
+    let tree = &analysis.trees[id];
+    let Some(defect) = tree.defect().filter(|_| !tree.negated && follows_jump(analysis, id)) else {
+        return false;
+    };
+    let text = analysis.program.sources.text(tree.body_span);
+    let is_prose = defect.kind == DefectKind::Prose;
+    match flow.reaches(id) {
+        false => is_sentence(text) || (is_wordy(text) && !starts_misspelt(text)),
+        true => is_prose && is_sentence(text) && !flow.surely_reaches(id) && !starts_misspelt(text),
+    }
+}
+
+fn starts_misspelt(text: &str) -> bool {
+    text.split(is_blank).next().and_then(super::slips::nearest_keyword).is_some()
+}
+
 /// E000 prints its statement, so programs stop with a message by running into one. Such a message
 /// has a label and several words, or makes its `DO` part of its first word.
 fn is_error_exit(tree: &Statement, defect: Defect, sources: &Sources) -> bool {
     let text = sources.text(tree.body_span);
     let is_fused = tree.identifier.is_some_and(|word| word.end == tree.body_span.start);
-    let is_misspelt =
-        || text.split(is_blank).next().and_then(super::slips::nearest_keyword).is_some();
     defect.kind == DefectKind::Prose
-        && is_wordy(text)
+        && (is_wordy(text) || is_sentence(text))
         && text.contains(is_blank)
         && !text.contains('’')
-        && (is_fused || (tree.label.is_some() && !is_misspelt()))
+        && (is_fused || (tree.label.is_some() && !starts_misspelt(text)))
 }
 
 /// Whether the nearest statement before, comments aside, may never let control through.
