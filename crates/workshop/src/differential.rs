@@ -1,0 +1,134 @@
+//! Holds compiled code to the interpreter, on random programs.
+
+use crate::generate::{Case, generate};
+use crate::run::{COMPILED_WAYS, Runnable};
+use schrodie_check::{Options, Program};
+use schrodie_interp::{Interpreter, Step};
+use schrodie_runtime::{Buffers, ErrorCode, Failure, Io, Stop};
+use schrodie_syntax::SourceFile;
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// A program that the interpreter has not finished by then is taken to be endless, and skipped.
+const MAX_STEPS: usize = 100_000;
+const MAX_WRITES: usize = 300;
+
+/// Fails after a number of writes, which ends a loop that prints and tests the report made there.
+struct Rationed {
+    buffers: Buffers,
+    writes_left: usize,
+}
+
+impl Io for Rationed {
+    fn read_byte(&mut self) -> Result<Option<u8>, Stop> {
+        self.buffers.read_byte()
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> Result<(), Stop> {
+        self.writes_left = self
+            .writes_left
+            .checked_sub(1)
+            .ok_or_else(|| Stop::new(ErrorCode::NoOutput, "enough"))?;
+        self.buffers.write(bytes)
+    }
+}
+
+#[derive(Default)]
+pub struct Tally {
+    pub compared: usize,
+    pub endless: usize,
+    /// The compared programs that ran more than 100 of their own statements.
+    pub long_running: usize,
+    pub endings: BTreeMap<&'static str, usize>,
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let share = 100.0 * self.long_running as f64 / self.compared as f64;
+        write!(f, "{} programs agree, {share:.1}% ran over 100 statements, ", self.compared)?;
+        write!(f, "{} more were endless; endings: {:?}", self.endless, self.endings)
+    }
+}
+
+/// Compares `count` programs, from `first_seed` on. The error describes the first disagreement.
+pub fn compare(first_seed: u64, count: usize) -> Result<Tally, String> {
+    let mut tally = Tally::default();
+    let mut seeds = first_seed..;
+    while tally.compared < count
+        && let Some(seed) = seeds.next()
+    {
+        let case = generate(seed);
+        compare_case(&case, &mut tally)
+            .map_err(|problem| format!("seed {seed}: {problem}\n{}", case.source))?;
+    }
+    Ok(tally)
+}
+
+fn compare_case(case: &Case, tally: &mut Tally) -> Result<(), String> {
+    let options = Options {
+        dialect: Some(case.dialect),
+        politeness: false,
+        next_limit: case.next_limit,
+        numerals: None,
+    };
+    let analysis = schrodie_check::check(
+        vec![SourceFile::new("random", case.source.clone())],
+        Vec::new(),
+        &options,
+    );
+    if let Some(error) = analysis.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+        return Err(format!("the generator wrote a program with an error: {error:?}"));
+    }
+    let new_io = || Rationed {
+        buffers: Buffers::with_input(case.input.as_bytes()),
+        writes_left: MAX_WRITES,
+    };
+    let mut expected = new_io();
+    let Some((failure, statements)) = interpret(&analysis.program, &mut expected, case) else {
+        tally.endless += 1;
+        return Ok(());
+    };
+    for way in COMPILED_WAYS {
+        let mut actual = new_io();
+        let actual_failure =
+            Runnable::new(&analysis.program, way).run_on(&mut actual, case.settings);
+        if actual.buffers.output != expected.buffers.output || actual_failure != failure {
+            let show = |io: &Rationed, failure: &Option<Failure>| {
+                let report =
+                    failure.as_ref().map(|failure| failure.render(false)).unwrap_or_default();
+                format!("{:?}\n{report}", String::from_utf8_lossy(&io.buffers.output))
+            };
+            return Err(format!(
+                "{way:?} gave\n{}\ninstead of\n{}",
+                show(&actual, &actual_failure),
+                show(&expected, &failure)
+            ));
+        }
+    }
+    tally.compared += 1;
+    tally.long_running += usize::from(statements > 100);
+    *tally
+        .endings
+        .entry(failure.map_or("none", |failure| failure.fault.code.name()))
+        .or_default() += 1;
+    Ok(())
+}
+
+/// How the program ends, and how many of its own statements it ran.
+fn interpret(
+    program: &Program,
+    io: &mut Rationed,
+    case: &Case,
+) -> Option<(Option<Failure>, usize)> {
+    let mut interpreter = Interpreter::new(program, io, case.settings);
+    let mut statements = 0;
+    for _ in 0..MAX_STEPS {
+        statements += usize::from(!program.is_bundled(interpreter.current()));
+        match interpreter.step() {
+            Ok(Step::Ended) => return Some((None, statements)),
+            Ok(_) => {}
+            Err(failure) => return Some((Some(*failure), statements)),
+        }
+    }
+    None
+}

@@ -1,0 +1,292 @@
+//! Random programs in both dialects.
+//!
+//! A program is built from shapes that work, such as loops, branches and calls, so that it runs for
+//! a while. Stray jumps, abstentions and unmasked values then tangle it, each program to its own
+//! degree.
+
+mod expression;
+mod statement;
+
+use fastrand::Rng;
+use schrodie_runtime::Settings;
+use schrodie_syntax::Dialect;
+
+pub struct Case {
+    pub source: String,
+    pub dialect: Dialect,
+    pub input: String,
+    pub next_limit: u32,
+    pub settings: Settings,
+}
+
+/// Stands for a label until all of them are known.
+const ANY_LABEL: &str = "(any)";
+/// The same for a label that nothing else comes from.
+const UNCLAIMED_LABEL: &str = "(unclaimed)";
+/// The label of `RESUME .9`, which all branches share. Subroutines follow it.
+const TEST: u32 = 1;
+
+struct Generator {
+    random: Rng,
+    is_schrodie: bool,
+    has_boxes: bool,
+    /// The chance of doing something reckless, wherever there is the choice.
+    wildness: f64,
+    lines: Vec<String>,
+    last_label: u32,
+    unclaimed: Vec<u32>,
+    subroutines: u32,
+    /// The subroutine being written. It calls only later ones, except to recurse.
+    current: u32,
+    counters: u32,
+}
+
+pub fn generate(seed: u64) -> Case {
+    let mut random = Rng::with_seed(seed);
+    let is_schrodie = random.bool();
+    let is_large = random.u32(..40) == 0;
+    let subroutines = if is_large { 9 } else { random.u32(..4) };
+    let mut generator = Generator {
+        is_schrodie,
+        has_boxes: is_schrodie && random.u32(..5) == 0,
+        wildness: [0.0, 0.005, 0.02, 0.05, 0.15][random.usize(..5)],
+        lines: Vec::new(),
+        last_label: TEST + subroutines,
+        unclaimed: Vec::new(),
+        subroutines,
+        current: 0,
+        counters: 0,
+        random: random.fork(),
+    };
+    generator.program(if is_large { 10 } else { 4 });
+    let number = |_| format!("{}\n", random.u16(..) >> random.u32(..16));
+    Case {
+        source: generator.finish(),
+        dialect: if is_schrodie { Dialect::Schrodie } else { Dialect::Classic },
+        input: (0..200).map(number).collect(),
+        next_limit: if random.u32(..6) == 0 { random.u32(2..12) } else { 80 },
+        settings: Settings {
+            seed,
+            memory_limit: if random.u32(..8) == 0 { random.u64(300..900) } else { 1 << 20 },
+        },
+    }
+}
+
+impl Generator {
+    fn is_wild(&mut self) -> bool {
+        self.random.f64() < self.wildness
+    }
+
+    fn one_in(&mut self, count: u32) -> bool {
+        self.random.u32(..count) == 0
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.random.usize(..choices.len())]
+    }
+
+    fn new_label(&mut self) -> u32 {
+        self.last_label += 1;
+        self.last_label
+    }
+
+    /// Writes a statement that a shape depends on.
+    fn put(&mut self, body: impl Into<String>) {
+        self.lines.push(format!("DO {}", body.into()));
+    }
+
+    fn put_at(&mut self, label: u32, body: impl Into<String>) {
+        self.lines.push(format!("({label}) DO {}", body.into()));
+    }
+
+    /// Writes a statement that may get a label, a negation, a chance, a thorn or a marker.
+    fn put_dressed(&mut self, body: String) {
+        let mut line = String::new();
+        if self.one_in(4) {
+            let label = self.new_label();
+            self.unclaimed.push(label);
+            line += &format!("({label}) ");
+        }
+        line += if self.one_in(20) { "DO NOT " } else { "DO " };
+        if self.one_in(25) {
+            line += &format!("%{} ", self.random.u8(1..100));
+        }
+        if self.has_boxes && self.one_in(10) && !body.starts_with('⟨') {
+            line += &format!("⟨{}|ψ⟩ ", self.random.u8(1..4));
+        }
+        line += &body;
+        if self.one_in(20) {
+            line += self.pick(&[" ONCE", " AGAIN"]);
+        }
+        self.lines.push(line);
+    }
+
+    fn program(&mut self, length: usize) {
+        self.set_up();
+        self.repeat(length + 2, 3, 255);
+        self.put("READ OUT .1 + .2 + .3 + .4 + .5 + :1 + :2 + :3");
+        if !self.is_wild() {
+            self.put("GIVE UP");
+        }
+        self.put_at(TEST, "RESUME .9");
+        for subroutine in 1..=self.subroutines {
+            self.current = subroutine;
+            self.put_at(TEST + subroutine, "NOTE");
+            self.sequence(length, 2);
+            let count = if self.is_wild() { self.small_count() } else { "#1".into() };
+            self.put(format!("RESUME {count}"));
+        }
+        if self.one_in(20) {
+            self.put_dressed("TRY AGAIN".into());
+        }
+    }
+
+    fn set_up(&mut self) {
+        for body in
+            [",1 <- #3", ",2 <- #3 BY #4", ";1 <- #5", "WRITE IN .1 + .2 + .4 + :1", ":2 <- .1$.2"]
+        {
+            self.put(body);
+        }
+        if self.is_schrodie {
+            for body in [";;1 <- #3", "::1 <- :2$:1", "::2 <- ::|1"] {
+                self.put(body);
+            }
+        }
+        if self.has_boxes {
+            for body in ["[]1 <- #1", "[]2 <- .1", "[]3 <- ::1", "ENTANGLE []1 + []2"] {
+                self.put(body);
+            }
+        }
+    }
+
+    fn sequence(&mut self, length: usize, depth: u32) {
+        for _ in 0..self.random.usize(1..=length) {
+            let inner = depth.saturating_sub(1);
+            match self.random.u32(..if depth == 0 { 1 } else { 20 }) {
+                _ if self.is_wild() => self.tangle(),
+                1 | 2 => self.branch(inner),
+                3 => self.repeat(3, inner, 7),
+                4..=7 if self.current < self.subroutines => {
+                    let callee = TEST + self.random.u32(self.current + 1..=self.subroutines);
+                    self.put_dressed(format!("({callee}) NEXT"));
+                }
+                8 | 9 => self.stashed(inner),
+                10 if self.current > 0 => self.recurse(),
+                11 => self.many_ways(inner),
+                _ => self.simple_statement(),
+            }
+        }
+    }
+
+    fn branch(&mut self, depth: u32) {
+        let (test, otherwise, end) = (self.one_or_two(), self.new_label(), self.new_label());
+        self.put(format!(".9 <- {test}"));
+        self.put(format!("({otherwise}) NEXT"));
+        self.sequence(2, depth);
+        self.put(format!("({end}) NEXT"));
+        self.put_at(otherwise, format!("({TEST}) NEXT"));
+        self.sequence(2, depth);
+        self.put_at(end, "FORGET #1");
+    }
+
+    /// A ladder of three NEXTs, and a RESUME of 1, 2 or 3.
+    fn many_ways(&mut self, depth: u32) {
+        let (end, operand) = (self.new_label(), self.scalar());
+        let mut rung = None;
+        for open in 0..3 {
+            let next = self.new_label();
+            self.lines.push(format!(
+                "{}DO ({next}) NEXT",
+                rung.map(|label| format!("({label}) ")).unwrap_or_default()
+            ));
+            self.put(format!("FORGET #{open}"));
+            self.sequence(1, depth);
+            self.put(format!("({end}) NEXT"));
+            rung = Some(next);
+        }
+        let pair = format!("'{operand}~#3'");
+        let count = format!("'V{pair}$\"?'{pair}~{pair}'$#1\"~#1'~#5");
+        self.put_at(rung.unwrap_or(end), format!("RESUME {count}"));
+        self.put_at(end, "FORGET #1");
+    }
+
+    /// A counter that is shifted right until it is 0.
+    fn new_counter(&mut self) -> String {
+        self.counters += 1;
+        format!(".{}", 100 + self.counters)
+    }
+
+    fn count_down(&mut self, counter: &str) {
+        self.put(format!("{counter} <- {counter}~#65534"));
+        self.put(format!(".9 <- \"?'{counter}~{counter}'$#1\"~#3"));
+    }
+
+    fn repeat(&mut self, length: usize, depth: u32, start: u32) {
+        let (counter, top, exit) = (self.new_counter(), self.new_label(), self.new_label());
+        self.put(format!("{counter} <- #{start}"));
+        let comes_from = self.random.bool();
+        if comes_from {
+            self.put(format!("COME FROM ({top})"));
+        } else {
+            self.put(format!("({top}) NEXT"));
+            self.put_at(top, "FORGET #1");
+        }
+        self.sequence(length, depth);
+        self.count_down(&counter);
+        if comes_from {
+            self.put_at(top, format!("({exit}) NEXT"));
+        } else {
+            self.put(format!("({exit}) NEXT"));
+            self.put(format!("({top}) NEXT"));
+        }
+        self.put_at(exit, format!("({TEST}) NEXT"));
+        self.put("FORGET #1");
+    }
+
+    /// Calls the current subroutine again, unless .99 says that three such calls are open.
+    fn recurse(&mut self) {
+        let (otherwise, end) = (self.new_label(), self.new_label());
+        self.put("STASH .99");
+        self.put(".99 <- '.99$#1'~'#32767$#1'");
+        self.put(".9 <- \"?'.99~#8'$#2\"~#3");
+        self.put(format!("({otherwise}) NEXT"));
+        self.put(format!("({}) NEXT", TEST + self.current));
+        self.put(format!("({end}) NEXT"));
+        self.put_at(otherwise, format!("({TEST}) NEXT"));
+        self.put_at(end, "FORGET #1");
+        self.put("RETRIEVE .99");
+    }
+
+    fn stashed(&mut self, depth: u32) {
+        let variables = self.variable_list();
+        let times = if self.one_in(6) { 5 } else { 1 };
+        (0..times).for_each(|_| self.put(format!("STASH {variables}")));
+        self.sequence(3, depth);
+        let kept = usize::from(self.one_in(6));
+        (kept..times).for_each(|_| self.put(format!("RETRIEVE {variables}")));
+    }
+
+    fn finish(mut self) -> String {
+        let mut source = String::new();
+        for mut line in std::mem::take(&mut self.lines) {
+            while line.contains(ANY_LABEL) {
+                line = line.replacen(
+                    ANY_LABEL,
+                    &format!("({})", self.random.u32(1..=self.last_label)),
+                    1,
+                );
+            }
+            if line.contains(UNCLAIMED_LABEL) {
+                let label = (!self.unclaimed.is_empty())
+                    .then(|| self.unclaimed.swap_remove(self.random.usize(..self.unclaimed.len())));
+                line = line.replace(
+                    UNCLAIMED_LABEL,
+                    &label.map_or("#0".into(), |label| format!("({label})")),
+                );
+            }
+            source += &line;
+            source.push('\n');
+        }
+        source
+    }
+}
