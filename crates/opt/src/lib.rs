@@ -41,16 +41,17 @@ const PLAIN_STACK: Pass = Pass { name: "plain_stack", run: stack::plain };
 const STASHES: Pass = Pass { name: "stashes", run: stashes::run };
 const PROPAGATE: Pass = Pass { name: "propagate", run: propagate::run };
 const DEAD_CODE: Pass = Pass { name: "dead_code", run: dead_code::run };
+const DEMANDED_BITS: Pass = Pass { name: "demanded_bits", run: algebra::drop_undemanded_bits };
 
 pub const PASSES: &[Pass] =
-    &[INTRINSICS, TIDY, ALGEBRA, STACK, PLAIN_STACK, STASHES, PROPAGATE, DEAD_CODE];
+    &[DEMANDED_BITS, INTRINSICS, TIDY, ALGEBRA, STACK, PLAIN_STACK, STASHES, PROPAGATE, DEAD_CODE];
 
 /// Algebra runs first so that the stack analysis sees which counts a `RESUME` can have, and again
 /// once inlining has put statements side by side.
 #[rustfmt::skip]
 const OPTIMIZING: &[Pass] = &[
     INTRINSICS, TIDY, ALGEBRA, STACK, TIDY, STASHES, PROPAGATE, TIDY, DEAD_CODE, ALGEBRA,
-    PROPAGATE, DEAD_CODE, TIDY,
+    PROPAGATE, DEAD_CODE, DEMANDED_BITS, TIDY,
 ];
 
 /// Runs the passes of `level`. Afterwards the NEXT stack is resolved, and the blocks are in

@@ -61,8 +61,24 @@ impl Builder<'_> {
             Eq | Le if a == b => Some(self.constant(1)),
             And if about_a.maybe & !about_b.ones == 0 || self.implies(a, b) => Some(a),
             And if about_b.maybe & !about_a.ones == 0 || self.implies(b, a) => Some(b),
+            Lt => self.at_highest_difference(a, b),
             _ => None,
         }
+    }
+
+    /// Matches the bits where `x` and `y` differ, split into those that `x` lacks and those it has.
+    /// The highest such bit decides which number is greater.
+    fn at_highest_difference(&mut self, lacked: Value, had: Value) -> Option<Value> {
+        let other_operand = |op, value: Value, known: Value| match self.block[value] {
+            Inst::Binary(found, a, b) if found == op && (a == known || b == known) => {
+                Some(if a == known { b } else { a })
+            }
+            _ => None,
+        };
+        let difference = other_operand(Xor, lacked, had)?;
+        let x = other_operand(And, had, difference)?;
+        let y = other_operand(Xor, difference, x)?;
+        Some(self.binary(Lt, y, x))
     }
 
     /// Whether one comparison being true makes the other true.
@@ -87,6 +103,17 @@ impl Builder<'_> {
             (Or | Xor | Add | Sub | Shl | Shr, _) if k == 0 => a,
             (Mul | Div, _) if k == 1 => a,
             (And, _) if maybe & !k == 0 => a,
+            (And, _)
+                if k == 1
+                    && let Inst::Binary(Gather, x, mask) = self.block[a]
+                    && self.block.as_constant(mask).is_none() =>
+            {
+                let zero = self.constant(0);
+                let negated = self.binary(Sub, zero, mask);
+                let lowest = self.binary(And, mask, negated);
+                let picked = self.binary(And, x, lowest);
+                self.binary_with(Ne, picked, 0)
+            }
             (Div, _) if k.is_power_of_two() => self.binary_with(Shr, a, k.ilog2().into()),
             (Rem, _) if k.is_power_of_two() => self.binary_with(And, a, k - 1),
             (And | Or | Xor, Some((inner, x, j))) if inner == op => {
@@ -132,8 +159,8 @@ impl Builder<'_> {
                 return if op == Ne { Some(value) } else { self.negation(value) };
             }
             (Inst::Binary(Xor | Sub, a, b), _) => self.binary(op, a, b),
-            (_, Some((Gather, a, mask))) => {
-                let picked = self.binary_with(And, a, mask);
+            (Inst::Binary(Gather, a, mask), _) => {
+                let picked = self.binary(And, a, mask);
                 self.binary_with(op, picked, 0)
             }
             (_, Some((Shr, a, count @ ..64))) => {

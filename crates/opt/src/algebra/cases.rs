@@ -1,8 +1,9 @@
 //! Zero tests and comparisons.
 //!
 //! A value selected by itself is a run of as many ones as it has, so there are at most 65 such
-//! runs. Whatever is computed from the run alone is worked out for each of them. If only "none"
-//! and "some" differ, it is a zero test; if it is the run's top bit, it is part of a comparison.
+//! runs. Whatever is computed from the run alone is worked out for each of them. If only the
+//! shortest or the longest run stands out, it is a test for equality; if it is the run's top bit,
+//! it is part of a comparison.
 
 use crate::builder::{Builder, Rewrite};
 use rustc_hash::FxHashMap;
@@ -17,17 +18,18 @@ struct Table {
 
 pub struct Cases {
     tables: FxHashMap<Value, Table>,
-    rebuilds_every_block: bool,
+    is_untangled: bool,
 }
 
 impl Cases {
     /// Also serves as the plain simplification of every block.
-    pub fn everywhere() -> Self {
-        Self { tables: FxHashMap::default(), rebuilds_every_block: true }
+    pub fn before_untangling() -> Self {
+        Self { tables: FxHashMap::default(), is_untangled: false }
     }
 
-    pub fn where_selects_remain() -> Self {
-        Self { rebuilds_every_block: false, ..Self::everywhere() }
+    /// Finds the tests that were buried in mingles.
+    pub fn after_untangling() -> Self {
+        Self { tables: FxHashMap::default(), is_untangled: true }
     }
 
     fn table(&self, builder: &mut Builder, inst: Inst) -> Option<Table> {
@@ -69,17 +71,9 @@ impl Cases {
         if !cases.all(|(count, &picked)| picked & low_ones(count) == 1 << (count - 1)) {
             return None;
         }
-        Some(match builder.block[mask] {
-            // The highest bit in which two numbers differ decides which is greater.
-            Inst::Binary(BinaryOp::Xor, x, y) if a == x || a == y => {
-                builder.binary(BinaryOp::Lt, if a == x { y } else { x }, a)
-            }
-            _ => {
-                let ones = builder.binary(BinaryOp::And, a, mask);
-                let zeros = builder.binary(BinaryOp::Xor, ones, mask);
-                builder.binary(BinaryOp::Lt, zeros, ones)
-            }
-        })
+        let ones = builder.binary(BinaryOp::And, a, mask);
+        let zeros = builder.binary(BinaryOp::Xor, ones, mask);
+        Some(builder.binary(BinaryOp::Lt, zeros, ones))
     }
 }
 
@@ -101,7 +95,7 @@ impl Rewrite for Cases {
         self.tables.clear();
         let selects =
             |(_, inst): (Value, &Inst)| matches!(inst, Inst::Binary(BinaryOp::Gather, ..));
-        self.rebuilds_every_block || block.iter().any(selects)
+        !self.is_untangled || block.iter().any(selects)
     }
 
     fn add(&mut self, builder: &mut Builder, inst: Inst) -> Value {
@@ -114,6 +108,14 @@ impl Rewrite for Cases {
         let value = match table.by_count[..] {
             [none, some, ref more @ ..] if more.iter().all(|&case| case == some) => {
                 builder.choose_constant(table.counted, some, none)
+            }
+            [ref fewer @ .., some, all] if fewer.iter().all(|&case| case == some) => {
+                let every_bit = builder.facts(table.counted).maybe;
+                if every_bit.count_ones() as usize != fewer.len() + 1 {
+                    return builder.add(inst);
+                }
+                let is_full = builder.binary_with(BinaryOp::Eq, table.counted, every_bit);
+                builder.choose_constant(is_full, all, some)
             }
             _ => builder.add(inst),
         };

@@ -83,7 +83,7 @@ impl Form {
     }
 
     /// The positions at which some leaf is not 0.
-    fn support(&self) -> u64 {
+    pub fn support(&self) -> u64 {
         match self {
             Self::Word(wires) => {
                 wires.iter().rfold(0, |mask, &wire| mask << 1 | u64::from(wire != Wire::ZERO))
