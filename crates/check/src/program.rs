@@ -25,6 +25,8 @@ pub struct Program {
     pub variables: PrimaryMap<VariableId, Variable>,
     /// The variables that user code can name. The rest are private to the bundled library.
     pub shared_variables: FxHashMap<Variable, VariableId>,
+    /// The variables that user code does name come first.
+    pub named_variable_count: usize,
     pub next_limit: u32,
 }
 
@@ -198,6 +200,20 @@ impl Unit {
 impl Program {
     pub const MAIN_UNIT: UnitId = UnitId(0);
     pub const START: StatementId = StatementId(0);
+
+    /// A program of no statements, in which to consider an expression by itself.
+    pub fn of_variables(names: &[Variable]) -> Self {
+        let variables: PrimaryMap<_, _> = names.iter().copied().collect();
+        Self {
+            sources: Sources::default(),
+            units: PrimaryMap::new(),
+            statements: PrimaryMap::new(),
+            shared_variables: variables.iter().map(|(id, &name)| (name, id)).collect(),
+            named_variable_count: variables.len(),
+            variables,
+            next_limit: crate::DEFAULT_NEXT_LIMIT,
+        }
+    }
 
     /// The most entries that the NEXT stack can have, with the bundled library's own.
     pub fn stack_capacity(&self) -> u32 {

@@ -32,7 +32,10 @@ pub(crate) fn resolve(
     let mut variables = PrimaryMap::new();
     let (mut shared_variables, mut private_variables) =
         (FxHashMap::default(), FxHashMap::default());
+    let mut named_variable_count = 0;
     for (unit_id, unit) in &mut units {
+        // The bundled library is the last unit.
+        named_variable_count = variables.len();
         let is_bundled = unit.kind == UnitKind::Bundled;
         let mut variable_id = |name: schrodie_syntax::Variable| {
             let is_private = is_bundled && name.number >= schrodie_syslib::FIRST_PRIVATE_VARIABLE;
@@ -71,6 +74,7 @@ pub(crate) fn resolve(
         statements,
         variables,
         shared_variables,
+        named_variable_count,
         next_limit: options.next_limit,
     };
     connect(&mut program, trees, errors);

@@ -35,12 +35,12 @@ pub fn lower(program: &Program) -> Ir {
     lowering.ir
 }
 
-/// IR that only computes `expr`. Its entry block ends in a branch on the low 64 bits of the value.
+/// One block that computes `expr`, and sets a slot to the low 64 bits of its value.
 pub fn lower_expression(program: &Program, expr: &Expr) -> Ir {
     let mut lowering = Lowering::new(program);
     let value = lowering.expression(expr).low;
-    let targets = [lowering.new_block(), lowering.new_block()];
-    lowering.end(Exit::Branch(value, targets));
+    lowering.set(SlotKey::Scratch("value"), value);
+    lowering.end(Exit::Halt);
     lowering.ir
 }
 

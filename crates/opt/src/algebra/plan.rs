@@ -126,7 +126,8 @@ impl Plan {
             }
             Self::Bitwise(op, ref operands) => {
                 let (a, b) = (operands[0].emit(builder), operands[1].emit(builder));
-                builder.binary(op, a, b)
+                // A fixed order lets equal values be found, and reads as the source does.
+                builder.binary(op, a.min(b), a.max(b))
             }
         }
     }
