@@ -35,5 +35,9 @@ pub const CLASSIC_ENTRIES: &[(u64, &str)] = &[(1000, "C1000"), (1001, "C1001"), 
 
 pub const FIRST_PRIVATE_VARIABLE: u16 = 10;
 
+/// The unparsable statement that stops a routine. Its error reports the fourspot [`RESULT`].
+pub const OVERFLOW: &str = "DO STOP, FOR ::12 IS TOO LARGE";
+pub const RESULT: u16 = 12;
+
 /// More NEXT entries than any routine has of its own at one time.
 pub const MAX_INNER_DEPTH: u32 = 16;

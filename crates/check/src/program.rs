@@ -78,6 +78,8 @@ pub enum Op {
     Nothing,
     /// E000, with the reason why the body does not parse.
     Unparsable(Box<str>),
+    /// E000 in the bundled library, whose result in this variable is too large.
+    Overflow(VariableId),
     /// Each value in turn, then its place's subscripts. A chain has several.
     Assign(Vec<(Expr, Place)>),
     Dimension(VariableId, Vec<Expr>),

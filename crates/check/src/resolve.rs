@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use schrodie_runtime::Turn;
 use schrodie_syntax::ast::{self, Body, Marker, Number};
 use schrodie_syntax::{
-    Diagnostic, Dialect, ErrorCode, Label, Sources, Span, UnaryOp, VariableKind, Warning,
+    Diagnostic, Dialect, ErrorCode, Label, Sources, Span, UnaryOp, Variable, VariableKind, Warning,
 };
 
 /// Each suggestion reads every label, so a flood of errors gets only a few.
@@ -37,7 +37,7 @@ pub(crate) fn resolve(
         // The bundled library is the last unit.
         named_variable_count = variables.len();
         let is_bundled = unit.kind == UnitKind::Bundled;
-        let mut variable_id = |name: schrodie_syntax::Variable| {
+        let mut variable_id = |name: Variable| {
             let is_private = is_bundled && name.number >= schrodie_syslib::FIRST_PRIVATE_VARIABLE;
             let scope = if is_private { &mut private_variables } else { &mut shared_variables };
             *scope.entry(name).or_insert_with(|| variables.push(name))
@@ -220,6 +220,14 @@ impl Resolver<'_> {
             },
             Body::GiveUp => Op::GiveUp,
             Body::TryAgain => Op::TryAgain,
+            Body::Unparsable(_)
+                if self.is_bundled && self.sources.text(tree.span) == schrodie_syslib::OVERFLOW =>
+            {
+                Op::Overflow((self.check.variable_id)(Variable {
+                    kind: VariableKind::FourSpot,
+                    number: schrodie_syslib::RESULT,
+                }))
+            }
             Body::Unparsable(defect) => {
                 Op::Unparsable(defect_in_words(tree, *defect, self.sources, self.dialect).into())
             }

@@ -40,6 +40,9 @@ impl Interpreter<'_> {
         if self.is_enabled(id)? {
             match &statement.op {
                 Op::Unparsable(_) => return trap(TrapKind::Unparsable, 0),
+                Op::Overflow(result) => {
+                    return trap(TrapKind::LibraryOverflow, self.scalars[*result]);
+                }
                 Op::GiveUp => return Ok(Step::Ended),
                 Op::TryAgain => jump = Some(Jump::Restart),
                 Op::Next(target) => jump = Some(Jump::Next(*target)),

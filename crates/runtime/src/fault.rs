@@ -55,6 +55,8 @@ trap_kinds! {
     /// A call into the runtime failed, and the runtime knows why.
     Service = "service",
     Unparsable = "unparsable",
+    /// The value is the result that a library routine has no room for.
+    LibraryOverflow = "library_overflow",
     StackFull = "stack_full",
     /// The value is what was stored.
     TooWide = "too_wide",

@@ -272,10 +272,14 @@ impl<'io> Machine<'io> {
                     let cause = format!("this statement is not valid: {}", at.defect);
                     return Stop::with_message(ErrorCode::Unparsable, at.text.clone(), cause);
                 }
-                None => {
-                    (ErrorCode::Unparsable, "the library reports an arithmetic overflow".into())
-                }
+                None => (ErrorCode::Unparsable, "this calls the library's overflow exit".into()),
             },
+            TrapKind::LibraryOverflow => (
+                ErrorCode::Unparsable,
+                format!(
+                    "the routine's result would be {value}, which does not fit in its variable"
+                ),
+            ),
             TrapKind::StackFull => (
                 ErrorCode::StackFull,
                 format!(

@@ -59,8 +59,9 @@ fn build(Build { source, tuning, output, emit, debug_info }: &Build) -> Outcome<
     let Some(program) = pipeline::check(source, MessageFormat::Human)? else {
         return Ok(ExitCode::FAILURE);
     };
+    let inputs = source.files.iter().chain(&source.libraries);
     let write = |path: &Path, bytes: &[u8], kind| {
-        files::refuse_to_overwrite(path, source.files.iter().chain(&source.libraries))?;
+        files::refuse_to_overwrite(path, inputs.clone())?;
         files::replace(path, bytes, kind)
     };
     let show = |listing: String| match output {
@@ -83,8 +84,10 @@ fn build(Build { source, tuning, output, emit, debug_info }: &Build) -> Outcome<
             let object = schrodie_codegen::object(ir, &program, options).map_err(codegen_failed)?;
             let own = output.clone().unwrap_or_else(|| stem.with_added_extension("o"));
             let runtime = own.with_extension("runtime.o");
-            write(&own, &object, Kind::Data)?;
+            // The program's own object comes last, so that any failure leaves the old one.
+            files::refuse_to_overwrite(&own, inputs.clone())?;
             write(&runtime, schrodie_runtime::OBJECT, Kind::Data)?;
+            write(&own, &object, Kind::Data)?;
             let [own, runtime, stem] = [&own, &runtime, &stem].map(|path| shell_word(path));
             files::print(format!("link with: cc {own} {runtime} -o {stem}\n").as_bytes())?;
         }

@@ -1,6 +1,7 @@
 //! Lays source out: one statement a line, labels in the margin, even spacing.
 //!
-//! Only the blanks between tokens change, so the meaning cannot. Comments stay as they are.
+//! Only the blanks between tokens change, so the meaning cannot. Comments stay as they
+//! are, except that every line ends as the first one does.
 
 use crate::ast::Statement;
 use crate::{Dialect, FileId, Lexeme, Token, is_blank, lex, marks, parse};
@@ -11,7 +12,12 @@ const CONTINUATION: &str = "            ";
 const MAX_JOINED_LENGTH: usize = 100;
 
 pub fn format(text: &str, dialect: Dialect) -> String {
-    let newline = line_end_of(text);
+    lay_out(&text.replace("\r\n", "\n").replace('\r', "\n"), dialect)
+        .replace('\n', line_end_of(text))
+}
+
+/// Formats a text whose line ends are all LF.
+fn lay_out(text: &str, dialect: Dialect) -> String {
     let mut out = String::with_capacity(text.len());
     let mut previous: Option<Statement> = None;
     for statement in parse(FileId::default(), text, dialect) {
@@ -26,7 +32,7 @@ pub fn format(text: &str, dialect: Dialect) -> String {
             out.extend([gap, head]);
         } else {
             if previous.is_some() {
-                out += &newline.repeat(line_breaks(gap).clamp(1, 2));
+                out += &"\n".repeat(line_breaks(gap).clamp(1, 2));
             }
             let label: String = head.chars().filter(|&c| !is_blank(c)).collect();
             if !statement.is_title() {
@@ -37,12 +43,12 @@ pub fn format(text: &str, dialect: Dialect) -> String {
         if statement.defect().is_some() {
             out += rest;
         } else {
-            out += &respace(rest, dialect, newline);
+            out += &respace(rest, dialect);
         }
         previous = Some(statement);
     }
     if previous.is_some() {
-        out += newline;
+        out.push('\n');
     }
     out
 }
@@ -57,24 +63,24 @@ pub fn line_end_of(text: &str) -> &'static str {
 }
 
 fn line_breaks(gap: &str) -> usize {
-    gap.matches(['\r', '\n']).count() - gap.matches("\r\n").count()
+    gap.matches('\n').count()
 }
 
 /// Respaces a well-formed statement from its `DO` or `PLEASE` on.
-fn respace(text: &str, dialect: Dialect, newline: &str) -> String {
+fn respace(text: &str, dialect: Dialect) -> String {
     let lexemes: Vec<Lexeme> = lex(text, dialect).collect();
     let Ok(mut lexemes) = marks::resolve(&lexemes, dialect) else {
         return text.into();
     };
     // A wow is two tokens in one character.
     lexemes.dedup_by_key(|lexeme| lexeme.start);
-    let lay_out = |keep_breaks: bool| {
+    let join = |keep_breaks: bool| {
         let mut out = spelling(text, lexemes[0]);
         for pair in lexemes.windows(2) {
             let gap = &text[pair[0].end as usize..pair[1].start as usize];
             let contracts = gap.is_empty() && text[pair[1].range()] == *"N'T";
             if keep_breaks && line_breaks(gap) > 0 {
-                out.extend([newline, CONTINUATION]);
+                out.extend(["\n", CONTINUATION]);
             } else if wants_space(pair[0].token, pair[1].token) && !contracts {
                 out.push(' ');
             }
@@ -82,8 +88,8 @@ fn respace(text: &str, dialect: Dialect, newline: &str) -> String {
         }
         out
     };
-    let joined = lay_out(false);
-    if joined.chars().count() + MARGIN > MAX_JOINED_LENGTH { lay_out(true) } else { joined }
+    let joined = join(false);
+    if joined.chars().count() + MARGIN > MAX_JOINED_LENGTH { join(true) } else { joined }
 }
 
 fn spelling(text: &str, lexeme: Lexeme) -> String {

@@ -15,6 +15,7 @@ pub(super) fn routine_body(program: &Program, entry: StatementId) -> Vec<Stateme
         match &statement.op {
             Op::Next(callee) => body.extend(routine_body(program, *callee)),
             Op::Resume { count, strict } if *strict || count.as_constant().is_some() => break,
+            Op::Overflow(_) => break,
             Op::Unparsable(_) if !statement.starts_abstained => break,
             _ if statement.claimed_by.is_some() => break,
             _ => {}

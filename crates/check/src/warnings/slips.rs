@@ -40,7 +40,11 @@ impl Repairs {
                     format!("add `{}`", only.replacement.trim())
                 }
                 [only] => format!("write `{}`", only.replacement),
-                _ => format!("write `{}`", schrodie_runtime::printable(&suspect.edited(&edits))),
+                _ => {
+                    let repaired = suspect.edited(&edits);
+                    let start = (edits[0].span.start - suspect.span.start) as usize;
+                    format!("write `{}`", schrodie_runtime::printable(&repaired[start..]))
+                }
             };
             let span = if warning == Warning::UnbalancedMarks {
                 suspect.defect?.span

@@ -50,7 +50,7 @@ fn uncovered_feature(tree: &Statement, defect: Defect, sources: &Sources) -> Opt
     } else if defect.kind == DefectKind::Prose {
         None
     } else if starts_with(&["WHILE"]) {
-        Some("WHILE, a form of threads")
+        Some("WHILE (a form of threads)")
     } else if starts_with(&["/", "\\"]) {
         Some("operand overloading")
     } else if starts_with(&["@", "^"]) {

@@ -4,8 +4,8 @@ use super::flags::Change;
 use super::{Lowering, SlotKey};
 use crate::{BinaryOp, BlockId, Exit};
 use schrodie_check::{Op, Program, StatementId, VariableId};
-use schrodie_runtime::TrapKind;
 use schrodie_runtime::native::Service;
+use schrodie_runtime::{Trap, TrapKind};
 
 impl Lowering<'_> {
     pub(super) fn statement(&mut self, id: StatementId) {
@@ -86,6 +86,11 @@ impl Lowering<'_> {
     ) -> bool {
         match &self.program.statements[id].op {
             Op::Unparsable(_) => self.fail(TrapKind::Unparsable),
+            Op::Overflow(result) => {
+                let trap = self.ir.trap(Trap::new(TrapKind::LibraryOverflow));
+                let exit = Exit::Fail(trap, self.get(SlotKey::Scalar(*result)));
+                self.end(exit);
+            }
             Op::GiveUp => self.end(Exit::Halt),
             Op::TryAgain => {
                 self.toggle(id);

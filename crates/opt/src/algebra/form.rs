@@ -104,6 +104,22 @@ impl Form {
     }
 
     pub fn bitwise(op: BinaryOp, a: Self, b: Self) -> Self {
+        match (&a, &b) {
+            // The same operator on separate bits, as when wide words are handled in halves.
+            (Self::Bitwise(inner, left), Self::Bitwise(other, right))
+                if op != BinaryOp::And && inner == other && a.support() & b.support() == 0 =>
+            {
+                let joined = |side: usize| {
+                    Self::bitwise(BinaryOp::Or, left[side].clone(), right[side].clone())
+                };
+                Self::pair(*inner, joined(0), joined(1))
+            }
+            _ => Self::pair(op, a, b),
+        }
+    }
+
+    /// [`Self::bitwise`] without regrouping, which could otherwise go back and forth for ever.
+    fn pair(op: BinaryOp, a: Self, b: Self) -> Self {
         if let (Self::Word(left), Self::Word(right)) = (&a, &b) {
             let mut wires = [Wire::ZERO; 64];
             if (0..64).all(|bit| {
@@ -112,21 +128,73 @@ impl Form {
                 return Self::Word(Rc::new(wires));
             }
         }
-        let (in_a, in_b) = (a.support(), b.support());
-        match (&a, &b) {
-            _ if op == BinaryOp::And && in_a & in_b == 0 => Self::word(|_| Wire::ZERO),
-            _ if in_b == 0 => a,
-            _ if in_a == 0 => b,
-            // The same operator on separate bits, as when wide words are handled in halves.
-            (Self::Bitwise(inner, left), Self::Bitwise(other, right))
-                if inner == other && in_a & in_b == 0 =>
-            {
-                let joined = |side: usize| {
-                    Self::bitwise(BinaryOp::Or, left[side].clone(), right[side].clone())
-                };
-                Self::bitwise(*inner, joined(0), joined(1))
-            }
+        match (a.support(), b.support()) {
+            (in_a, in_b) if op == BinaryOp::And && in_a & in_b == 0 => Self::word(|_| Wire::ZERO),
+            (_, 0) => a,
+            (0, _) => b,
             _ => Self::Bitwise(op, Rc::new([a, b])),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn evaluate(form: &Form, sources: &[u64]) -> u64 {
+        match form {
+            Form::Bitwise(op, operands) => {
+                op.apply(evaluate(&operands[0], sources), evaluate(&operands[1], sources))
+            }
+            Form::Word(wires) => wires.iter().rfold(0, |word, wire| {
+                let bit = wire
+                    .source()
+                    .map_or(0, |(value, bit)| sources[value.as_u32() as usize] >> bit & 1);
+                word << 1 | bit ^ u64::from(wire.is_inverted())
+            }),
+        }
+    }
+
+    /// A random form and its value. Narrow masks make many operands disjoint.
+    fn random_form(random: &mut fastrand::Rng, sources: &[u64], depth: u32) -> (Form, u64) {
+        if depth == 0 {
+            let (source, mask) = (random.usize(..sources.len()), 3 << random.u32(..24));
+            let routing = array::from_fn(|bit| (mask >> bit & 1 == 1).then_some(bit as u8));
+            return (
+                Form::opaque(Value::from_u32(source as u32), Facts::ANY).route(&routing),
+                sources[source] & mask,
+            );
+        }
+        let op = [BinaryOp::And, BinaryOp::Or, BinaryOp::Or, BinaryOp::Xor][random.usize(..4)];
+        let (a, b) =
+            (random_form(random, sources, depth - 1), random_form(random, sources, depth - 1));
+        (Form::bitwise(op, a.0, b.0), op.apply(a.1, b.1))
+    }
+
+    #[test]
+    fn regrouping_ends_and_keeps_the_value() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..5_000 {
+            let sources = [(); 4].map(|()| random.u64(..));
+            let (form, value) = random_form(&mut random, &sources, 5);
+            assert_eq!(evaluate(&form, &sources), value);
+        }
+    }
+
+    #[test]
+    fn nested_ors_of_separate_bits_are_regrouped_once() {
+        let leaf = |source: u32, bit| {
+            Form::word(
+                |at| if at == bit { Wire::new(Value::from_u32(source), 0) } else { Wire::ZERO },
+            )
+        };
+        let or = |a, b| Form::Bitwise(BinaryOp::Or, Rc::new([a, b]));
+        let tree = |bit| {
+            or(
+                or(leaf(0, bit), leaf(1, bit)),
+                or(or(leaf(2, bit + 1), leaf(3, bit + 1)), leaf(0, bit + 1)),
+            )
+        };
+        assert_eq!(evaluate(&Form::bitwise(BinaryOp::Or, tree(0), tree(2)), &[0, 0, 1, 0]), 0b1010);
     }
 }

@@ -1,0 +1,16 @@
+//! Tests of the product as its users meet it. Their data is in `tests/` at the top.
+
+mod commands;
+mod conformance;
+mod debugger;
+mod examples;
+mod faults;
+mod language_server;
+mod library;
+mod limits;
+mod linking;
+mod messages;
+mod optimizer;
+mod protocol;
+mod saved_files;
+mod support;

@@ -1,0 +1,155 @@
+//! Each source in `tests/messages` has what it prints on standard error in a snapshot beside it.
+
+use crate::support::{SCHRODIE, Scratch, finish, read, repository, sources_in};
+use schrodie_syntax::{Code, Edit, Warning};
+use schrodie_workshop::run::analyze;
+use std::fs;
+
+pub fn assert_snapshot(name: &str, stderr: &str) {
+    let folder = repository("tests/messages");
+    insta::with_settings!({ snapshot_path => folder, prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(name, stderr);
+    });
+}
+
+#[test]
+fn messages_match_their_snapshots() {
+    let scratch = Scratch::new();
+    for source in sources_in("tests/messages") {
+        let name = source.file_name().unwrap().to_str().unwrap();
+        scratch.write(name, fs::read(&source).unwrap());
+        let result = scratch
+            .run_every_way(&[name], &fs::read(source.with_extension("in")).unwrap_or_default());
+        assert_snapshot(source.file_stem().unwrap().to_str().unwrap(), &result.stderr);
+    }
+}
+
+#[test]
+fn every_code_has_a_snapshot() {
+    let files =
+        fs::read_dir(repository("tests/messages")).unwrap().map(|entry| entry.unwrap().path());
+    let snapshots: String = files
+        .filter(|path| path.extension().unwrap() == "snap")
+        .map(|path| fs::read_to_string(path).unwrap())
+        .collect();
+    for code in Code::all() {
+        assert!(
+            snapshots.contains(&format!("[{}]", code.name())),
+            "{} has no snapshot",
+            code.name()
+        );
+    }
+}
+
+#[test]
+fn a_suggested_edit_removes_its_diagnostic() {
+    let mut tried = 0;
+    for source in sources_in("tests/messages") {
+        let (name, text) = (source.to_str().unwrap(), fs::read_to_string(&source).unwrap());
+        let count = |text: &str, code| {
+            analyze(name, text).diagnostics.iter().filter(|d| d.code == code).count()
+        };
+        for diagnostic in analyze(name, &text).diagnostics {
+            if let Some(fix) = diagnostic.fix.filter(|fix| !fix.edits.is_empty()) {
+                let fixed = Edit::apply(&fix.edits, &text);
+                assert!(
+                    count(&fixed, diagnostic.code) < count(&text, diagnostic.code),
+                    "{name}: {}",
+                    fix.advice
+                );
+                tried += 1;
+            }
+        }
+    }
+    assert!(tried > 20);
+}
+
+#[test]
+fn correct_programs_get_no_warning() {
+    let scratch = Scratch::new();
+    for source in
+        [sources_in("tests/quiet"), sources_in("crates/schrodie/benches/workloads")].concat()
+    {
+        assert_eq!(scratch.schrodie(&["check", source.to_str().unwrap()]).quiet_output(), "");
+    }
+}
+
+#[test]
+fn every_explanation_has_a_wrong_and_a_right_example() {
+    let explanations = read("crates/schrodie/explanations.md");
+    for code in Code::all() {
+        let section = explanations
+            .split("\n## ")
+            .find(|section| section.starts_with(&format!("{}:", code.name())))
+            .unwrap();
+        let shown =
+            Scratch::new().schrodie(&["explain", &code.name().to_lowercase()]).quiet_output();
+        assert!(shown.starts_with(section.lines().next().unwrap()) && !shown.contains("```"));
+
+        let run = |example: &str| {
+            let (language, text) = example.split_once('\n').unwrap();
+            let name = if language == "intercal" { "example.i" } else { "example.schrodie" };
+            let scratch = Scratch::with(&[(name, text)]);
+            if language == "sh" { scratch.shell(text) } else { scratch.schrodie(&["run", name]) }
+        };
+        let [_, wrong, _, right, _] = section.split("```").collect::<Vec<_>>()[..] else {
+            panic!("{} needs two examples", code.name());
+        };
+        let (wrong, right) = (run(wrong), run(right));
+        assert!(
+            wrong.stderr.contains(&format!("[{}]", code.name())),
+            "{}: {}",
+            code.name(),
+            wrong.stderr
+        );
+        assert_eq!((right.status, right.stderr.as_str()), (Some(0), ""), "{}", code.name());
+    }
+    for warning in Warning::ALL {
+        assert!(explanations.contains(&format!("## {}: {}\n", warning.name(), warning.slug())));
+    }
+}
+
+#[test]
+fn warnings_can_be_allowed_and_denied() {
+    let scratch = Scratch::with(&[("slip.i", "DO .1 = #1\nPLEASE GIVE UP\n")]);
+    let check = |flags: &[&str]| scratch.schrodie(&[&["check", "slip.i"], flags].concat());
+    assert!(check(&[]).status == Some(0) && check(&[]).stderr.starts_with("warning[W011]"));
+    for flags in [
+        &["-A", "W011"][..],
+        &["--allow", "equals-sign"],
+        &["-A", "warnings"],
+        &["-D", "warnings", "-A", "w011"],
+    ] {
+        assert_eq!(check(flags).quiet_output(), "");
+    }
+    check(&["--deny", "W011"]).assert_fails_with(&["error[W011]"]);
+    check(&["-D", "warnings"]).assert_fails_with(&["error[W011]"]);
+    assert_eq!(check(&["-A", "E000"]).status, Some(2));
+}
+
+#[test]
+fn json_carries_names_and_source_as_text() {
+    let name = "a \"b\"\\\u{1b}é.i";
+    let scratch = Scratch::with(&[(name, "DO NOTE ψ DO .1 = #1\nPLEASE GIVE UP\n")]);
+    let json = |name| {
+        let output =
+            finish(scratch.command(SCHRODIE).args(["check", "--message-format=json", name]), b"");
+        assert_eq!(output.stderr, "");
+        serde_json::Deserializer::from_slice(&output.stdout)
+            .into_iter()
+            .map(Result::unwrap)
+            .collect::<Vec<serde_json::Value>>()
+    };
+    let [warning] = &json(name)[..] else { panic!("one diagnostic") };
+    assert_eq!(
+        (&warning["severity"], &warning["spans"][0]["file"]),
+        (&"warning".into(), &name.into())
+    );
+    assert_eq!(
+        (&warning["spans"][0]["line"], &warning["spans"][0]["column"]),
+        (&1.into(), &11.into())
+    );
+    assert!(warning["fix"]["edits"][0]["replacement"].is_string());
+    assert_eq!(json("missing.i")[0]["code"], "E777");
+    assert!(!scratch.schrodie(&["run", name]).stderr.contains('\u{1b}'));
+}

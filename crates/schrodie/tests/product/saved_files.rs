@@ -1,0 +1,75 @@
+//! Source and input as people save and type them give what the clean ones give.
+
+use crate::support::Scratch;
+
+const CLEAN: &str =
+    "DO NOTE café\n(1) DO WRITE IN .1\nDO READ OUT .1¢#0\nPLEASE READ OUT #2\nDO GIVE UP\n";
+
+fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(to_bytes).collect()
+}
+
+fn saved_forms(text: &str) -> Vec<Vec<u8>> {
+    let (windows, marked) = (text.replace('\n', "\r\n"), format!("\u{FEFF}{text}"));
+    let mut forms = vec![
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(&windows, u16::to_le_bytes),
+        text.replace(' ', "\u{A0}").chars().map(|c| c as u8).collect(),
+    ];
+    let replaced = [('\n', "\r"), (' ', "\t"), (' ', "\u{A0}"), ('\n', "  \n")]
+        .map(|(old, new)| text.replace(old, new));
+    forms.extend(
+        replaced
+            .into_iter()
+            .chain([windows, marked, text.trim_end().into()])
+            .map(String::into_bytes),
+    );
+    forms
+}
+
+#[test]
+fn source_in_any_saved_form_runs_the_same_and_blames_the_same_line() {
+    let scratch = Scratch::new();
+    for form in saved_forms(CLEAN) {
+        scratch.write("saved.schrodie", &form);
+        assert_eq!(
+            scratch.run_in(&["run"], &["saved.schrodie"], b"3").quiet_output(),
+            "10\n2\n",
+            "{form:?}"
+        );
+        scratch
+            .run_in(&["run"], &["saved.schrodie"], b"")
+            .assert_fails_with(&["saved.schrodie:2:1"]);
+    }
+}
+
+#[test]
+fn titles_and_file_names_change_nothing() {
+    let scratch = Scratch::new();
+    for (name, title) in [
+        ("LOUD.SCHRODIE", ""),
+        ("my földer/a b.Ic64", "My first program\n\n"),
+        ("./-o $(x);'.schrodie", "A TITLE\n"),
+    ] {
+        scratch.write(name, format!("{title}{CLEAN}\u{1A}"));
+        assert_eq!(scratch.run_every_way(&[name], b"3").quiet_output(), "10\n2\n");
+        scratch.schrodie(&["build", name]).quiet_output();
+    }
+    assert!(["LOUD", "a b", "-o $(x);'"].iter().all(|name| scratch.path(name).is_file()));
+}
+
+#[test]
+fn input_in_any_typed_form_is_the_same_number() {
+    let scratch = Scratch::with(&[(
+        "two.schrodie",
+        "DO WRITE IN .1 + .2\nDO READ OUT .1 + .2\nPLEASE GIVE UP\n",
+    )]);
+    for form in ["1 200\n7\n", "one Two OH zero\n007\n", " 12 nos Nil\nJÖL\n"]
+        .into_iter()
+        .flat_map(saved_forms)
+    {
+        let output = scratch.run_in(&["run"], &["two.schrodie"], &form).quiet_output();
+        assert!(["1200\n7\n", "1200\n8\n"].contains(&output.as_str()), "{form:?}: {output}");
+    }
+}

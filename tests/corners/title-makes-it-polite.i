@@ -1,0 +1,6 @@
+A TITLE
+PLEASE READ OUT #1
+DO .1 <- #1
+DO .1 <- #1
+DO .1 <- #1
+PLEASE GIVE UP

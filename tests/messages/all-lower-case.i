@@ -1,0 +1,2 @@
+do read out #1
+please give up

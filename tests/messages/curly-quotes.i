@@ -1,0 +1,3 @@
+DO .1 <- ‘#1$#2’~#3
+DON’T READ OUT .1
+PLEASE GIVE UP

@@ -1,0 +1,2 @@
+DO .1 = #5
+PLEASE GIVE UP

@@ -1,0 +1,2 @@
+DO :1 <- '#256$#0'$#0
+PLEASE GIVE UP

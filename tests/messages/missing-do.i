@@ -1,0 +1,3 @@
+DO .1 <- #1
+.2 <- #2
+PLEASE GIVE UP

@@ -1,0 +1,9 @@
+DO .1 <- #200
+(10) DO .2 <- #1
+DO (1010) NEXT
+DO .1 <- .3
+PLEASE .5 <- "?'.1~.1'$#1"~#3
+DO (20) NEXT
+DO (10) NEXT
+(20) DO (1001) NEXT
+PLEASE GIVE UP

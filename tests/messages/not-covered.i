@@ -1,0 +1,7 @@
+MAYBE DO .1 <- #1
+DO GO BACK
+PLEASE CREATE (5) SWAP .1
+DO .1 <- .2/.3
+DO .1 <- #1 WHILE .2 <- #2
+DO .1 <- #@1
+PLEASE GIVE UP

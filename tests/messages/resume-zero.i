@@ -1,0 +1,3 @@
+DO .5 <- #0
+DO (1001) NEXT
+PLEASE GIVE UP

@@ -1,0 +1,1 @@
+DO READ OUT #1

@@ -1,0 +1,3 @@
+DO ,1 <- #2 BY #3
+DO READ OUT ,1
+PLEASE GIVE UP

@@ -1,0 +1,2 @@
+DO ,1 <- #2 BY #0
+PLEASE GIVE UP
