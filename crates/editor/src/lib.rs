@@ -2,6 +2,8 @@
 //!
 //! Neither stops for a bad message or a broken program: each gets an error, and the next is served.
 
+#![allow(clippy::disallowed_methods, reason = "files are read and written here")]
+
 mod dap;
 mod lsp;
 mod transport;

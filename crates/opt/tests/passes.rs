@@ -1,6 +1,8 @@
 //! Each file in `passes/NAME/` holds IR, and after `// becomes` what the pass of that name makes of
 //! it. `BLESS=1` rewrites the second part.
 
+#![allow(clippy::disallowed_methods, reason = "files are read and written here")]
+
 use schrodie_ir::{parse, verify};
 use std::path::Path;
 use std::{env, fs};

@@ -3,6 +3,8 @@
 //! The supported interface is the command line, which [`main`] runs. The `schrodie-*` crates are
 //! its parts, and change with it.
 
+#![allow(clippy::disallowed_methods, reason = "files are read and written here")]
+
 mod cli;
 mod commands;
 mod explain;

@@ -1,5 +1,7 @@
 //! Times schrodie beside each peer on `PATH`, and beside plain Rust. See `docs/performance.md`.
 
+#![allow(clippy::disallowed_methods, reason = "files are read and written here")]
+
 mod measure;
 mod peers;
 mod scaling;

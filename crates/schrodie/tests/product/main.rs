@@ -1,5 +1,7 @@
 //! Tests of the product as its users meet it. Their data is in `tests/` at the top.
 
+#![allow(clippy::disallowed_methods, reason = "files are read and written here")]
+
 mod commands;
 mod conformance;
 mod debugger;
