@@ -5,7 +5,7 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
-use schrodie_ir::{BinaryOp, Block, BlockId, Exit, Inst, Ir, SlotId};
+use schrodie_ir::{BlockId, Inst, Ir, SlotId};
 use std::cmp::Reverse;
 
 /// A chunk is cut between the first two sizes, or let grow to the third to keep a loop whole.
@@ -13,7 +13,6 @@ const MIN_SIZE: usize = 1_000;
 const USUAL_SIZE: usize = 2_500;
 const MAX_SIZE: usize = 10_000;
 const MAX_LOOP_DEPTH: u8 = 12;
-const MAX_SWITCH_TARGETS: usize = 512;
 /// More slots than this in SSA form cost the register allocator more than they gain.
 const MAX_PROMOTED: usize = 24;
 
@@ -46,7 +45,7 @@ struct Ordered {
 }
 
 pub fn partition(ir: &mut Ir, promotes: bool) -> Partition {
-    split_large_switches(ir);
+    crate::oversize::split(ir);
     let order = loop_order(ir);
     let mut partition = Partition { chunks: Vec::new(), placements: SecondaryMap::new() };
     let mut rest = &order[..];
@@ -79,35 +78,6 @@ impl Partition {
             entries.push(block);
             entries.len() as u32 - 1
         });
-    }
-}
-
-/// Makes two levels of any switch whose exits alone would overfill a chunk.
-fn split_large_switches(ir: &mut Ir) {
-    let mut slot = None;
-    for id in ir.blocks.keys() {
-        let (index, targets) = match &mut ir.blocks[id].exit {
-            Exit::Switch(index, targets) if targets.len() > MAX_SWITCH_TARGETS => {
-                (*index, std::mem::take(targets))
-            }
-            _ => continue,
-        };
-        let slot = *slot.get_or_insert_with(|| ir.add_slot("switch_index", 64));
-        let exit_origin = ir.blocks[id].exit_origin;
-        let part = |(number, targets): (usize, &[BlockId])| {
-            let mut part = Block { exit_origin, ..Block::default() };
-            let index = part.push(Inst::Get(slot));
-            let within =
-                part.binary_with(BinaryOp::Sub, index, (number * MAX_SWITCH_TARGETS) as u64);
-            ir.blocks.push(Block { exit: Exit::Switch(within, targets.into()), ..part })
-        };
-        let parts = targets.chunks(MAX_SWITCH_TARGETS).enumerate().map(part).collect();
-        let block = &mut ir.blocks[id];
-        block.push(Inst::Set(slot, index));
-        block.exit = Exit::Switch(
-            block.binary_with(BinaryOp::Shr, index, MAX_SWITCH_TARGETS.ilog2().into()),
-            parts,
-        );
     }
 }
 

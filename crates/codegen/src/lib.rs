@@ -9,6 +9,7 @@ mod compile;
 mod dwarf;
 mod jit;
 mod object;
+mod oversize;
 mod shuffles;
 mod sites;
 mod translate;

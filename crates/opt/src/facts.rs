@@ -188,7 +188,7 @@ mod tests {
         let mut pair = || {
             let base = random.u64(..) >> random.u32(..64);
             let base = if random.bool() { base } else { !base };
-            [base, base ^ (random.u64(..) >> random.u32(..64)) * u64::from(random.bool())]
+            [base, if random.bool() { base } else { base ^ random.u64(..) >> random.u32(..64) }]
         };
         for _ in 0..20_000 {
             let (a, b) = (pair(), pair());

@@ -7,7 +7,7 @@ use std::rc::Rc;
 const SAMPLES: u64 = 24;
 /// A count above this that is not constant is data, and says nothing about the flow.
 const MAX_BRANCH_COUNT: u128 = 8;
-const REMEMBERED_STORES: usize = 24;
+pub(super) const REMEMBERED_STORES: usize = 24;
 /// How many operators one sample may evaluate.
 const FUEL: u32 = 200;
 
@@ -25,7 +25,7 @@ pub(super) enum Counts {
 impl<'a> History<'a> {
     pub fn store(&mut self, variable: VariableId, value: Option<&'a Expr>) {
         let stores = Rc::make_mut(&mut self.0);
-        stores.truncate(REMEMBERED_STORES);
+        stores.truncate(REMEMBERED_STORES - 1);
         stores.insert(0, (variable, value));
     }
 

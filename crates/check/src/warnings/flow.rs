@@ -4,9 +4,9 @@
 //! as it cannot be followed. So what is found is on a path that the author wrote, and what is not
 //! found may still be there.
 
-use super::counts::{Counts, History};
+use super::counts::{Counts, History, REMEMBERED_STORES};
 use super::names::routine_body;
-use crate::{Expr, Input, Op, Program, StatementId, Toggle};
+use crate::{Expr, Input, Op, Place, Program, StatementId, Toggle};
 use rustc_hash::{FxHashMap, FxHashSet};
 use schrodie_syntax::format::line_end_of;
 use schrodie_syntax::{Diagnostic, Warning};
@@ -300,18 +300,24 @@ impl<'a> Flow<'a> {
     }
 }
 
+/// Only a statement's last few stores are remembered, however long it is.
 fn remember<'a>(history: &mut History<'a>, op: &'a Op) {
+    fn latest<T>(items: &[T]) -> &[T] {
+        &items[items.len().saturating_sub(REMEMBERED_STORES)..]
+    }
     match op {
-        Op::Assign(stores) => {
-            stores.iter().for_each(|(value, place)| history.store(place.variable, Some(value)))
-        }
+        Op::Assign(stores) => latest(stores)
+            .iter()
+            .for_each(|(value, place)| history.store(place.variable, Some(value))),
         Op::Retrieve(variables) => {
-            variables.iter().for_each(|&variable| history.store(variable, None))
+            latest(variables).iter().for_each(|&variable| history.store(variable, None))
         }
         Op::WriteIn { items, .. } => {
-            for item in items {
-                if let Input::Number(place) = item {
-                    history.store(place.variable, None);
+            for item in latest(items) {
+                match item {
+                    Input::Number(Place { variable, .. }) | Input::Text(variable) => {
+                        history.store(*variable, None)
+                    }
                 }
             }
         }

@@ -40,7 +40,7 @@ impl Lowering<'_> {
         let watchers =
             self.watchers.entry(audience).or_insert_with(|| program.watchers_of(id).collect());
         match (statement.claimed_by, &watchers[..]) {
-            (None, []) => return self.fall_through(id),
+            (None, []) => self.fall_through(id),
             (Some(only), []) | (None, &[only]) => self.offer_to_one(id, only),
             _ => self.offer_to_all(id, audience),
         }

@@ -8,6 +8,8 @@ use schrodie_check::{Expr, ExprKind, Input, Op, Origin, Output, Place, Program, 
 use schrodie_runtime::native::Service;
 use schrodie_runtime::{Numerals, Trap, TrapKind};
 
+const MAX_EXTENT_SLOTS: usize = 16;
+
 impl Lowering<'_> {
     pub(super) fn data_operation(&mut self, op: &Op) {
         match op {
@@ -141,15 +143,25 @@ impl Lowering<'_> {
                 let extent = match shape {
                     Some(shape) if shape.len() == rank => shape[axis],
                     Some(_) => self.block.constant(0),
-                    None => {
-                        let [rank, axis] =
-                            [rank, axis].map(|number| self.block.constant(number as u64));
-                        self.call(Service::Extent, &[index, rank, axis])
-                    }
+                    None => self.ask_for_extent(array, rank, axis),
                 };
                 self.set(SlotKey::Extent(array, rank, axis), extent);
             }
         }
+    }
+
+    pub(super) fn extent(&mut self, array: VariableId, rank: usize, axis: usize) -> Value {
+        if self.ranks.contains_key(&array) {
+            self.get(SlotKey::Extent(array, rank, axis))
+        } else {
+            self.ask_for_extent(array, rank, axis)
+        }
+    }
+
+    fn ask_for_extent(&mut self, array: VariableId, rank: usize, axis: usize) -> Value {
+        let arguments =
+            [array.as_u32() as usize, rank, axis].map(|number| self.block.constant(number as u64));
+        self.call(Service::Extent, &arguments)
     }
 
     fn stash(&mut self, variable: VariableId) {
@@ -234,5 +246,7 @@ pub(super) fn ranks_in_use(program: &Program) -> FxHashMap<VariableId, Vec<usize
             _ => {}
         }
     }
+    // Every change of shape sets all of an array's slots, so there must not be many.
+    ranks.0.retain(|_, ranks| ranks.iter().sum::<usize>() <= MAX_EXTENT_SLOTS);
     ranks.0
 }

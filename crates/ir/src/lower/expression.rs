@@ -72,7 +72,7 @@ impl Lowering<'_> {
         for (axis, subscript) in subscripts.iter().enumerate() {
             let subscript = self.count(subscript);
             let offset = self.block.binary_with(BinaryOp::Sub, subscript, 1);
-            let extent = self.get(SlotKey::Extent(array, subscripts.len(), axis));
+            let extent = self.extent(array, subscripts.len(), axis);
             let is_outside = self.block.binary(BinaryOp::Le, extent, offset);
             self.fail_if(
                 is_outside,

@@ -54,7 +54,7 @@ struct Lowering<'a> {
     pending: Vec<StatementId>,
     slots: FxHashMap<SlotKey, SlotId>,
     flags: flags::Flags,
-    /// The numbers of subscripts that each array is used with.
+    /// The numbers of subscripts that an array is used with, if its extents are kept in slots.
     ranks: FxHashMap<VariableId, Vec<usize>>,
     watchers: FxHashMap<come_from::Audience, Vec<StatementId>>,
     dispatchers: FxHashMap<UnitId, BlockId>,

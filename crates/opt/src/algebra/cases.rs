@@ -92,7 +92,7 @@ fn counted_value(builder: &mut Builder, inst: Inst) -> Option<Value> {
 
 impl Rewrite for Cases {
     fn begin(&mut self, _: BlockId, block: &Block) -> bool {
-        self.tables.clear();
+        self.tables = FxHashMap::default();
         let selects =
             |(_, inst): (Value, &Inst)| matches!(inst, Inst::Binary(BinaryOp::Gather, ..));
         !self.is_untangled || block.iter().any(selects)

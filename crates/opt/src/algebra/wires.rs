@@ -36,7 +36,7 @@ fn is_shuffle(inst: &Inst) -> bool {
 
 impl Rewrite for Wires {
     fn begin(&mut self, _: BlockId, block: &Block) -> bool {
-        self.traced.clear();
+        self.traced = FxHashMap::default();
         let moves_bits =
             |inst: &Inst| is_shuffle(inst) || matches!(inst, Inst::Binary(Shl | Shr, ..));
         // The margin leaves room for the values that rewriting adds.

@@ -189,7 +189,7 @@ impl Exploration {
                 exit
             }
         };
-        self.work += block.size();
+        self.work += block.size() + block.exit.targets().len().saturating_sub(2);
         self.size = self.size + block.size() - self.blocks[id].size();
         self.blocks[id] = block;
     }

@@ -77,6 +77,32 @@ fn long_statements_and_floods() {
 }
 
 #[test]
+fn enormous_statements_compile_and_agree_with_the_interpreter() {
+    let tree = (0..12).fold(".1".to_string(), |inner, depth| {
+        format!("'?\"{inner}$.{}\"~'?{inner}$#3'~#65535'", depth % 2 + 1)
+    });
+    for statements in [
+        format!(
+            "DO ,1 <- .1{0} DO ,1 SUB{1} <- .2 DO READ OUT ,1 SUB{1}",
+            " BY .1".repeat(19_999),
+            " .1".repeat(20_000)
+        ),
+        format!("{} DO READ OUT ,1 SUB{}", "DO ,1 <- .1 ".repeat(10_000), " .1".repeat(10_000)),
+        format!("DO READ OUT .2 DO .3 <- {tree} DO READ OUT .3"),
+    ] {
+        let source = format!("DO WRITE IN .1 + .2 {statements} DO GIVE UP");
+        let [expected, others @ ..] = ["--interpret", "-O0", ""]
+            .map(|mode| capped(&source, &format!("{RUN} {mode} -- 1 77")));
+        assert!(
+            expected.stdout.starts_with(b"77\n") || expected.stderr.contains("E241"),
+            "{}",
+            expected.stderr
+        );
+        others.iter().for_each(|other| assert_eq!(other, &expected));
+    }
+}
+
+#[test]
 fn memory_at_run_time() {
     let hoards = ["DO STASH .1", "DO STASH ,1", "DO ,1 <- #100 DO STASH ,1"];
     for (hoard, mode) in
