@@ -1,7 +1,9 @@
 //! Guesses the counts that a `RESUME` or `FORGET` can have, by trying its expression on samples.
 
 use crate::{Expr, ExprKind, VariableId, apply_unary};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use schrodie_runtime::bits;
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
 const SAMPLES: u64 = 24;
@@ -27,6 +29,28 @@ impl<'a> History<'a> {
         let stores = Rc::make_mut(&mut self.0);
         stores.truncate(REMEMBERED_STORES - 1);
         stores.insert(0, (variable, value));
+    }
+
+    /// The latest store to each of `variables`, newest first.
+    pub fn latest(
+        &self,
+        variables: &FxHashSet<VariableId>,
+    ) -> impl Iterator<Item = (VariableId, Option<&'a Expr>)> {
+        let is_latest = |&(at, store): &(usize, &(VariableId, _))| {
+            variables.contains(&store.0) && self.0[..at].iter().all(|newer| newer.0 != store.0)
+        };
+        self.0.iter().enumerate().filter(is_latest).map(|(_, &store)| store)
+    }
+
+    /// Whether `count` is a constant, or a variable that was last given one.
+    pub fn is_literal(&self, count: &Expr) -> bool {
+        let value = match count.kind {
+            ExprKind::Scalar(variable) => {
+                self.0.iter().find(|store| store.0 == variable).and_then(|store| store.1)
+            }
+            _ => Some(count),
+        };
+        value.and_then(Expr::as_constant).is_some()
     }
 
     pub fn without_constants(&self) -> Self {
@@ -66,15 +90,16 @@ impl Sample {
             ExprKind::Constant(value) => *value,
             &ExprKind::Scalar(variable) => {
                 let latest = stores.iter().position(|store| store.0 == variable);
+                let version = latest.map_or(0, |at| stores.len() - at);
                 match latest.and_then(|at| Some((stores[at].1?, &stores[at + 1..]))) {
                     Some((value, earlier)) => {
                         self.value(value, earlier)? & u128::from(bits::low_ones(expr.width))
                     }
-                    None => self.unknown(variable, expr.width),
+                    None => self.unknown(variable, version, expr.width),
                 }
             }
             ExprKind::Element(variable, _) | ExprKind::Cat(variable) => {
-                self.unknown(*variable, expr.width)
+                self.unknown(*variable, 0, expr.width)
             }
             ExprKind::Unary(op, operand) => {
                 apply_unary(*op, self.value(operand, stores)?, expr.width)
@@ -94,14 +119,13 @@ impl Sample {
     }
 
     /// Early rounds give all variables the same small or extreme value, and later ones noise.
-    fn unknown(&mut self, variable: VariableId, width: u32) -> u128 {
+    /// `version` tells apart the values that one variable has held.
+    fn unknown(&mut self, variable: VariableId, version: usize, width: u32) -> u128 {
         self.used_unknown = true;
         let value = match self.round {
             round @ 0..=3 => round,
             4 => u64::MAX,
-            round => ((round << 20 | u64::from(variable.as_u32()))
-                .wrapping_mul(0x9E37_79B9_7F4A_7C15))
-            .rotate_left(29),
+            round => FxBuildHasher.hash_one((round, variable, version)),
         };
         (value & bits::low_ones(width)).into()
     }

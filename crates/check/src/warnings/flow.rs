@@ -6,12 +6,13 @@
 
 use super::counts::{Counts, History, REMEMBERED_STORES};
 use super::names::routine_body;
-use crate::{Expr, Input, Op, Place, Program, StatementId, Toggle};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::{Expr, ExprKind, Input, Op, Place, Program, StatementId, Toggle, VariableId};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use schrodie_syntax::format::line_end_of;
 use schrodie_syntax::{Diagnostic, Warning};
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
+use std::ptr;
 use std::rc::Rc;
 
 const MAX_STEPS: usize = 200_000;
@@ -27,6 +28,25 @@ struct Path<'a> {
     history: History<'a>,
     /// Whether every run takes this path.
     is_certain: bool,
+}
+
+impl Path<'_> {
+    /// Paths that meet are walked as one, unless they last set a counter in different places.
+    fn fingerprint(&self, counters: &FxHashSet<VariableId>) -> u64 {
+        let mut hasher = FxHasher::default();
+        (self.at, &self.stack, &self.toggled).hash(&mut hasher);
+        for (variable, value) in self.history.latest(counters) {
+            (variable, value.map(ptr::from_ref)).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+}
+
+/// The variable that is the whole count of a `RESUME` or `FORGET`.
+fn counter_of(op: &Op) -> Option<VariableId> {
+    let (Op::Resume { count, .. } | Op::Forget(count)) = op else { return None };
+    let ExprKind::Scalar(variable) = count.kind else { return None };
+    Some(variable)
 }
 
 pub(super) struct Flow<'a> {
@@ -68,11 +88,11 @@ impl<'a> Flow<'a> {
             returned_to: FxHashSet::default(),
             ran_off: BTreeSet::new(),
         };
+        let counters = program.statements.values().filter_map(|s| counter_of(&s.op)).collect();
         while flow.seen.len() < MAX_STEPS
             && let Some(path) = flow.pending.pop()
         {
-            if flow.seen.insert(flow.seen.hasher().hash_one((path.at, &path.stack, &path.toggled)))
-            {
+            if flow.seen.insert(path.fingerprint(&counters)) {
                 *flow.reached.entry(path.at).or_default() |= path.is_certain;
                 flow.step(path);
             }
@@ -215,14 +235,28 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn forget(&mut self, mut path: Path<'a>, id: StatementId, count: &Expr) {
-        let counts = match path.history.counts(count) {
-            Counts::Certain(count) => vec![count],
-            Counts::Possible(counts) => counts,
-            Counts::Unknown => return self.drop_path(),
+    /// The values of a `RESUME`'s or `FORGET`'s count to go on with.
+    fn outcomes(&mut self, path: &mut Path, count: &Expr) -> Vec<u128> {
+        // A constant from an earlier statement may be only a loop's first value, so the other
+        // outcomes of the test are followed too.
+        let (general, here) =
+            (path.history.without_constants().counts(count), path.history.counts(count));
+        let is_constant = matches!(here, Counts::Certain(_));
+        let outcomes = match (general, here) {
+            (Counts::Possible(counts), _) | (_, Counts::Possible(counts)) => counts,
+            (_, Counts::Certain(count)) => vec![count],
+            (_, Counts::Unknown) => Vec::new(),
         };
-        path.is_certain &= counts.len() == 1;
-        for count in counts {
+        // A test with one outcome has another that the samples missed.
+        if outcomes.len() < 2 && !path.history.is_literal(count) {
+            self.drop_path();
+        }
+        path.is_certain &= is_constant && outcomes.len() == 1;
+        outcomes
+    }
+
+    fn forget(&mut self, mut path: Path<'a>, id: StatementId, count: &Expr) {
+        for count in self.outcomes(&mut path, count) {
             let mut path = path.clone();
             let kept = (path.stack.len() as u128).saturating_sub(count);
             Rc::make_mut(&mut path.stack).truncate(kept as usize);
@@ -239,10 +273,7 @@ impl<'a> Flow<'a> {
             )),
             _ => None,
         };
-        // A constant from an earlier statement may be only a loop's first value, so the other
-        // outcomes of the test are followed too.
-        let counts = path.history.counts(count);
-        let verdict = match counts {
+        let verdict = match path.history.counts(count) {
             Counts::Certain(count) => complaint(count),
             _ => None,
         };
@@ -252,12 +283,7 @@ impl<'a> Flow<'a> {
         } else if verdict.is_none() && !*is_certain {
             *known = None;
         }
-        let counts = match (path.history.without_constants().counts(count), counts) {
-            (Counts::Possible(counts), _) | (_, Counts::Possible(counts)) => counts,
-            (_, Counts::Certain(count)) => vec![count],
-            (_, Counts::Unknown) => return self.drop_path(),
-        };
-        path.is_certain &= counts.len() == 1;
+        let counts = self.outcomes(&mut path, count);
         for count in counts.into_iter().filter(|&count| complaint(count).is_none()) {
             let mut path = path.clone();
             let popped =
@@ -273,7 +299,7 @@ impl<'a> Flow<'a> {
         let resumes = self.resumes.into_iter().filter_map(|(id, (complaint, is_certain))| {
             let complaint = complaint.filter(|_| is_certain || !self.has_dropped_paths);
             Some(
-                Diagnostic::warning(Warning::BadResume, "this RESUME cannot succeed")
+                Diagnostic::warning(Warning::BadResume, "this RESUME is bound to fail")
                     .at(span(id), complaint?)
                     .advise("RESUME a count from 1 up to the number of NEXTs that are still open"),
             )

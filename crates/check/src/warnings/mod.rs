@@ -20,7 +20,7 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
     let flow = (!analysis.has_errors()).then(|| flow::Flow::explore(&analysis.program));
     let mut repairs = slips::Repairs::new();
     for id in analysis.program.user_statements() {
-        if !flow.as_ref().is_some_and(|flow| unparsable::is_deliberate(analysis, id, flow)) {
+        if !unparsable::is_deliberate(analysis, id, flow.as_ref()) {
             let hidden = comments::hidden_statement(analysis, id);
             warnings.extend(hidden.or_else(|| unparsable::check(analysis, id, &mut repairs)));
         }

@@ -116,17 +116,20 @@ fn is_sentence(text: &str) -> bool {
 }
 
 /// Prose after a jump is a comment in all but name if control never reaches it, and an error
-/// message if control reaches it only when a test says so.
-pub(super) fn is_deliberate(analysis: &Analysis, id: StatementId, flow: &Flow) -> bool {
+/// message if control reaches it only when a test says so. Without `flow` it gets the benefit of
+/// the doubt.
+pub(super) fn is_deliberate(analysis: &Analysis, id: StatementId, flow: Option<&Flow>) -> bool {
     let tree = &analysis.trees[id];
     let Some(defect) = tree.defect().filter(|_| !tree.negated && follows_jump(analysis, id)) else {
         return false;
     };
     let text = analysis.program.sources.text(tree.body_span);
     let is_prose = defect.kind == DefectKind::Prose;
-    match flow.reaches(id) {
-        false => is_sentence(text) || (is_wordy(text) && !starts_misspelt(text)),
-        true => is_prose && is_sentence(text) && !flow.surely_reaches(id) && !starts_misspelt(text),
+    match flow.filter(|flow| flow.reaches(id)) {
+        None => is_sentence(text) || (is_wordy(text) && !starts_misspelt(text)),
+        Some(flow) => {
+            is_prose && is_sentence(text) && !flow.surely_reaches(id) && !starts_misspelt(text)
+        }
     }
 }
 
@@ -146,13 +149,15 @@ fn is_error_exit(tree: &Statement, defect: Defect, sources: &Sources) -> bool {
         && (is_fused || (tree.label.is_some() && !starts_misspelt(text)))
 }
 
-/// Whether the nearest statement before, comments aside, may never let control through.
+/// Whether the nearest statement before, comments aside, may never let control through. The top of
+/// a library counts, since control never falls into one.
 fn follows_jump(analysis: &Analysis, id: StatementId) -> bool {
     let statements = &analysis.program.statements;
     let earlier = (0..id.as_u32()).rev().take(8).map(StatementId::from_u32);
     let mut code = earlier.map(|id| &statements[id]).filter(|s| !matches!(s.op, Op::Unparsable(_)));
     code.next().is_some_and(|statement| {
-        statement.claimed_by.is_some()
+        statement.unit != statements[id].unit
+            || statement.claimed_by.is_some()
             || matches!(statement.op, Op::GiveUp | Op::Resume { .. } | Op::Next(_))
     })
 }

@@ -7,6 +7,7 @@ mod conformance;
 mod debugger;
 mod examples;
 mod faults;
+mod flow_warnings;
 mod language_server;
 mod library;
 mod limits;
