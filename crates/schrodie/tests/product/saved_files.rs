@@ -65,11 +65,14 @@ fn input_in_any_typed_form_is_the_same_number() {
         "two.schrodie",
         "DO WRITE IN .1 + .2\nDO READ OUT .1 + .2\nPLEASE GIVE UP\n",
     )]);
-    for form in ["1 200\n7\n", "one Two OH zero\n007\n", " 12 nos Nil\nJÖL\n"]
-        .into_iter()
-        .flat_map(saved_forms)
-    {
-        let output = scratch.run_in(&["run"], &["two.schrodie"], &form).quiet_output();
-        assert!(["1200\n7\n", "1200\n8\n"].contains(&output.as_str()), "{form:?}: {output}");
+    for (typed, numbers) in [
+        ("1 200\n7\n", "1200\n7\n"),
+        ("one Two OH zero\n007\n", "1200\n7\n"),
+        (" 12 nos Nil\nJÖL\n", "1200\n8\n"),
+    ] {
+        for form in saved_forms(typed) {
+            let output = scratch.run_in(&["run"], &["two.schrodie"], &form).quiet_output();
+            assert_eq!(output, numbers, "{form:?}");
+        }
     }
 }
