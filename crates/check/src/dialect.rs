@@ -5,6 +5,8 @@ use schrodie_syntax::ast::Body;
 use schrodie_syntax::{Dialect, FileId, Label, SourceFile, lex, parse};
 use std::sync::LazyLock;
 
+pub const SOURCE_EXTENSIONS: [&str; 3] = ["schrodie", "i", "ic64"];
+
 pub fn choose_dialect(files: &[SourceFile]) -> Dialect {
     let by_name = |file: &SourceFile| matches!(extension(file).as_str(), "schrodie" | "ic64");
     if files.iter().any(by_name) || files.iter().any(uses_schrodie) {

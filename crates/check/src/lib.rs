@@ -14,7 +14,7 @@ mod rules;
 mod units;
 mod warnings;
 
-pub use dialect::choose_dialect;
+pub use dialect::{SOURCE_EXTENSIONS, choose_dialect};
 pub use expression::{ExpressionChecker, apply_unary};
 pub use labels::Labels;
 pub use program::*;

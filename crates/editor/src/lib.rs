@@ -11,7 +11,8 @@ mod transport;
 pub use dap::serve_debugger;
 pub use lsp::serve_language;
 
-use schrodie_syntax::{Dialect, Encoding};
+use schrodie_runtime::Location;
+use schrodie_syntax::{Dialect, Encoding, SourceFile};
 use serde::Deserialize;
 use std::fs::File;
 use std::io::{self, Read};
@@ -47,9 +48,15 @@ fn read_source(path: &Path) -> io::Result<String> {
     Ok(Encoding::decode(&read_bytes(path)?).0)
 }
 
-/// The UTF-16 code units in a text, which is how both protocols count columns.
-fn utf16_length(text: &str) -> u32 {
-    text.encode_utf16().count() as u32
+/// Line and column from 0. Both protocols count columns in UTF-16 code units.
+fn utf16_position(file: &SourceFile, offset: u32) -> (usize, u32) {
+    let line = file.line_index(offset);
+    let before = &file.text()[file.line_range(line).start..offset as usize];
+    (line, before.encode_utf16().count() as u32)
+}
+
+fn file_and_line(at: &Location) -> String {
+    format!("{}:{}", file_name(&at.file), at.line)
 }
 
 fn file_name(path: &str) -> &str {

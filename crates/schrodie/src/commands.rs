@@ -28,10 +28,10 @@ pub fn run(command: Command) -> ExitCode {
         Command::Explain { code } => explain::run(code.as_deref()).map(succeeded),
         Command::Fmt(options) => format_files(&options),
         Command::Text(options) => text::run(options).map(succeeded),
-        Command::Dap => Ok(status(schrodie_editor::serve_debugger(
-            io::BufReader::new(io::stdin()),
-            io::stdout(),
-        ))),
+        Command::Dap => {
+            schrodie_editor::serve_debugger(io::BufReader::new(io::stdin()), io::stdout());
+            Ok(ExitCode::SUCCESS)
+        }
         Command::Lsp { .. } => Ok(status(schrodie_editor::serve_language(
             io::BufReader::new(io::stdin()),
             io::stdout(),

@@ -1,6 +1,6 @@
 //! Reading sources and writing results. A write happens whole or not at all.
 
-use schrodie_check::{MAX_SOURCE_BYTES, source_too_large};
+use schrodie_check::{MAX_SOURCE_BYTES, SOURCE_EXTENSIONS, source_too_large};
 use schrodie_syntax::{Diagnostic, Encoding, ErrorCode, SourceFile};
 use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, Read, Write};
@@ -43,7 +43,7 @@ pub fn reason(error: &io::Error) -> String {
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
-    let with_extension = ["schrodie", "i", "ic64"].map(|extension| path.with_extension(extension));
+    let with_extension = SOURCE_EXTENSIONS.map(|extension| path.with_extension(extension));
     let advice = match (error.kind(), with_extension.iter().find(|other| other.is_file())) {
         (ErrorKind::IsADirectory, _) => {
             format!("name the files in it, as in `{}`", path.join("*.schrodie").display())

@@ -31,7 +31,7 @@ fn describe(diagnostic: &Diagnostic, sources: &Sources) -> Value {
         json!({ "advice": fix.advice, "edits": edits })
     });
     json!({
-        "severity": if diagnostic.is_error() { "error" } else { "warning" },
+        "severity": diagnostic.severity.name(),
         "code": diagnostic.code.name(),
         "message": diagnostic.message,
         "spans": diagnostic.marks.iter().map(|mark| spanned(mark.span, "label", &mark.message)).collect::<Value>(),

@@ -165,6 +165,10 @@ impl Statement {
         self.identifier.is_none()
     }
 
+    pub fn is_comment(&self) -> bool {
+        self.negated && self.defect().is_some()
+    }
+
     pub fn defect(&self) -> Option<Defect> {
         match self.body {
             Body::Unparsable(defect) => Some(defect),

@@ -80,6 +80,15 @@ pub enum Severity {
     Warning,
 }
 
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
 /// A span with a few words about it.
 #[derive(Clone, Debug)]
 pub struct Mark {

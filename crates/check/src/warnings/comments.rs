@@ -6,16 +6,12 @@ use schrodie_syntax::ast::Statement;
 use schrodie_syntax::format::line_end_of;
 use schrodie_syntax::{Diagnostic, Span, Token, Warning, lex, parse};
 
-fn is_comment(tree: &Statement) -> bool {
-    tree.negated && tree.defect().is_some()
-}
-
 /// The comment just before this statement, and the blanks between them.
 fn comment_before(analysis: &Analysis, id: StatementId) -> Option<(&Statement, &str)> {
     let previous = &analysis.trees[StatementId::from_u32(id.as_u32().checked_sub(1)?)];
     let span = analysis.trees[id].span;
     let gap = previous.span.at_end().to(span.at_start());
-    (is_comment(previous) && previous.span.file == span.file)
+    (previous.is_comment() && previous.span.file == span.file)
         .then(|| (previous, analysis.program.sources.text(gap)))
 }
 
@@ -91,7 +87,7 @@ pub(super) fn swallowed_statements(
     warnings: &mut Vec<Diagnostic>,
 ) {
     let (tree, program) = (&analysis.trees[id], &analysis.program);
-    if !is_comment(tree) {
+    if !tree.is_comment() {
         return;
     }
     let (text, dialect) = (program.sources.text(tree.span), program.unit_of(id).dialect);

@@ -235,12 +235,11 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// The values of a `RESUME`'s or `FORGET`'s count to go on with.
-    fn outcomes(&mut self, path: &mut Path, count: &Expr) -> Vec<u128> {
+    /// The values of a `RESUME`'s or `FORGET`'s count to go on with, given its counts `here`.
+    fn outcomes(&mut self, path: &mut Path, count: &Expr, here: Counts) -> Vec<u128> {
         // A constant from an earlier statement may be only a loop's first value, so the other
         // outcomes of the test are followed too.
-        let (general, here) =
-            (path.history.without_constants().counts(count), path.history.counts(count));
+        let general = path.history.without_constants().counts(count);
         let is_constant = matches!(here, Counts::Certain(_));
         let outcomes = match (general, here) {
             (Counts::Possible(counts), _) | (_, Counts::Possible(counts)) => counts,
@@ -256,7 +255,8 @@ impl<'a> Flow<'a> {
     }
 
     fn forget(&mut self, mut path: Path<'a>, id: StatementId, count: &Expr) {
-        for count in self.outcomes(&mut path, count) {
+        let here = path.history.counts(count);
+        for count in self.outcomes(&mut path, count, here) {
             let mut path = path.clone();
             let kept = (path.stack.len() as u128).saturating_sub(count);
             Rc::make_mut(&mut path.stack).truncate(kept as usize);
@@ -273,7 +273,8 @@ impl<'a> Flow<'a> {
             )),
             _ => None,
         };
-        let verdict = match path.history.counts(count) {
+        let here = path.history.counts(count);
+        let verdict = match here {
             Counts::Certain(count) => complaint(count),
             _ => None,
         };
@@ -283,7 +284,7 @@ impl<'a> Flow<'a> {
         } else if verdict.is_none() && !*is_certain {
             *known = None;
         }
-        let counts = self.outcomes(&mut path, count);
+        let counts = self.outcomes(&mut path, count, here);
         for count in counts.into_iter().filter(|&count| complaint(count).is_none()) {
             let mut path = path.clone();
             let popped =

@@ -50,8 +50,7 @@ fn at_line<'a, T>(
     statements: impl IntoIterator<Item = (T, &'a Statement)>,
     line: usize,
 ) -> Option<(T, usize)> {
-    let mut code =
-        statements.into_iter().filter(|(_, tree)| !tree.negated || tree.defect().is_none());
+    let mut code = statements.into_iter().filter(|(_, tree)| !tree.is_comment());
     code.find(|(_, tree)| file.line_index(tree.span.end) >= line)
         .map(|(id, tree)| (id, file.line_index(tree.span.start)))
 }

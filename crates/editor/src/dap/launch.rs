@@ -109,7 +109,7 @@ fn one_line(diagnostic: &Diagnostic, sources: &Sources) -> String {
         let (line, column) = sources[span.file].position(span.start);
         format!("{}:{line}:{column}: ", sources[span.file].name())
     });
-    let severity = if diagnostic.is_error() { "error" } else { "warning" };
+    let severity = diagnostic.severity.name();
     let details =
         diagnostic.marks.iter().take(1).map(|mark| &mark.message).chain(&diagnostic.notes);
     let details: String = details.map(|detail| format!("; {detail}")).collect();

@@ -17,7 +17,7 @@ use session::Session;
 use std::io::{BufRead, Write};
 
 /// Serves one debugging session.
-pub fn serve_debugger(input: impl BufRead + Send + 'static, mut output: impl Write) -> bool {
+pub fn serve_debugger(input: impl BufRead + Send + 'static, mut output: impl Write) {
     let mut client = Client::new(transport::listen(input), &mut output);
     let mut breakpoints = Breakpoints::default();
     let mut is_configured = false;
@@ -33,7 +33,7 @@ pub fn serve_debugger(input: impl BufRead + Send + 'static, mut output: impl Wri
                     Ok(launch) => {
                         client.respond(&request, Ok(json!({})));
                         Session::new(&launch, &mut client, breakpoints).serve(is_configured);
-                        return true;
+                        return;
                     }
                     Err(problem) => Err(problem),
                 }
@@ -45,14 +45,13 @@ pub fn serve_debugger(input: impl BufRead + Send + 'static, mut output: impl Wri
             "setBreakpoints" | "setFunctionBreakpoints" => breakpoints.set(&request, None, &client),
             "disconnect" | "terminate" => {
                 client.respond(&request, Ok(json!({})));
-                return true;
+                return;
             }
             _ => in_any_state(&request)
                 .unwrap_or_else(|| Err(format!("`{}` needs a launched program", request.command))),
         };
         client.respond(&request, reply);
     }
-    true
 }
 
 fn in_any_state(request: &Request) -> Option<Reply> {

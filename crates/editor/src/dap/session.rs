@@ -6,7 +6,7 @@ use super::console::Console;
 use super::launch::Launch;
 use super::variables::{self, Inspector};
 use super::{in_any_state, watch};
-use crate::{file_name, utf16_length};
+use crate::{file_and_line, file_name, utf16_position};
 use schrodie_check::{Op, Program, StatementId};
 use schrodie_interp::{Interpreter, Step};
 use schrodie_runtime::Failure;
@@ -256,7 +256,7 @@ impl<'a, 'c> Session<'a, 'c> {
             );
             let (verb, at) =
                 (if pushes { "NEXT FROM" } else { "COME FROM" }, self.program.locate(from));
-            format!("{verb} took control from {}:{}: {}", file_name(&at.file), at.line, at.text)
+            format!("{verb} took control from {}: {}", file_and_line(&at), at.text)
         });
         let mut body = json!({ "reason": reason, "threadId": THREAD, "allThreadsStopped": true });
         if let Some(remark) = remark.or(taken) {
@@ -312,9 +312,7 @@ impl<'a, 'c> Session<'a, 'c> {
             };
             let span = program.statements[id].span;
             let file = &program.sources[span.file];
-            let line = file.line_index(span.start);
-            let column =
-                utf16_length(&file.text()[file.line_range(line).start..span.start as usize]);
+            let (line, column) = utf16_position(file, span.start);
             json!({
                 "id": position, "name": name, "source": { "name": file_name(file.name()), "path": file.name() },
                 "line": line + self.client.first_line, "column": column + self.client.first_column,

@@ -205,7 +205,7 @@ impl Inspector<'_, '_> {
                         program.locate(id),
                         if count > 1 { format!(" ({count} times)") } else { String::new() },
                     );
-                    leaf(format!("{}:{}", crate::file_name(&at.file), at.line), at.text + &times)
+                    leaf(crate::file_and_line(&at), at.text + &times)
                 };
                 counts.take(MAX_CHILDREN).map(describe).collect()
             }
@@ -294,13 +294,10 @@ impl Inspector<'_, '_> {
 /// The inverse of [`subscripts`].
 fn element_index(array: &Array, name: &str) -> Option<usize> {
     let parts: Vec<&str> = name.split('#').skip(1).collect();
-    let mut axes = parts
-        .iter()
-        .zip(array.extents())
-        .filter(|_| parts.len() == array.extents().len())
-        .peekable();
-    axes.peek()?;
-    axes.try_fold(0, |index, (part, &extent)| {
+    if parts.len() != array.extents().len() {
+        return None;
+    }
+    parts.iter().zip(array.extents()).try_fold(0, |index, (part, &extent)| {
         let offset = part
             .trim()
             .parse::<usize>()

@@ -1,7 +1,7 @@
 //! The files that the editor has open, and the way from its positions to ours and back.
 
 use super::programs::{self, Layout};
-use crate::{read_source, utf16_length};
+use crate::{read_source, utf16_position};
 use lsp_types::{self as lsp, Position, Uri};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use schrodie_check::{Analysis, Options, StatementId};
@@ -79,11 +79,8 @@ pub fn offset_of(file: &SourceFile, Position { line, character }: Position) -> u
 
 pub fn range_of(file: &SourceFile, span: Span) -> lsp::Range {
     let [start, end] = [span.start, span.end].map(|offset| {
-        let line = file.line_index(offset);
-        Position::new(
-            line as u32,
-            utf16_length(&file.text()[file.line_range(line).start..offset as usize]),
-        )
+        let (line, column) = utf16_position(file, offset);
+        Position::new(line as u32, column)
     });
     lsp::Range::new(start, end)
 }

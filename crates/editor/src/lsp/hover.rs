@@ -40,8 +40,11 @@ fn about_label(
         paragraphs.extend(contract(analysis, target).map(|text| format!("```text\n{text}\n```")));
         paragraphs.extend(program.statements[target].claimed_by.map(|claim| {
             let at = program.locate(claim);
-            let file = crate::file_name(&at.file);
-            format!("When it finishes, `{}` at {file}:{} takes control.", at.text, at.line)
+            format!(
+                "When it finishes, `{}` at {} takes control.",
+                at.text,
+                crate::file_and_line(&at)
+            )
         }));
     }
     Some(paragraphs)
@@ -50,11 +53,8 @@ fn about_label(
 /// The comments that start at a labelled statement, or else those just above it.
 pub fn contract(analysis: &Analysis, entry: StatementId) -> Option<String> {
     let Analysis { program, trees, .. } = analysis;
-    let is_comment = |id: &StatementId| {
-        trees[*id].negated
-            && trees[*id].defect().is_some()
-            && (*id == entry || trees[*id].label.is_none())
-    };
+    let is_comment =
+        |id: &StatementId| trees[*id].is_comment() && (*id == entry || trees[*id].label.is_none());
     let onward = iter::successors(Some(entry), |&id| program.successor(id));
     let mut comments: Vec<_> = onward.take_while(is_comment).take(MAX_CONTRACT_LINES).collect();
     if comments.is_empty() {

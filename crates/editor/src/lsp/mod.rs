@@ -13,6 +13,7 @@ use documents::Documents;
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self as notice, Notification as _};
 use lsp_types::request::{self, Request as _};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use std::io::{BufRead, Write};
 
@@ -157,17 +158,17 @@ impl Server<'_> {
         }
         match method.as_str() {
             notice::DidOpenTextDocument::METHOD
-                if let Ok(params) = serde_json::from_value(params.clone()) =>
+                if let Ok(params) = Deserialize::deserialize(&params) =>
             {
                 self.documents.open(params)
             }
             notice::DidChangeTextDocument::METHOD
-                if let Ok(params) = serde_json::from_value(params.clone()) =>
+                if let Ok(params) = Deserialize::deserialize(&params) =>
             {
                 self.documents.change(params)
             }
             notice::DidCloseTextDocument::METHOD
-                if let Ok(params) = serde_json::from_value(params) =>
+                if let Ok(params) = Deserialize::deserialize(&params) =>
             {
                 let cleared = lsp_types::PublishDiagnosticsParams::new(
                     self.documents.close(params),

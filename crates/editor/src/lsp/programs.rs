@@ -138,7 +138,7 @@ impl Outline {
 fn neighbours(path: &Path, documents: &Documents) -> Vec<Outline> {
     let is_source = |path: &PathBuf| {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        ["i", "schrodie", "ic64"].iter().any(|known| extension == *known)
+        schrodie_check::SOURCE_EXTENSIONS.iter().any(|known| extension == *known)
     };
     let is_small = |path: &PathBuf| {
         fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= MAX_NEIGHBOUR_BYTES)
