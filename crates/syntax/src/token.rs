@@ -34,6 +34,8 @@ pub enum Gerund {
     TryingAgain,
     Entangling,
     Commenting,
+    /// Names statements of C-INTERCAL's extensions, of which a program here has none.
+    Extension,
 }
 
 /// The English keywords, for completion and for catching misspellings.
@@ -50,6 +52,7 @@ pub const KEYWORDS: &[&str] = &[
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(subpattern blank = r"[\s\x1A\u{200B}\u{FEFF}]")]
 #[logos(subpattern digits = r"[0-9]((?&blank)*[0-9])*")]
+#[logos(subpattern backspace = r"\x08|\^H")]
 #[logos(skip r"(?&blank)+")]
 pub enum Token {
     #[regex("DO|FAC")]
@@ -117,6 +120,8 @@ pub enum Token {
     #[regex("TRYING(?&blank)*AGAIN", |_| Gerund::TryingAgain)]
     #[token("ENTANGLING", |_| Gerund::Entangling)]
     #[regex("COMMENT(S|ING)?|COMMEMERO", |_| Gerund::Commenting)]
+    #[regex("GOING(?&blank)*(BACK|AHEAD)|REDENDUM", |_| Gerund::Extension)]
+    #[regex("CREATING|CREATION|CONFICENDUM|WHILING|LOOPING|PINNING", |_| Gerund::Extension)]
     Gerund(Gerund),
 
     #[regex(r"\((?&blank)*(?&digits)(?&blank)*\)")]
@@ -153,13 +158,13 @@ pub enum Token {
     #[token("+")]
     Plus,
 
-    #[regex(r"[$¢£¤½\u{20A0}-\u{20AC}\u{9F2}\u{9F3}\u{E3F}]|c\x08[/|]")]
+    #[regex(r"[$¢£¤½\u{20A0}-\u{20AC}\u{9F2}\u{9F3}\u{E3F}]|c(?&backspace)[/|]")]
     Mingle,
     #[token("~")]
     Select,
     #[token("&", |_| UnaryOp::And)]
     #[token("V", |_| UnaryOp::Or)]
-    #[regex(r"[?¥¾∀]|V\x08-", |_| UnaryOp::Xor)]
+    #[regex(r"[?¥¾∀]|V(?&backspace)-", |_| UnaryOp::Xor)]
     #[token("-", |_| UnaryOp::Invert)]
     #[token("|", |_| UnaryOp::Mirror)]
     Unary(UnaryOp),

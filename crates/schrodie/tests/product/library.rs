@@ -1,6 +1,6 @@
 //! Each routine against Rust's arithmetic: from its source, and as an intrinsic.
 
-use schrodie_check::Program;
+use schrodie_check::{Op, Program};
 use schrodie_runtime::{ErrorCode, Numerals};
 use schrodie_syntax::{Dialect, Label, SourceFile};
 use schrodie_workshop::run::{ALL_WAYS, Runnable, Way, program};
@@ -79,6 +79,7 @@ const NUMBERED: &[Routine] = &[
     routine("1040", ".1 .2", ".3", DIVIDE), routine("1550", ":1 :2", ":3", DIVIDE),
     routine("1050", ":1 .1", ".2", |a, b| fitting(a.checked_div(b).unwrap_or(0), 16)),
     routine("1520", ".1 .2", ":1", |a, b| Some(vec![a << 16 | b])),
+    routine("1525", ".3 .2", ".3", |a, _| Some(vec![a << 8])),
     routine("1530", ".1 .2", ":1", TIMES),
 ];
 
@@ -286,4 +287,49 @@ fn chances_and_cats_are_fair() {
         draws(&format!("{entangled} DO []3 <- #9 DO ⟨1|ψ⟩ READ OUT #1 DO ⟨2|ψ⟩ READ OUT #2")).len(),
         2.0 / 3.0,
     );
+}
+
+/// Compiled code pushes frames with no check, into a stack that has `MAX_INNER_DEPTH` spare entries
+/// for the library. This follows every path through the library, taking any count that is not a
+/// constant to be every count.
+#[test]
+fn no_routine_outgrows_the_room_that_is_kept_for_it() {
+    let program = program("empty.schrodie", "DO GIVE UP");
+    let entries = program.statements.iter().filter(|(_, statement)| statement.label.is_some());
+    // A state is a statement that is about to run, and the library's own NEXTs that are pending.
+    let mut pending: Vec<_> = entries.map(|(id, _)| (id, Vec::new())).collect();
+    let mut seen = BTreeSet::new();
+    let mut deepest = 0;
+    while let Some((id, stack)) = pending.pop() {
+        if !seen.insert((id, stack.clone())) {
+            continue;
+        }
+        deepest = deepest.max(stack.len());
+        assert!(program.next_limit as usize + deepest < program.stack_capacity() as usize);
+        let mut finish = |id, stack: &[_]| {
+            let next = program.statements[id].claimed_by.or(program.successor(id));
+            pending.extend(next.map(|next| (next, stack.to_vec())));
+        };
+        let statement = &program.statements[id];
+        assert!(statement.toggle.is_none() && statement.thorn.is_none());
+        match &statement.op {
+            Op::Next(target) => {
+                assert!(statement.chance.is_none() && !statement.starts_abstained);
+                pending.push((*target, [&stack[..], &[id]].concat()));
+            }
+            Op::Resume { count, .. } => {
+                for popped in 0..=stack.len() {
+                    if count.as_constant().is_none_or(|count| count == popped as u128) {
+                        let kept = stack.len() - popped;
+                        finish(*stack.get(kept).unwrap_or(&id), &stack[..kept]);
+                    }
+                }
+            }
+            Op::Unparsable(_) | Op::Overflow(_) if !statement.starts_abstained => {}
+            Op::Unparsable(_) | Op::Assign(_) | Op::Retrieve(_) => finish(id, &stack),
+            Op::ComeFrom { pushes: false, .. } if statement.is_claim() => finish(id, &stack),
+            _ => panic!("this walk must learn about {}", program.locate(id).text),
+        }
+    }
+    assert!(deepest >= 5, "the walk did not get into the kernels");
 }
