@@ -101,12 +101,18 @@ pub(crate) fn parse(line: &[u8], width: u32) -> Result<u64, Stop> {
     let mut append = |digit: u8| {
         value = Some(value.unwrap_or(0u128).saturating_mul(10).saturating_add(digit.into()));
     };
-    for word in text.split(is_blank) {
-        if word.bytes().all(|byte| byte.is_ascii_digit()) {
+    let mut previous = "";
+    for word in text.split(is_blank).filter(|word| !word.is_empty()) {
+        if is_decimal(word) {
+            // Between digits, a blank may only set off a group of three, as in `1 200`.
+            if is_decimal(previous) && (previous.len() > 3 || word.len() != 3) {
+                return Err(second_number(word));
+            }
             word.bytes().for_each(|byte| append(byte - b'0'));
         } else {
             append(spelled_digit(word).ok_or_else(|| unknown_word(word))?);
         }
+        previous = word;
     }
     match value {
         None => Err(Stop::new(ErrorCode::NoInput, "expected a number, but the line is blank")),
@@ -117,6 +123,10 @@ pub(crate) fn parse(line: &[u8], width: u32) -> Result<u64, Stop> {
             Err(Stop::new(ErrorCode::Overflow, cause))
         }
     }
+}
+
+fn is_decimal(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn spelled_digit(word: &str) -> Option<u8> {
@@ -139,7 +149,15 @@ fn unknown_word(word: &str) -> Stop {
         }
         _ => "write a number as digits (42) or spell each digit (FOUR TWO)",
     };
-    let (code, word) = (ErrorCode::BadDigit, printable(word));
-    let cause = format!("`{word}` in the input is not a digit: {advice}");
-    Stop::with_message(code, format!("{} {word}?", code.message()), cause)
+    bad_word(word, format!("`{}` in the input is not a digit: {advice}", printable(word)))
+}
+
+fn second_number(word: &str) -> Stop {
+    let advice = "a line holds one number, so give each a line of its own";
+    bad_word(word, format!("`{}` in the input starts another number: {advice}", printable(word)))
+}
+
+fn bad_word(word: &str, cause: String) -> Stop {
+    let code = ErrorCode::BadDigit;
+    Stop::with_message(code, format!("{} {}?", code.message(), printable(word)), cause)
 }

@@ -76,3 +76,16 @@ fn input_in_any_typed_form_is_the_same_number() {
         }
     }
 }
+
+#[test]
+fn a_line_of_input_holds_one_number() {
+    let scratch = Scratch::with(&[("one.schrodie", "DO WRITE IN :1 DO READ OUT :1 DO GIVE UP")]);
+    for line in ["4 8", "4\t8", "10 20", "1 2 3", "1234 567", "1 2000", "1 200 30", "ONE 4 8"] {
+        let refused = scratch.run_every_way(&["one.schrodie"], line.as_bytes());
+        refused.assert_fails_with(&["E579", "a line holds one number"]);
+    }
+    for (line, number) in [("1 200", "1200\n"), (" 12  345 678 ", "12345678\n")] {
+        let read = scratch.run_every_way(&["one.schrodie"], line.as_bytes());
+        assert_eq!(read.quiet_output(), number);
+    }
+}
