@@ -8,16 +8,21 @@ use std::sync::LazyLock;
 pub const SOURCE_EXTENSIONS: [&str; 3] = ["schrodie", "i", "ic64"];
 
 pub fn choose_dialect(files: &[SourceFile]) -> Dialect {
-    let by_name = |file: &SourceFile| matches!(extension(file).as_str(), "schrodie" | "ic64");
-    if files.iter().any(by_name) || files.iter().any(uses_schrodie) {
+    dialect_of(files.iter())
+}
+
+pub(crate) fn dialect_of<'a>(mut files: impl Iterator<Item = &'a SourceFile> + Clone) -> Dialect {
+    let by_name =
+        |file: &SourceFile| matches!(extension(file.name()).as_str(), "schrodie" | "ic64");
+    if files.clone().any(by_name) || files.any(uses_schrodie) {
         Dialect::Schrodie
     } else {
         Dialect::Classic
     }
 }
 
-pub(crate) fn extension(file: &SourceFile) -> String {
-    file.name().rsplit_once('.').map_or(String::new(), |(_, last)| last.to_ascii_lowercase())
+pub(crate) fn extension(name: &str) -> String {
+    name.rsplit_once('.').map_or(String::new(), |(_, last)| last.to_ascii_lowercase())
 }
 
 fn uses_schrodie(file: &SourceFile) -> bool {

@@ -6,7 +6,7 @@
 use crate::dialect::{choose_dialect, extension};
 use crate::{StatementId, Unit, UnitId, UnitKind};
 use cranelift_entity::PrimaryMap;
-use schrodie_syntax::ast::Statement;
+use schrodie_syntax::ast::{DefectKind, Statement};
 use schrodie_syntax::{Diagnostic, Dialect, ErrorCode, FileId, SourceFile, Sources, Span};
 use std::slice;
 
@@ -39,38 +39,53 @@ pub(crate) fn parse(
     plan.push((UnitKind::Bundled, Dialect::Schrodie, bundled.collect()));
 
     let (mut units, mut trees) = (Units::new(), Trees::new());
-    let mut over_limit = false;
+    let mut over_limit = None;
     for (kind, dialect, files) in plan {
         let first = trees.next_key();
         let files: Vec<FileId> = files.into_iter().map(|file| sources.add(file)).collect();
         for &file in &files {
             errors.extend(other_base(&sources[file]));
             for tree in schrodie_syntax::parse(file, sources[file].text(), dialect) {
-                over_limit |= kind != UnitKind::Bundled && trees.len() == MAX_STATEMENTS;
-                if over_limit && kind != UnitKind::Bundled {
+                if over_limit.is_none() && kind != UnitKind::Bundled {
+                    over_limit = check_limits(&tree, trees.len());
+                }
+                if over_limit.is_some() {
                     break;
                 }
                 trees.push(tree);
             }
         }
         let unit = Unit::new(kind, dialect, files, first..trees.next_key());
-        if !over_limit && unit.statements().all(|id| trees[id].is_title()) {
+        if over_limit.is_none() && unit.statements().all(|id| trees[id].is_title()) {
             errors.extend(unit.files.first().map(|&file| no_statements(file, sources)));
         }
         units.push(unit);
     }
-    if over_limit {
-        let limit = "the source files together are over the limit of 1,000,000 statements";
-        *errors = vec![Diagnostic::error(ErrorCode::TooLarge).note(limit)];
+    if let Some(error) = over_limit {
         // Half a program would only produce misleading errors.
+        *errors = vec![error];
         units.values_mut().for_each(Unit::clear);
         trees.clear();
     }
     (units, trees)
 }
 
+/// The error, if this statement takes the program over a limit.
+fn check_limits(tree: &Statement, earlier_statements: usize) -> Option<Diagnostic> {
+    let error = || Diagnostic::error(ErrorCode::TooLarge);
+    if earlier_statements == MAX_STATEMENTS {
+        let limit = "the source files together are over the limit of 1,000,000 statements";
+        return Some(error().note(limit));
+    }
+    if tree.defect()?.kind == DefectKind::TooLong {
+        let limit = "this statement is over the limit of 2,000,000 tokens";
+        return Some(error().at(tree.span, limit).advise("split it into several"));
+    }
+    None
+}
+
 fn other_base(file: &SourceFile) -> Option<Diagnostic> {
-    let &[base @ b'3'..=b'7', b'i'] = extension(file).as_bytes() else {
+    let &[base @ b'3'..=b'7', b'i'] = extension(file.name()).as_bytes() else {
         return None;
     };
     let (name, base) = (file.name(), char::from(base));

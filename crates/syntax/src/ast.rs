@@ -120,6 +120,8 @@ pub enum DefectKind {
     StrayMark,
     /// The tokens are in a possible order, but break this rule.
     Rule(&'static str),
+    /// It has too many tokens, so nobody tried to parse it.
+    TooLong,
 }
 
 #[derive(Clone, Debug)]

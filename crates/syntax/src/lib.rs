@@ -31,6 +31,8 @@ pub use token::{Gerund, KEYWORDS, Token, UnaryOp};
 
 /// The deepest that one expression may nest.
 pub const MAX_EXPRESSION_DEPTH: u32 = 1000;
+/// The most tokens in one statement that is not a comment. A tree takes some 50 bytes a token.
+pub const MAX_STATEMENT_TOKENS: usize = 2_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {

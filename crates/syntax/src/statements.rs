@@ -3,7 +3,7 @@
 use crate::ast::{Body, Defect, DefectKind, Marker, Name, Statement};
 use crate::build::Builder;
 use crate::grammar::StatementParser;
-use crate::{Dialect, FileId, Lexeme, Span, Token, lex, marks};
+use crate::{Dialect, FileId, Lexeme, MAX_STATEMENT_TOKENS, Span, Token, lex, marks};
 use lalrpop_util::ParseError;
 use std::iter;
 
@@ -20,6 +20,10 @@ pub fn parse(file: FileId, text: &str, dialect: Dialect) -> impl Iterator<Item =
                 return last;
             };
             if !lexeme.token.starts_statement() {
+                // Past the limit only the last two tokens matter: they may hold the next label.
+                if pending.len() == MAX_STATEMENT_TOKENS + 2 {
+                    pending.remove(MAX_STATEMENT_TOKENS);
+                }
                 pending.push(lexeme);
                 continue;
             }
@@ -77,6 +81,7 @@ fn statement(build: &Builder, lexemes: &[Lexeme]) -> Option<Statement> {
         (_, None) => span.at_end(),
     };
     let parsed = match identifier {
+        Some(_) if is_too_long(lexemes) => Err(Defect { span, kind: DefectKind::TooLong }),
         Some(_) => body(build, rest, span),
         None => Err(Defect { span, kind: DefectKind::Prose }),
     };
@@ -94,6 +99,12 @@ fn statement(build: &Builder, lexemes: &[Lexeme]) -> Option<Statement> {
         body_span,
         marker,
     })
+}
+
+/// Plain text makes a statement unparsable at once, so a comment may have any length.
+fn is_too_long(lexemes: &[Lexeme]) -> bool {
+    lexemes.len() > MAX_STATEMENT_TOKENS
+        && !lexemes.iter().any(|lexeme| matches!(lexeme.token, Token::Text | Token::Note))
 }
 
 fn body(

@@ -32,6 +32,7 @@ pub(crate) fn defect_in_words(
         DefectKind::Unexpected => {
             format!("`{}` does not belong here", printable(sources.text(defect.span)))
         }
+        DefectKind::TooLong => "it is too long".into(),
         DefectKind::Incomplete => "it ends too soon".into(),
         DefectKind::UnclosedMark => "a spark or ears is never closed".into(),
         DefectKind::StrayMark => "a spark or ears closes no group of its kind".into(),

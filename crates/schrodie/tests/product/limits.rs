@@ -32,6 +32,24 @@ fn statement_count() {
 }
 
 #[test]
+fn statement_length() {
+    // Each `+.1` is three tokens, and `DO STASH .1` is four.
+    let stash =
+        |items: usize| format!("DO (1) NEXT DO STASH .1{} (1) DO GIVE UP", "+.1".repeat(items));
+    let check = "schrodie check big.i --no-politeness -A warnings";
+    assert_eq!(capped(&stash(666_665), check).quiet_output(), "");
+    capped(&stash(666_666), check).assert_fails_with(&["E345", "2,000,000 tokens"]);
+
+    // The refusal of 15 MB takes less than 20 times that, whatever the statement lists.
+    for (start, item) in [("READ OUT .1", "+.1"), (",1 <- .1", "BY.1"), (".1 <- .1", "$.1")] {
+        let source = format!("DO {start}{}", item.repeat(15_000_000 / item.len()));
+        capped(&source, &format!("ulimit -d 300000; {check}")).assert_fails_with(&["E345"]);
+    }
+    let comment = format!("DO (1) NEXT DO NOTE {} (1) DO GIVE UP", "+.1".repeat(1_000_000));
+    assert_eq!(capped(&comment, RUN).quiet_output(), "");
+}
+
+#[test]
 fn expression_depth() {
     let shapes: [fn(usize) -> String; 4] = [
         |depth| format!("{}.1{}", "'".repeat(depth), "'".repeat(depth)),
