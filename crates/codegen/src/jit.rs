@@ -9,10 +9,10 @@ use schrodie_check::Program;
 use schrodie_ir::Ir;
 use schrodie_runtime::native::{self, Entry, Service};
 use schrodie_runtime::{Failure, Io, Settings};
+use std::mem::ManuallyDrop;
 
 pub struct Executable {
-    /// Owns the code. It is `None` only while being dropped.
-    module: Option<JITModule>,
+    _memory: CodeMemory,
     entry: Entry,
     image: Vec<u8>,
 }
@@ -27,14 +27,15 @@ impl Executable {
         );
         builder.symbols(Service::ALL.iter().map(|service| (service.symbol(), service.address())));
         builder.symbol(native::SELECT_SYMBOL, native::select as *const u8);
-        let mut module = JITModule::new(builder);
-        let defined = define(&mut module, ir, program, options, None)?;
+        let mut memory = CodeMemory(ManuallyDrop::new(JITModule::new(builder)));
+        let module = &mut *memory.0;
+        let defined = define(module, ir, program, options, None)?;
         module.finalize_definitions()?;
         // SAFETY: the function was declared with the signature of an `Entry`.
         let entry = unsafe {
             std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(defined.entry))
         };
-        Ok(Self { module: Some(module), entry, image: defined.image })
+        Ok(Self { _memory: memory, entry, image: defined.image })
     }
 
     /// Runs to the end, and returns the run-time error if there is one.
@@ -44,11 +45,13 @@ impl Executable {
     }
 }
 
-impl Drop for Executable {
+/// Frees a module's code, whether or not compiling succeeded. By itself a module leaks it.
+struct CodeMemory(ManuallyDrop<JITModule>);
+
+impl Drop for CodeMemory {
     fn drop(&mut self) {
-        if let Some(module) = self.module.take() {
-            // SAFETY: a run borrows `self`, so none is under way, and the entry is dropped too.
-            unsafe { module.free_memory() }
-        }
+        // SAFETY: the module is not used again. A run borrows the `Executable` that owns it, so
+        // none is under way, and the entry is dropped with it.
+        unsafe { ManuallyDrop::take(&mut self.0).free_memory() }
     }
 }

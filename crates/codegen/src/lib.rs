@@ -41,6 +41,36 @@ fn target(options: Options, position_independent: bool) -> Result<OwnedTargetIsa
     flags.set("unwind_info", "false")?;
     // Tail calls need them, and they give debuggers a backtrace.
     flags.set("preserve_frame_pointers", "true")?;
+    // Nothing bounds a chunk's frame, so a large one must not step over the stack's guard page.
+    flags.set("enable_probestack", "true")?;
+    flags.set("probestack_strategy", "inline")?;
     Ok(cranelift_native::builder_with_options(options.native_cpu)?
         .finish(settings::Flags::new(flags))?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use cranelift_codegen::Context;
+    use cranelift_codegen::cursor::{Cursor, FuncCursor};
+    use cranelift_codegen::ir::{InstBuilder, StackSlotData, StackSlotKind};
+
+    #[test]
+    fn a_frame_larger_than_a_page_is_probed() {
+        let mut context = Context::new();
+        let function = &mut context.func;
+        function.create_sized_stack_slot(StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            1 << 20,
+            3,
+        ));
+        let block = function.dfg.make_block();
+        function.layout.append_block(block);
+        FuncCursor::new(function).at_bottom(block).ins().return_(&[]);
+
+        context.set_disasm(true);
+        let isa = target(Options::default(), false).unwrap();
+        let compiled = context.compile(&*isa, &mut Default::default()).unwrap();
+        assert!(compiled.vcode.as_ref().unwrap().contains("stack_probe_loop"));
+    }
 }
