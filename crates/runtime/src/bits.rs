@@ -109,8 +109,13 @@ mod tests {
     use crate::random::Random;
 
     fn select_by_bits(value: u128, mask: u128) -> u128 {
-        let picked = (0..128).rev().filter(|bit| mask >> bit & 1 == 1);
-        picked.fold(0, |packed, bit| packed << 1 | value >> bit & 1)
+        let mut packed = 0;
+        for bit in (0..128).rev() {
+            if mask >> bit & 1 == 1 {
+                packed = packed << 1 | value >> bit & 1;
+            }
+        }
+        packed
     }
 
     #[test]
@@ -127,7 +132,8 @@ mod tests {
             };
             let expected = select_by_bits(value.into(), mask.into()) as u64;
             assert_eq!(select_portable(value, mask), expected);
-            assert_eq!(select_bmi2(value, mask).unwrap_or(expected), expected);
+            // This is PEXT where the processor has it.
+            assert_eq!(select(value, mask), expected);
             assert_eq!(deposit(expected, mask), value & mask);
         }
     }
