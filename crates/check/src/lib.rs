@@ -9,6 +9,7 @@ mod expression;
 mod labels;
 pub mod politeness;
 mod program;
+mod recognise;
 mod resolve;
 mod rules;
 mod units;
@@ -18,6 +19,7 @@ pub use dialect::{SOURCE_EXTENSIONS, choose_dialect};
 pub use expression::{ExpressionChecker, apply_unary};
 pub use labels::Labels;
 pub use program::*;
+pub use recognise::{has_source_name, is_plainly_a_program};
 pub use rules::Rules;
 pub use units::{MAX_SOURCE_BYTES, MAX_STATEMENTS, source_too_large};
 

@@ -1,8 +1,9 @@
 //! The politeness check, and the edits that make a program pass it.
 
+use crate::dialect::dialect_of;
 use crate::{Analysis, Program, Rules};
 use schrodie_syntax::ast::Statement;
-use schrodie_syntax::{Diagnostic, Dialect, Edit, ErrorCode, Sources, is_blank};
+use schrodie_syntax::{Diagnostic, Dialect, Edit, ErrorCode, SourceFile, Sources, is_blank, parse};
 
 pub(crate) fn check(analysis: &Analysis) -> Option<Diagnostic> {
     let Analysis { program, trees, .. } = analysis;
@@ -24,10 +25,53 @@ pub(crate) fn check(analysis: &Analysis) -> Option<Diagnostic> {
             .at(first, remark)
             .note(format!("{polite} of {all} statements say PLEASE, but {share} of them must"))
             .with_edits(
-                format!("{verb} {count} PLEASE{plural}; `schrodie fmt --polite` does it"),
+                format!("{verb} {count} PLEASE{plural}; `{}` does it", fmt_command(program)),
                 edits,
             ),
     )
+}
+
+/// The `fmt` command that counts statements as the check of this program does.
+fn fmt_command(program: &Program) -> String {
+    const MAX_LISTED_FILES: usize = 8;
+    let unit = &program.units[Program::MAIN_UNIT];
+    let files = unit.files.iter().map(|&file| &program.sources[file]);
+    let mut command = String::from("schrodie fmt --polite");
+    if dialect_of(files.clone()) != unit.dialect {
+        command += match unit.dialect {
+            Dialect::Classic => " --dialect classic",
+            Dialect::Schrodie => " --dialect schrodie",
+        };
+    }
+    if unit.files.len() > 1 {
+        let names: Vec<&str> = files.map(SourceFile::name).collect();
+        // Shells differ in their quoting, so only names that need none are spelled out.
+        let needs_no_quotes = |name: &&str| {
+            !name.starts_with('-')
+                && name.chars().all(|c| c.is_alphanumeric() || "./_-".contains(c))
+        };
+        let is_listed = names.len() <= MAX_LISTED_FILES && names.iter().all(needs_no_quotes);
+        command += " --together ";
+        command += &if is_listed { names.join(" ") } else { "FILE…".into() };
+    }
+    command
+}
+
+/// The files of one program, with as few `PLEASE`s changed as make it polite.
+pub fn make_polite(texts: &[&str], dialect: Dialect) -> Vec<String> {
+    let mut sources = Sources::default();
+    let mut statements = Vec::new();
+    for &text in texts {
+        let file = sources.add(SourceFile::new("", text.into()));
+        statements.extend(parse(file, text, dialect));
+    }
+    let edits = repair(&statements.iter().collect::<Vec<_>>(), dialect, &sources);
+    let mut polite = Vec::new();
+    for (id, file) in sources.iter() {
+        let own: Vec<Edit> = edits.iter().filter(|edit| edit.span.file == id).cloned().collect();
+        polite.push(Edit::apply(&own, file.text()));
+    }
+    polite
 }
 
 /// The fewest changes between `DO` and `PLEASE` that make the statements pass, evenly spread and in

@@ -69,7 +69,10 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
 #[unsafe(no_mangle)]
 extern "C" fn rust_eh_personality() {}
 
-#[unsafe(export_name = "_Unwind_Resume")]
 extern "C" fn resume_unwinding() -> ! {
     abort()
 }
+
+// An alias is local to this object. An exported symbol would clash with the real unwinder's, which
+// a static C library brings along.
+core::arch::global_asm!(".set _Unwind_Resume, {}", sym resume_unwinding);

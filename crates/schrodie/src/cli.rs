@@ -38,15 +38,15 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// Exits with status 2 if the usage is wrong.
-pub fn parse(arguments: &[OsString]) -> Command {
-    let translated = legacy::translate(arguments).unwrap_or_else(|error| error.exit());
-    Command::parse_from(translated.as_deref().unwrap_or(arguments))
+/// An error is wrong usage, or the answer to `--help` or `--version`.
+pub fn parse(arguments: &[OsString]) -> Result<Command, clap::Error> {
+    let translated = legacy::translate(arguments)?;
+    Command::try_parse_from(translated.as_deref().unwrap_or(arguments))
 }
 
 #[derive(Args)]
 pub struct Source {
-    /// The program's files, joined in this order
+    /// The program's files, joined in this order; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Link another library, searched before the bundled one
@@ -106,7 +106,7 @@ pub struct Build {
     pub source: Source,
     #[command(flatten)]
     pub tuning: Tuning,
-    /// Where to write [default: the first file's name without its extension]
+    /// Where to write; `-` is standard output [default: the first file's name without its extension]
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
     /// Stop at an earlier form; listings go to standard output unless -o is given
@@ -115,6 +115,9 @@ pub struct Build {
     /// Write line tables for gdb and perf
     #[arg(short = 'g')]
     pub debug_info: bool,
+    /// The C compiler that links [default: $CC, or else cc]
+    #[arg(long, value_name = "COMMAND")]
+    pub linker: Option<String>,
 }
 
 #[derive(Args)]
@@ -142,6 +145,7 @@ pub struct Check {
 
 #[derive(Args)]
 pub struct Fmt {
+    /// The files; `-` filters standard input to standard output
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Change nothing; list the files that would change, and fail if there are any
@@ -150,6 +154,9 @@ pub struct Fmt {
     /// Also add or remove PLEASEs until each file is polite
     #[arg(long)]
     pub polite: bool,
+    /// Take the files as one program, with one dialect and one share of PLEASEs
+    #[arg(long)]
+    pub together: bool,
     /// The files' dialect [default: chosen from the files]
     #[arg(long)]
     pub dialect: Option<Dialect>,

@@ -1,22 +1,25 @@
 //! What each subcommand does.
 
-use crate::cli::{Build, Command, Cpu, Emit, Fmt, MessageFormat, Run};
-use crate::files::{self, Kind, Outcome, Reader};
+use crate::cli::{self, Build, Command, Cpu, Emit, MessageFormat, Run};
+use crate::files::{Outcome, is_dash};
+use crate::output::{self, Kind};
 use crate::pipeline::{self, codegen_failed};
-use crate::{explain, json, link, render, text};
+use crate::{explain, fmt, json, link, render, stdio, text};
 use clap::CommandFactory;
-use schrodie_check::politeness;
 use schrodie_codegen::{Executable, Listing};
 use schrodie_interp::Interpreter;
-use schrodie_runtime::{printable, process};
-use schrodie_syntax::{
-    Diagnostic, Dialect, Edit, Encoding, ErrorCode, SourceFile, Sources, format,
-};
+use schrodie_runtime::process;
+use schrodie_syntax::Sources;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-pub fn run(command: Command) -> ExitCode {
+pub fn run(arguments: &[OsString]) -> ExitCode {
+    let command = match cli::parse(arguments) {
+        Ok(command) => command,
+        Err(message) => return show_usage(&message),
+    };
     let wants_json =
         matches!(&command, Command::Check(check) if check.message_format == MessageFormat::Json);
     let succeeded = |()| ExitCode::SUCCESS;
@@ -26,20 +29,20 @@ pub fn run(command: Command) -> ExitCode {
         Command::Check(options) => pipeline::check(&options.source, options.message_format)
             .map(|program| status(program.is_some())),
         Command::Explain { code } => explain::run(code.as_deref()).map(succeeded),
-        Command::Fmt(options) => format_files(&options),
+        Command::Fmt(options) => fmt::run(&options).map(status),
         Command::Text(options) => text::run(options).map(succeeded),
         Command::Dap => {
-            schrodie_editor::serve_debugger(io::BufReader::new(io::stdin()), io::stdout());
+            schrodie_editor::serve_debugger(io::BufReader::new(stdio::INPUT), stdio::OUTPUT);
             Ok(ExitCode::SUCCESS)
         }
         Command::Lsp { .. } => Ok(status(schrodie_editor::serve_language(
-            io::BufReader::new(io::stdin()),
-            io::stdout(),
+            io::BufReader::new(stdio::INPUT),
+            stdio::OUTPUT,
         ))),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "schrodie", &mut script);
-            files::print(&script).map(succeeded)
+            stdio::print(&script).map(succeeded)
         }
     };
     outcome.unwrap_or_else(|error| {
@@ -51,25 +54,46 @@ pub fn run(command: Command) -> ExitCode {
     })
 }
 
+/// Shows help or a complaint about the usage. Clap's own way hides a failure to write.
+fn show_usage(message: &clap::Error) -> ExitCode {
+    let text =
+        |colour| if colour { message.render().ansi().to_string() } else { message.to_string() };
+    if message.use_stderr() {
+        stdio::complain(text(stdio::wants_colour(&io::stderr())).as_bytes());
+        return ExitCode::from(2);
+    }
+    match stdio::print(text(stdio::wants_colour(&io::stdout())).as_bytes()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            render::report(&[*error], &Sources::default());
+            ExitCode::FAILURE
+        }
+    }
+}
+
 fn status(succeeded: bool) -> ExitCode {
     if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn build(Build { source, tuning, output, emit, debug_info }: &Build) -> Outcome<ExitCode> {
+fn build(Build { source, tuning, output, emit, debug_info, linker }: &Build) -> Outcome<ExitCode> {
     let Some(program) = pipeline::check(source, MessageFormat::Human)? else {
         return Ok(ExitCode::FAILURE);
     };
-    let inputs = source.files.iter().chain(&source.libraries);
+    let inputs: Vec<_> = source.files.iter().chain(&source.libraries).collect();
     let write = |path: &Path, bytes: &[u8], kind| {
-        files::refuse_to_overwrite(path, inputs.clone())?;
-        files::replace(path, bytes, kind)
+        output::protect_sources(path, &inputs)?;
+        output::write(path, bytes, kind)
     };
     let show = |listing: String| match output {
         Some(path) => write(path, listing.as_bytes(), Kind::Data),
-        None => files::print(listing.as_bytes()),
+        None => stdio::print(listing.as_bytes()),
     };
     let (ir, options) = (tuning.ir(&program), tuning.codegen(Cpu::Baseline, *debug_info));
-    let stem = PathBuf::from(source.files[0].file_stem().unwrap_or_default());
+    let first = &source.files[0];
+    let stem =
+        if is_dash(first) { "stdin".as_ref() } else { first.file_stem().unwrap_or_default() };
+    // The executable for `-.i` is a file too.
+    let stem = if stem == "-" { PathBuf::from("./-") } else { PathBuf::from(stem) };
     match emit {
         Some(Emit::Ir) => show(ir.to_string())?,
         Some(Emit::Clif) => show(
@@ -83,19 +107,24 @@ fn build(Build { source, tuning, output, emit, debug_info }: &Build) -> Outcome<
         Some(Emit::Obj) => {
             let object = schrodie_codegen::object(ir, &program, options).map_err(codegen_failed)?;
             let own = output.clone().unwrap_or_else(|| stem.with_added_extension("o"));
+            if output::is_stream(&own) {
+                // There is no folder for the runtime's object to go in.
+                write(&own, &object, Kind::Data)?;
+                return Ok(ExitCode::SUCCESS);
+            }
             let runtime = own.with_extension("runtime.o");
             // The program's own object comes last, so that any failure leaves the old one.
-            files::refuse_to_overwrite(&own, inputs.clone())?;
+            output::protect_sources(&own, &inputs)?;
             write(&runtime, schrodie_runtime::OBJECT, Kind::Data)?;
             write(&own, &object, Kind::Data)?;
             let [own, runtime, stem] = [&own, &runtime, &stem].map(|path| shell_word(path));
-            files::print(format!("link with: cc {own} {runtime} -o {stem}\n").as_bytes())?;
+            stdio::print(format!("link with: cc {own} {runtime} -o {stem}\n").as_bytes())?;
         }
         None => {
             let object = schrodie_codegen::object(ir, &program, options).map_err(codegen_failed)?;
             write(
                 output.as_ref().unwrap_or(&stem),
-                &link::link(&object, *debug_info)?,
+                &link::link(&object, linker.as_deref(), *debug_info)?,
                 Kind::Executable,
             )?;
         }
@@ -126,56 +155,4 @@ fn execute(Run { source, tuning, interpret, arguments }: &Run) -> Outcome<ExitCo
     let executable =
         Executable::compile(tuning.ir(&program), &program, options).map_err(codegen_failed)?;
     Ok(process::run(arguments, |io, settings| executable.run(io, settings)).into())
-}
-
-fn format_files(options: &Fmt) -> Outcome<ExitCode> {
-    // Everything is read first, so that a wrong name changes nothing.
-    let mut reader = Reader::new();
-    let (mut encodings, mut sources) = (Vec::new(), Vec::new());
-    for path in &options.files {
-        let bytes = reader.bytes(path)?;
-        let (text, encoding) = Encoding::decode(&bytes);
-        if encoding.encode(&text) != bytes {
-            let cause = format!(
-                "{} is not valid in its own encoding, so rewriting it would lose bytes",
-                path.display()
-            );
-            return Err(Diagnostic::error(ErrorCode::NoSource)
-                .note(cause)
-                .advise("save it as UTF-8")
-                .into());
-        }
-        encodings.push(encoding);
-        sources.push(SourceFile::new(path.to_string_lossy(), text));
-    }
-    let mut all_formatted = true;
-    for ((path, file), encoding) in options.files.iter().zip(&sources).zip(encodings) {
-        let dialect = options
-            .dialect
-            .map_or_else(|| schrodie_check::choose_dialect(std::slice::from_ref(file)), Into::into);
-        let formatted = if options.polite {
-            polite(file.text(), dialect)
-        } else {
-            format::format(file.text(), dialect)
-        };
-        if formatted == file.text() {
-            continue;
-        }
-        if options.check {
-            all_formatted = false;
-            files::print(format!("{}\n", printable(file.name())).as_bytes())?;
-        } else {
-            files::replace(path, &encoding.encode(&formatted), Kind::Data)?;
-        }
-    }
-    Ok(status(all_formatted))
-}
-
-/// The text with as few `PLEASE`s changed as make it polite, and formatted.
-pub fn polite(text: &str, dialect: Dialect) -> String {
-    let mut sources = Sources::default();
-    let file = sources.add(SourceFile::new("", text.into()));
-    let statements: Vec<_> = schrodie_syntax::parse(file, text, dialect).collect();
-    let edits = politeness::repair(&statements.iter().collect::<Vec<_>>(), dialect, &sources);
-    format::format(&Edit::apply(&edits, text), dialect)
 }

@@ -1,6 +1,7 @@
 //! `schrodie explain`, from the sections of `explanations.md`.
 
-use crate::files::{self, Outcome};
+use crate::files::Outcome;
+use crate::stdio;
 use clap::error::ErrorKind;
 use schrodie_runtime::printable;
 use schrodie_syntax::Code;
@@ -15,7 +16,7 @@ fn section(code: Code) -> (&'static str, &'static str) {
 
 pub fn run(code: Option<&str>) -> Outcome {
     let Some(wanted) = code else {
-        return files::print(
+        return stdio::print(
             Code::all().map(|code| format!("{}\n", section(code).0)).collect::<String>().as_bytes(),
         );
     };
@@ -35,5 +36,5 @@ pub fn run(code: Option<&str>) -> Outcome {
             page += &format!("{}{line}\n", if in_example { "    " } else { "" });
         }
     }
-    files::print(page.as_bytes())
+    stdio::print(page.as_bytes())
 }

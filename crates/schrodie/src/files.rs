@@ -1,10 +1,10 @@
-//! Reading sources and writing results. A write happens whole or not at all.
+//! Reading sources, and what to say when a file cannot be read or written.
 
+use crate::stdio;
 use schrodie_check::{MAX_SOURCE_BYTES, SOURCE_EXTENSIONS, source_too_large};
 use schrodie_syntax::{Diagnostic, Encoding, ErrorCode, SourceFile};
-use std::fs::{self, File, Permissions};
-use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 pub type Outcome<T = ()> = Result<T, Box<Diagnostic>>;
@@ -21,8 +21,8 @@ impl Reader {
 
     pub fn bytes(&mut self, path: &Path) -> Outcome<Vec<u8>> {
         let mut bytes = Vec::new();
-        let read = File::open(path)
-            .and_then(|file| file.take(self.bytes_left + 1).read_to_end(&mut bytes));
+        let read =
+            open(path).and_then(|file| file.take(self.bytes_left + 1).read_to_end(&mut bytes));
         let length = read.map_err(|error| unreadable(path, &error))?;
         self.bytes_left =
             self.bytes_left.checked_sub(length as u64).ok_or_else(source_too_large)?;
@@ -31,10 +31,24 @@ impl Reader {
 
     pub fn sources(&mut self, paths: &[PathBuf]) -> Outcome<Vec<SourceFile>> {
         let read = |path: &PathBuf| {
-            Ok(SourceFile::new(path.to_string_lossy(), Encoding::decode(&self.bytes(path)?).0))
+            Ok(SourceFile::new(display_name(path), Encoding::decode(&self.bytes(path)?).0))
         };
         paths.iter().map(read).collect()
     }
+}
+
+/// Whether the name is `-`, which stands for standard input or standard output.
+pub fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// The name of a source in messages.
+pub fn display_name(path: &Path) -> String {
+    if is_dash(path) { "<stdin>".into() } else { path.to_string_lossy().into() }
+}
+
+fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if is_dash(path) { Box::new(stdio::INPUT) } else { Box::new(File::open(path)?) })
 }
 
 /// The system's words for an error, without its number.
@@ -63,67 +77,4 @@ pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::error(ErrorCode::NoOutput)
         .note(format!("cannot write {}: {}", path.display(), reason(error)))
         .advise("check that the folder exists, has room and may be written to")
-}
-
-pub fn refuse_to_overwrite<'a>(
-    output: &Path,
-    mut inputs: impl Iterator<Item = &'a PathBuf>,
-) -> Outcome {
-    let identity = |path: &Path| {
-        fs::metadata(path).ok().filter(|file| file.is_file()).map(|file| (file.dev(), file.ino()))
-    };
-    match identity(output) {
-        Some(file) if inputs.any(|input| identity(input) == Some(file)) => {
-            Err(Diagnostic::error(ErrorCode::NoOutput)
-                .note(format!("the output {} is one of the source files", output.display()))
-                .advise("choose another name with `-o`")
-                .into())
-        }
-        _ => Ok(()),
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Executable,
-    /// Keeps the permissions of the file that it replaces.
-    Data,
-}
-
-/// Writes a new file beside `path` and renames it, so a failure leaves what was there.
-pub fn replace(path: &Path, bytes: &[u8], kind: Kind) -> Outcome {
-    let write = || -> io::Result<()> {
-        let existing = fs::metadata(path).ok();
-        // A device or a pipe is written to, not replaced.
-        if existing.as_ref().is_some_and(|file| !file.is_file()) {
-            return File::options().write(true).open(path)?.write_all(bytes);
-        }
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let folder = target
-            .parent()
-            .filter(|parent| !parent.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        fs::metadata(folder)?;
-        let mode = Permissions::from_mode(if kind == Kind::Executable { 0o777 } else { 0o666 });
-        let mut new =
-            tempfile::Builder::new().prefix(".schrodie").permissions(mode).tempfile_in(folder)?;
-        new.as_file_mut().write_all(bytes)?;
-        if let Some(old) = existing.filter(|_| kind == Kind::Data) {
-            new.as_file().set_permissions(old.permissions())?;
-            new.as_file().sync_all()?;
-        }
-        new.persist(target).map(drop).map_err(|failure| failure.error)
-    };
-    write().map_err(|error| unwritable(path, &error).into())
-}
-
-/// Writes to standard output. A reader that has gone away is no error.
-pub fn print(bytes: &[u8]) -> Outcome {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(unwritable(Path::new("the output"), &error).into())
-        }
-        _ => Ok(()),
-    }
 }

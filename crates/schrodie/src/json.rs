@@ -1,6 +1,7 @@
 //! Diagnostics for tools: one JSON object a line.
 
-use crate::files::{self, Outcome};
+use crate::files::Outcome;
+use crate::stdio;
 use schrodie_syntax::{Diagnostic, Sources, Span};
 use serde_json::{Value, json};
 
@@ -8,7 +9,7 @@ pub fn report(diagnostics: &[Diagnostic], sources: &Sources) -> Outcome {
     diagnostics.chunks(256).try_for_each(|batch| {
         let lines: String =
             batch.iter().map(|diagnostic| format!("{}\n", describe(diagnostic, sources))).collect();
-        files::print(lines.as_bytes())
+        stdio::print(lines.as_bytes())
     })
 }
 

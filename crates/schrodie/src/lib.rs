@@ -9,11 +9,14 @@ mod cli;
 mod commands;
 mod explain;
 mod files;
+mod fmt;
 mod json;
 mod legacy;
 mod link;
+mod output;
 mod pipeline;
 mod render;
+mod stdio;
 mod text;
 
 use std::ffi::OsString;
@@ -25,7 +28,7 @@ const STACK_BYTES: usize = 32 << 20;
 
 /// Runs the command line, given with the program's name first, and returns the exit status.
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
-    let run = || commands::run(cli::parse(&arguments));
+    let run = || commands::run(&arguments);
     thread::scope(|scope| {
         match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run) {
             Ok(worker) => worker.join().unwrap_or(ExitCode::FAILURE),

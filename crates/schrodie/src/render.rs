@@ -2,13 +2,14 @@
 //!
 //! Source text reaches the terminal only as short excerpts with their control characters escaped.
 
+use crate::stdio;
 use codespan_reporting::diagnostic::{self as report, Label, LabelStyle};
 use codespan_reporting::files::{self, Files};
 use codespan_reporting::term::termcolor::Buffer;
 use codespan_reporting::term::{self, Config};
 use schrodie_runtime::is_unprintable;
 use schrodie_syntax::{Diagnostic, Sources, Span};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::ops::Range;
 
 /// After this many errors, or this many warnings, the rest are only counted.
@@ -17,8 +18,7 @@ const CONTEXT_BYTES: usize = 120;
 const MAX_MARKED_BYTES: usize = 240;
 
 pub fn report(diagnostics: &[Diagnostic], sources: &Sources) {
-    let colour = io::stderr().is_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let colour = stdio::wants_colour(&io::stderr());
     let mut out = if colour { Buffer::ansi() } else { Buffer::no_color() };
     let mut counts = [0; 2];
     for diagnostic in diagnostics {
@@ -34,8 +34,7 @@ pub fn report(diagnostics: &[Diagnostic], sources: &Sources) {
     {
         let _ = writeln!(out, "{count} {kind} in all; {} more are not shown", count - MAX_SHOWN);
     }
-    // There is nowhere left to report a failure to report.
-    let _ = io::stderr().write_all(out.as_slice());
+    stdio::complain(out.as_slice());
 }
 
 pub fn escaped(text: &str) -> String {

@@ -1,9 +1,9 @@
 //! `schrodie text`: the statements that print a text on the Turing tape.
 
 use crate::cli::Text;
-use crate::commands::polite;
-use crate::files::{self, Outcome, Reader};
-use schrodie_syntax::Dialect;
+use crate::files::{Outcome, Reader};
+use crate::{fmt, stdio};
+use schrodie_syntax::{Dialect, SourceFile};
 use std::path::Path;
 
 /// The largest size that a constant can give an array in both dialects.
@@ -12,7 +12,7 @@ const MAX_ELEMENTS: usize = u16::MAX as usize;
 pub fn run(Text { text, line, fragment, after, array }: Text) -> Outcome {
     let mut bytes = match text {
         Some(text) => text.into_encoded_bytes(),
-        None => Reader::new().bytes(Path::new("/dev/stdin"))?,
+        None => Reader::new().bytes(Path::new("-"))?,
     };
     bytes.extend(line.then_some(b'\n'));
     let last_printed = after.and_then(|text| text.into_encoded_bytes().pop());
@@ -34,5 +34,6 @@ pub fn run(Text { text, line, fragment, after, array }: Text) -> Outcome {
         program += "PLEASE GIVE UP\n";
     }
     // What is polite in classic INTERCAL is polite in SCHRODIE too.
-    files::print(polite(&program, Dialect::Classic).as_bytes())
+    let polite = fmt::lay_out(&[SourceFile::new("", program)], Dialect::Classic, true);
+    stdio::print(polite[0].as_bytes())
 }

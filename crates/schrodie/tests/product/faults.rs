@@ -90,9 +90,16 @@ fn a_full_disk() {
         &["E888"],
     );
     assert_snapshot("full-disk", &harmless_failure("schrodie run one.i > /dev/full", &["E888"]));
-    for command in
-        ["run --interpret endless.i", "run endless.i", "text Hello", "build one.i --emit ir"]
-    {
+    for command in [
+        "run --interpret endless.i",
+        "run endless.i",
+        "text Hello",
+        "build one.i --emit ir",
+        "--help",
+        "--version",
+        "help run",
+        "fmt - < one.i",
+    ] {
         harmless_failure(&format!("schrodie {command} > /dev/full"), &["E888", "No space left"]);
     }
     Scratch::with(&FILES)

@@ -2,12 +2,15 @@
 
 #![allow(clippy::disallowed_methods, reason = "files are read and written here")]
 
+mod colours;
 mod commands;
 mod conformance;
 mod debugger;
 mod examples;
 mod faults;
+mod files;
 mod flow_warnings;
+mod interrupts;
 mod language_server;
 mod library;
 mod limits;

@@ -136,7 +136,10 @@ impl Scratch {
             .current_dir(&self.folder)
             .env("TMPDIR", self.temporary.path())
             .env("SCHRODIE_SEED", "1");
-        command.env("XDG_CACHE_HOME", self.path(".cache")).env_remove("SCHRODIE_MEMORY");
+        command.env("XDG_CACHE_HOME", self.path(".cache"));
+        for variable in ["SCHRODIE_MEMORY", "CC", "LDFLAGS", "CLICOLOR_FORCE"] {
+            command.env_remove(variable);
+        }
         command
     }
 
