@@ -41,6 +41,7 @@ warnings! {
     BadResume = "W040" "bad-resume",
     LeakingLoop = "W041" "leaking-loop",
     RunsOffEnd = "W042" "runs-off-end",
+    UnknownKey = "W050" "unknown-key",
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,67 @@
+//! The last stage: machine code, in an object file or in memory.
+
+use crate::{Cpu, Options, Outcome, optimized_ir};
+use schrodie_check::Program;
+use schrodie_codegen::Executable;
+pub use schrodie_codegen::Listing;
+use schrodie_interp::Interpreter;
+use schrodie_opt::Level;
+use schrodie_runtime::{Failure, Io, Settings};
+use schrodie_syntax::{Diagnostic, ErrorCode};
+
+/// An object file that defines `main`, to link with the runtime's.
+pub fn object(program: &Program, options: &Options) -> Outcome<Vec<u8>> {
+    let ir = optimized_ir(program, options);
+    schrodie_codegen::object(ir, program, for_codegen(options, Cpu::Baseline)).map_err(failed)
+}
+
+/// The code of [`object`], as text.
+pub fn listing(program: &Program, options: &Options, kind: Listing) -> Outcome<String> {
+    let ir = optimized_ir(program, options);
+    let options = for_codegen(options, Cpu::Baseline);
+    schrodie_codegen::listing(ir, program, options, kind).map_err(failed)
+}
+
+/// A program that is ready to run in this process, any number of times.
+pub enum Runnable<'a> {
+    Interpreted(&'a Program),
+    Compiled(Box<Executable>),
+}
+
+impl<'a> Runnable<'a> {
+    /// `program` must have been checked without errors.
+    pub fn new(program: &'a Program, options: &Options) -> Outcome<Self> {
+        if options.interpret == Some(true) {
+            return Ok(Self::Interpreted(program));
+        }
+        let ir = optimized_ir(program, options);
+        // Line tables belong to an object file.
+        let options =
+            schrodie_codegen::Options { debug_info: false, ..for_codegen(options, Cpu::Native) };
+        let executable = Executable::compile(ir, program, options).map_err(failed)?;
+        Ok(Self::Compiled(Box::new(executable)))
+    }
+
+    /// Runs to the end, and returns the run-time error if there is one.
+    pub fn run(&self, io: &mut dyn Io, settings: Settings) -> Option<Failure> {
+        match self {
+            Self::Interpreted(program) => Interpreter::new(program, io, settings).run(),
+            Self::Compiled(executable) => executable.run(io, settings),
+        }
+    }
+}
+
+fn for_codegen(options: &Options, default_cpu: Cpu) -> schrodie_codegen::Options {
+    schrodie_codegen::Options {
+        optimize: options.level() != Level::None,
+        native_cpu: options.cpu.unwrap_or(default_cpu) == Cpu::Native,
+        debug_info: options.debug_info.unwrap_or(false),
+    }
+}
+
+fn failed(error: schrodie_codegen::Error) -> Box<Diagnostic> {
+    Diagnostic::error(ErrorCode::NoOutput)
+        .note(format!("cannot generate code: {error}"))
+        .advise("`schrodie run --interpret` needs no code generator")
+        .into()
+}

@@ -1,0 +1,111 @@
+//! Reading sources, wherever they are kept, and what to say when that fails.
+
+use crate::Outcome;
+use schrodie_check::{MAX_SOURCE_BYTES, SOURCE_EXTENSIONS, source_too_large};
+use schrodie_syntax::{Diagnostic, Encoding, ErrorCode, SourceFile};
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
+
+/// Where files come from: a disk, an editor's buffers, or a page in a browser.
+pub trait Files {
+    /// The file's contents, cut off after `limit` bytes, since a device may have no end.
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>>;
+
+    /// The length in bytes of a regular file, and `None` for anything else.
+    fn size(&self, path: &Path) -> Option<u64>;
+
+    /// The paths of what a folder holds, in any order.
+    fn list(&self, folder: &Path) -> Vec<PathBuf>;
+
+    /// The text of a file that is open in an editor. It counts instead of what was saved.
+    fn open_text(&self, _path: &Path) -> Option<&str> {
+        None
+    }
+
+    /// What messages call the file.
+    fn name(&self, path: &Path) -> String {
+        path.to_string_lossy().into()
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        self.open_text(path).is_some() || self.size(path).is_some()
+    }
+}
+
+/// Reads files, up to the limit on their total size.
+pub struct Reader<'a> {
+    files: &'a dyn Files,
+    bytes_left: u64,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(files: &'a dyn Files) -> Self {
+        Self { files, bytes_left: MAX_SOURCE_BYTES }
+    }
+
+    pub fn bytes(&mut self, path: &Path) -> Outcome<Vec<u8>> {
+        // One byte more than is allowed shows that the file is too long.
+        let read = self.files.read(path, self.bytes_left + 1);
+        let bytes = read.map_err(|error| unreadable(path, &error, self.files))?;
+        self.charge(bytes.len())?;
+        Ok(bytes)
+    }
+
+    pub fn source(&mut self, path: &Path) -> Outcome<SourceFile> {
+        let text = match self.files.open_text(path) {
+            Some(text) => {
+                self.charge(text.len())?;
+                text.to_owned()
+            }
+            None => Encoding::decode(&self.bytes(path)?).0,
+        };
+        Ok(SourceFile::new(self.files.name(path), text))
+    }
+
+    pub fn sources(&mut self, paths: &[PathBuf]) -> Outcome<Vec<SourceFile>> {
+        paths.iter().map(|path| self.source(path)).collect()
+    }
+
+    fn charge(&mut self, bytes: usize) -> Outcome {
+        self.bytes_left = self.bytes_left.checked_sub(bytes as u64).ok_or_else(source_too_large)?;
+        Ok(())
+    }
+}
+
+/// Removes each `.` and `name/..`, so that two ways of naming a file compare equal.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match (component, normal.components().next_back()) {
+            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => {
+                normal.pop();
+            }
+            _ => normal.push(component),
+        }
+    }
+    normal
+}
+
+/// The system's words for an error, without its number.
+pub fn reason(error: &io::Error) -> String {
+    error.to_string().split(" (os error").next().unwrap_or_default().into()
+}
+
+fn unreadable(path: &Path, error: &io::Error, files: &dyn Files) -> Diagnostic {
+    let with_extension = SOURCE_EXTENSIONS.map(|extension| path.with_extension(extension));
+    let likely = with_extension.iter().find(|other| files.is_file(other));
+    let advice = match (error.kind(), likely) {
+        (ErrorKind::IsADirectory, _) => {
+            format!("name the files in it, as in `{}`", path.join("*.schrodie").display())
+        }
+        (ErrorKind::NotFound, Some(other)) => format!("did you mean `{}`?", other.display()),
+        (ErrorKind::NotFound, None) => {
+            "check the name; it is relative to the current folder".into()
+        }
+        _ => "check that the file is there and that you may read it".into(),
+    };
+    Diagnostic::error(ErrorCode::NoSource)
+        .note(format!("cannot read {}: {}", path.display(), reason(error)))
+        .advise(advice)
+}

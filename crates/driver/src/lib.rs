@@ -1,0 +1,39 @@
+//! What every front end shares, from the names of files to a program that runs.
+//!
+//! 1. A [`ProgramSpec`] names a program's files, its libraries and its [`Options`]. It comes from
+//!    a command line, from a [`Project`] (a `schrodie.json`), or from [`find`].
+//! 2. [`check`] reads the files within the limit on their size, and checks them.
+//! 3. [`optimized_ir`] lowers and optimizes the result. With the `codegen` feature, `object` and
+//!    `Runnable` go on to machine code.
+//! 4. [`render`] turns diagnostics into text.
+//!
+//! The crate reads only through [`Files`], and writes nothing. Without its two features it asks
+//! nothing of an operating system, so it can be compiled for a browser.
+
+#[cfg(feature = "codegen")]
+mod codegen;
+#[cfg(feature = "disk")]
+mod disk;
+mod files;
+pub mod find;
+mod options;
+mod outline;
+mod pipeline;
+mod project;
+pub mod render;
+mod spec;
+mod warning_levels;
+
+#[cfg(feature = "codegen")]
+pub use codegen::{Listing, Runnable, listing, object};
+#[cfg(feature = "disk")]
+pub use disk::Disk;
+pub use files::{Files, Reader, normalize, reason};
+pub use options::{Cpu, Emit, MAX_OPT_LEVEL, Options};
+pub use pipeline::{check, check_program_or_library, check_sources, optimized_ir};
+pub use project::{PROJECT_FILE, Project};
+pub use spec::{ProgramSpec, Test};
+pub use warning_levels::{WarningLevels, WarningSet};
+
+/// The result of a step that stops at its first error, such as reading a file.
+pub type Outcome<T = ()> = Result<T, Box<schrodie_syntax::Diagnostic>>;

@@ -1,0 +1,215 @@
+//! Every option of a program, and how it is spelled in JSON.
+
+use crate::{WarningLevels, WarningSet};
+use schrodie_check::{DEFAULT_NEXT_LIMIT, MAX_NEXT_LIMIT};
+use schrodie_opt::Level;
+use schrodie_runtime::Numerals;
+use schrodie_syntax::Dialect;
+use serde_json::Value;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+pub const MAX_OPT_LEVEL: u8 = 3;
+
+/// An option that is `None` has not been set, and leaves the choice to [`Options::over`] or to
+/// its default.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub dialect: Option<Dialect>,
+    pub numerals: Option<Numerals>,
+    pub politeness: Option<bool>,
+    pub next_limit: Option<u32>,
+    pub warnings: WarningLevels,
+
+    /// 0 turns optimization off.
+    pub opt_level: Option<u8>,
+    pub intrinsics: Option<bool>,
+    pub cpu: Option<Cpu>,
+
+    // For building.
+    pub debug_info: Option<bool>,
+    pub emit: Option<Emit>,
+    pub linker: Option<String>,
+    pub output: Option<PathBuf>,
+
+    // For running.
+    pub interpret: Option<bool>,
+    pub seed: Option<u64>,
+    /// The first lines of input. They need not be text.
+    pub args: Option<Vec<Vec<u8>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cpu {
+    /// Any processor of this architecture.
+    Baseline,
+    Native,
+}
+
+/// A form that a build can stop at, short of an executable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Emit {
+    Obj,
+    Ir,
+    Clif,
+    Asm,
+}
+
+/// Sets one option from JSON. The error says what the value must be.
+type Setter = fn(&mut Options, &Value) -> Result<(), String>;
+
+/// The options by their keys, in `schrodie.json` and in a launch configuration alike.
+pub(crate) const SETTERS: &[(&str, Setter)] = &[
+    ("dialect", |options, value| set(&mut options.dialect, one_of(value, DIALECTS))),
+    ("numerals", |options, value| set(&mut options.numerals, one_of(value, NUMERALS))),
+    ("politeness", |options, value| set(&mut options.politeness, boolean(value))),
+    ("nextLimit", |options, value| set(&mut options.next_limit, number(value, 1..=MAX_NEXT_LIMIT))),
+    ("allow", |options, value| add_warnings(&mut options.warnings.allow, value)),
+    ("deny", |options, value| add_warnings(&mut options.warnings.deny, value)),
+    ("optLevel", |options, value| set(&mut options.opt_level, number(value, 0..=MAX_OPT_LEVEL))),
+    ("intrinsics", |options, value| set(&mut options.intrinsics, boolean(value))),
+    ("cpu", |options, value| set(&mut options.cpu, one_of(value, CPUS))),
+    ("debugInfo", |options, value| set(&mut options.debug_info, boolean(value))),
+    ("emit", |options, value| set(&mut options.emit, one_of(value, FORMS))),
+    ("linker", |options, value| set(&mut options.linker, string(value))),
+    ("output", |options, value| set(&mut options.output, string(value).map(PathBuf::from))),
+    ("interpret", |options, value| set(&mut options.interpret, boolean(value))),
+    ("seed", |options, value| set(&mut options.seed, seed(value))),
+    ("args", |options, value| set(&mut options.args, lines(value))),
+];
+
+const DIALECTS: &[(&str, Dialect)] =
+    &[("classic", Dialect::Classic), ("schrodie", Dialect::Schrodie)];
+const NUMERALS: &[(&str, Numerals)] = &[("roman", Numerals::Roman), ("arabic", Numerals::Arabic)];
+const CPUS: &[(&str, Cpu)] = &[("baseline", Cpu::Baseline), ("native", Cpu::Native)];
+const FORMS: &[(&str, Emit)] =
+    &[("obj", Emit::Obj), ("ir", Emit::Ir), ("clif", Emit::Clif), ("asm", Emit::Asm)];
+
+impl Options {
+    /// These options, and those of `base` where these are not set.
+    pub fn over(self, base: Self) -> Self {
+        Self {
+            dialect: self.dialect.or(base.dialect),
+            numerals: self.numerals.or(base.numerals),
+            politeness: self.politeness.or(base.politeness),
+            next_limit: self.next_limit.or(base.next_limit),
+            warnings: self.warnings.over(base.warnings),
+            opt_level: self.opt_level.or(base.opt_level),
+            intrinsics: self.intrinsics.or(base.intrinsics),
+            cpu: self.cpu.or(base.cpu),
+            debug_info: self.debug_info.or(base.debug_info),
+            emit: self.emit.or(base.emit),
+            linker: self.linker.or(base.linker),
+            output: self.output.or(base.output),
+            interpret: self.interpret.or(base.interpret),
+            seed: self.seed.or(base.seed),
+            args: self.args.or(base.args),
+        }
+    }
+
+    /// The options among the arguments of a debugger's `launch` request, and any warnings about
+    /// them. Editors add keys of their own, so unknown ones are passed over.
+    pub fn from_launch(arguments: &Value) -> Result<(Self, Vec<String>), String> {
+        let mut options = Self::default();
+        let mut warnings = Vec::new();
+        for &(key, setter) in SETTERS {
+            let value = &arguments[key];
+            if value.is_null() {
+                continue;
+            }
+            let Err(expected) = setter(&mut options, value) else {
+                continue;
+            };
+            let complaint = format!("`{key}` must be {expected}");
+            // A launch goes ahead with the nearest limit that there is.
+            if key == "nextLimit" && (value.is_u64() || value.is_i64()) {
+                let limit = value.as_u64().unwrap_or(0).clamp(1, MAX_NEXT_LIMIT.into()) as u32;
+                options.next_limit = Some(limit);
+                warnings.push(format!("{complaint}; using {limit} instead of {value}"));
+            } else {
+                return Err(complaint);
+            }
+        }
+        Ok((options, warnings))
+    }
+
+    pub(crate) fn for_checker(&self) -> schrodie_check::Options {
+        schrodie_check::Options {
+            dialect: self.dialect,
+            numerals: self.numerals,
+            politeness: self.politeness.unwrap_or(true),
+            next_limit: self.next_limit.unwrap_or(DEFAULT_NEXT_LIMIT),
+        }
+    }
+
+    pub(crate) fn level(&self) -> Level {
+        if self.opt_level == Some(0) {
+            Level::None
+        } else if self.intrinsics == Some(false) {
+            Level::NoIntrinsics
+        } else {
+            Level::Full
+        }
+    }
+}
+
+fn set<T>(option: &mut Option<T>, value: Result<T, String>) -> Result<(), String> {
+    *option = Some(value?);
+    Ok(())
+}
+
+fn boolean(value: &Value) -> Result<bool, String> {
+    value.as_bool().ok_or_else(|| "true or false".into())
+}
+
+pub(crate) fn string(value: &Value) -> Result<String, String> {
+    match value.as_str() {
+        Some(text) if !text.is_empty() => Ok(text.into()),
+        _ => Err("a string that is not empty".into()),
+    }
+}
+
+fn number<T>(value: &Value, range: RangeInclusive<T>) -> Result<T, String>
+where
+    T: TryFrom<u64> + PartialOrd + std::fmt::Display,
+{
+    match value.as_u64().map(T::try_from) {
+        Some(Ok(number)) if range.contains(&number) => Ok(number),
+        _ => Err(format!("a whole number from {} to {}", range.start(), range.end())),
+    }
+}
+
+pub(crate) fn seed(value: &Value) -> Result<u64, String> {
+    number(value, 0..=u64::MAX)
+}
+
+fn one_of<T: Copy>(value: &Value, choices: &[(&str, T)]) -> Result<T, String> {
+    if let Some(&(_, choice)) = choices.iter().find(|(name, _)| value == name) {
+        return Ok(choice);
+    }
+    let names: Vec<String> = choices.iter().map(|(name, _)| format!("\"{name}\"")).collect();
+    Err(names.join(" or "))
+}
+
+/// Lines of input. Most are numbers, so those need no quotes.
+pub(crate) fn lines(value: &Value) -> Result<Vec<Vec<u8>>, String> {
+    const EXPECTED: &str = "a list of strings or whole numbers";
+    let mut lines = Vec::new();
+    for item in value.as_array().ok_or(EXPECTED)? {
+        match item {
+            Value::String(text) => lines.push(text.clone().into_bytes()),
+            Value::Number(number) if number.is_u64() => lines.push(number.to_string().into_bytes()),
+            _ => return Err(EXPECTED.into()),
+        }
+    }
+    Ok(lines)
+}
+
+fn add_warnings(sets: &mut Vec<WarningSet>, value: &Value) -> Result<(), String> {
+    const EXPECTED: &str = r#"a list of warnings, such as ["W011"] or ["warnings"]"#;
+    for item in value.as_array().ok_or(EXPECTED)? {
+        let name = item.as_str().ok_or(EXPECTED)?;
+        sets.push(name.parse().map_err(|problem| format!("{EXPECTED}; {item} is {problem}"))?);
+    }
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! The stages in order: read, check, lower, optimize.
+
+use crate::outline::Outline;
+use crate::{Files, Options, Outcome, ProgramSpec, Reader};
+use schrodie_check::{Analysis, Program, choose_dialect};
+use schrodie_ir::Ir;
+use schrodie_syntax::{Code, SourceFile, Warning};
+use std::slice;
+
+/// Reads and checks a program. Fails only if its files cannot be read, or are too large together.
+pub fn check(program: &ProgramSpec, files: &dyn Files) -> Outcome<Analysis> {
+    let (sources, libraries) = read(program, files)?;
+    Ok(check_sources(sources, libraries, &program.options))
+}
+
+/// Like [`check`], for a tool that will not run the result. A file of routines by itself is checked
+/// as a library, since nothing starts at its first statement.
+pub fn check_program_or_library(program: &ProgramSpec, files: &dyn Files) -> Outcome<Analysis> {
+    let (mut sources, mut libraries) = read(program, files)?;
+    if let [file] = &sources[..]
+        && is_library(file, &libraries, &program.options)
+    {
+        libraries.insert(0, sources.remove(0));
+    }
+    Ok(check_sources(sources, libraries, &program.options))
+}
+
+/// Checks text that has been read already. The diagnostics have their levels applied.
+pub fn check_sources(
+    files: Vec<SourceFile>,
+    libraries: Vec<SourceFile>,
+    options: &Options,
+) -> Analysis {
+    let mut analysis = schrodie_check::check(files, libraries, &options.for_checker());
+    options.warnings.apply(&mut analysis.diagnostics);
+    analysis
+}
+
+/// `program` must have been checked without errors.
+pub fn optimized_ir(program: &Program, options: &Options) -> Ir {
+    let mut ir = schrodie_ir::lower(program);
+    schrodie_opt::optimize(&mut ir, options.level());
+    ir
+}
+
+/// The program's files and its libraries.
+fn read(program: &ProgramSpec, files: &dyn Files) -> Outcome<(Vec<SourceFile>, Vec<SourceFile>)> {
+    let mut reader = Reader::new(files);
+    Ok((reader.sources(&program.files)?, reader.sources(&program.libs)?))
+}
+
+fn is_library(file: &SourceFile, libraries: &[SourceFile], options: &Options) -> bool {
+    let outline = Outline::of(file);
+    if !outline.starts_with_routine {
+        return false;
+    }
+    // A library chooses its own dialect, so to ask for another is to ask for a program.
+    if options.dialect.is_some_and(|dialect| dialect != choose_dialect(slice::from_ref(file))) {
+        return false;
+    }
+    if !outline.gives_up {
+        return true;
+    }
+    // With a `GIVE UP` it may still be a program, unless running it from the top would fail.
+    let copy = |file: &SourceFile| SourceFile::new(file.name(), file.text().into());
+    let trial = schrodie_check::check(
+        vec![copy(file)],
+        libraries.iter().map(copy).collect(),
+        &schrodie_check::Options { politeness: false, ..options.for_checker() },
+    );
+    trial.diagnostics.iter().any(|found| found.code == Code::Warning(Warning::BadResume))
+}

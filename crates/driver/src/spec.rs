@@ -1,0 +1,63 @@
+//! A program before it is read: the names of its files, its options and its tests.
+
+use crate::Options;
+use schrodie_syntax::ErrorCode;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, Default)]
+pub struct ProgramSpec {
+    /// The `name` that it has in `schrodie.json`.
+    pub name: Option<String>,
+    /// Joined in this order.
+    pub files: Vec<PathBuf>,
+    /// Each is a unit of its own, and is searched before the bundled library.
+    pub libs: Vec<PathBuf>,
+    pub options: Options,
+    pub tests: Vec<Test>,
+}
+
+/// One run of a program, and what it must do.
+#[derive(Clone, Debug, Default)]
+pub struct Test {
+    pub name: Option<String>,
+    /// The first lines of input, in place of the program's own `args`.
+    pub args: Option<Vec<Vec<u8>>>,
+    /// A file with the rest of the input.
+    pub input: Option<PathBuf>,
+    /// A file with all that the program must print. Without one, it may print anything.
+    pub output: Option<PathBuf>,
+    pub seed: Option<u64>,
+    /// The error that it must end with.
+    pub error: Option<ErrorCode>,
+}
+
+impl ProgramSpec {
+    pub fn of_files(files: Vec<PathBuf>) -> Self {
+        Self { files, ..Self::default() }
+    }
+
+    /// Its name, or else its first file's without the extension.
+    pub fn name_or_stem(&self) -> String {
+        if let Some(name) = &self.name {
+            return name.clone();
+        }
+        let stem = self.sources().next().and_then(|first| first.file_stem());
+        stem.unwrap_or_default().to_string_lossy().into()
+    }
+
+    /// The files and then the libraries, which is the order of their `FileId`s once checked.
+    pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().chain(&self.libs)
+    }
+
+    pub fn contains(&self, path: &Path) -> bool {
+        self.sources().any(|source| source == path)
+    }
+
+    /// Applies what a command line or a launch configuration says, which wins over a project.
+    pub fn override_with(&mut self, libs: &[PathBuf], options: &Options) {
+        let own_libs = std::mem::replace(&mut self.libs, libs.to_vec());
+        self.libs.extend(own_libs.into_iter().filter(|own| !libs.contains(own)));
+        self.options = options.clone().over(std::mem::take(&mut self.options));
+    }
+}
