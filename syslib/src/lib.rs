@@ -1,43 +1,94 @@
-//! The bundled library: its SCHRODIE source, and what the linker must know about it.
+//! The bundled library: its SCHRODIE source, and all that the compiler must know about it.
 //!
 //! Variables numbered below [`FIRST_PRIVATE_VARIABLE`] are the program's. The library stashes
 //! nothing, so that it takes none of the program's memory budget.
 
+mod routines;
+
+pub use routines::{Ending, ROUTINES, Routine};
+
+use schrodie_runtime::{Variable, VariableKind};
+
 pub struct File {
     pub name: &'static str,
     pub text: &'static str,
-    /// Whether programs may call its named labels. They may call every numbered one.
-    pub offers_names: bool,
     /// Whether its `RESUME`s fail as they do in classic INTERCAL.
     pub resumes_strictly: bool,
 }
 
 macro_rules! file {
-    ($name:literal, offers_names: $offers:literal, resumes_strictly: $strict:literal) => {
+    ($name:literal, resumes_strictly: $strict:literal) => {
         File {
             name: concat!("syslib/", $name),
             text: include_str!(concat!("../", $name)),
-            offers_names: $offers,
             resumes_strictly: $strict,
         }
     };
 }
 
 pub const FILES: &[File] = &[
-    file!("named.schrodie", offers_names: true, resumes_strictly: false),
-    file!("numbered.schrodie", offers_names: true, resumes_strictly: false),
-    file!("classic.schrodie", offers_names: false, resumes_strictly: true),
-    file!("kernels.schrodie", offers_names: false, resumes_strictly: false),
+    file!("named.schrodie", resumes_strictly: false),
+    file!("numbered.schrodie", resumes_strictly: false),
+    file!("classic.schrodie", resumes_strictly: true),
+    file!("kernels.schrodie", resumes_strictly: false),
 ];
-
-/// The routines that have another entry for callers in classic INTERCAL.
-pub const CLASSIC_ENTRIES: &[(u64, &str)] = &[(1000, "C1000"), (1001, "C1001"), (1500, "C1500")];
 
 pub const FIRST_PRIVATE_VARIABLE: u16 = 10;
 
-/// The unparsable statement that stops a routine. Its error reports the fourspot [`RESULT`].
-pub const OVERFLOW: &str = "DO STOP, FOR ::12 IS TOO LARGE";
-pub const RESULT: u16 = 12;
-
-/// More NEXT entries than any routine has of its own at one time.
+/// More NEXT entries than any routine has of its own at one time. A test walks the library for it.
 pub const MAX_INNER_DEPTH: u32 = 16;
+
+/// The label of the statement that stops a routine whose result, in the first of the
+/// [`Kernel::RESULTS`], is too large.
+pub const OVERFLOW_EXIT: &str = "OVERFLOW";
+
+/// A private routine of 64-bit arithmetic, which the optimizer may replace with the processor's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kernel {
+    Sum,
+    Difference,
+    Product,
+    Quotient,
+    Ones,
+    ShiftLeft,
+    ShiftRight,
+}
+
+impl Kernel {
+    pub const ALL: [Self; 7] = [
+        Self::Sum,
+        Self::Difference,
+        Self::Product,
+        Self::Quotient,
+        Self::Ones,
+        Self::ShiftLeft,
+        Self::ShiftRight,
+    ];
+    pub const OPERANDS: [Variable; 2] = [fourspot(10), fourspot(11)];
+    /// The result, and then a carry, a borrow or a remainder if there is one.
+    pub const RESULTS: [Variable; 2] = [fourspot(12), fourspot(13)];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Sum => "SUM",
+            Self::Difference => "DIFF",
+            Self::Product => "PRODUCT",
+            Self::Quotient => "QUOTIENT",
+            Self::Ones => "ONES",
+            Self::ShiftLeft => "LEFT",
+            Self::ShiftRight => "RIGHT",
+        }
+    }
+}
+
+const fn spot(number: u16) -> Variable {
+    Variable { kind: VariableKind::Spot, number }
+}
+
+const fn twospot(number: u16) -> Variable {
+    Variable { kind: VariableKind::TwoSpot, number }
+}
+
+const fn fourspot(number: u16) -> Variable {
+    Variable { kind: VariableKind::FourSpot, number }
+}

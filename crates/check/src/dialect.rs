@@ -3,7 +3,7 @@
 use crate::MAX_STATEMENTS;
 use schrodie_syntax::ast::Body;
 use schrodie_syntax::{Dialect, FileId, Label, SourceFile, lex, parse};
-use std::sync::LazyLock;
+use schrodie_syslib::{ROUTINES, Routine};
 
 pub const SOURCE_EXTENSIONS: [&str; 3] = ["schrodie", "i", "ic64"];
 
@@ -36,11 +36,6 @@ fn uses_schrodie(file: &SourceFile) -> bool {
 }
 
 fn is_named_routine(label: Label) -> bool {
-    static ROUTINES: LazyLock<Vec<Label>> = LazyLock::new(|| {
-        let files = schrodie_syslib::FILES.iter().filter(|file| file.offers_names);
-        let statements =
-            files.flat_map(|file| parse(FileId::default(), file.text, Dialect::Schrodie));
-        statements.filter_map(|statement| statement.label?.as_label()).collect()
-    });
-    label.0 > u16::MAX.into() && ROUTINES.contains(&label)
+    let has_label = |routine: &Routine| Label::from_text(routine.label) == Some(label);
+    label.0 > u16::MAX.into() && ROUTINES.iter().any(has_label)
 }

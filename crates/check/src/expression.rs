@@ -90,7 +90,8 @@ impl ExpressionChecker<'_> {
     }
 
     fn mingle(&mut self, left: &ast::Expr, right: &ast::Expr, span: Span) -> Expr {
-        let (left, right) = (self.expression(left), self.expression(right));
+        let left = self.expression(left);
+        let right = self.expression(right);
         let width = (self.rules.mingle_width)(left.width, right.width);
         if width > 128 {
             let cause = "an operand of this mingle has 128 bits; select at most 64 of them first";
@@ -106,7 +107,8 @@ impl ExpressionChecker<'_> {
     }
 
     fn select(&mut self, left: &ast::Expr, right: &ast::Expr) -> Expr {
-        let (left, right) = (self.expression(left), self.expression(right));
+        let left = self.expression(left);
+        let right = self.expression(right);
         let width = (self.rules.select_width)(left.width, right.width, right.as_constant());
         let folded =
             left.as_constant().zip(right.as_constant()).map(|(a, b)| bits::select_wide(a, b));

@@ -5,60 +5,80 @@ use crate::{Rules, StatementId, UnitId, UnitKind};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use schrodie_syntax::ast::Number;
-use schrodie_syntax::{Diagnostic, Dialect, ErrorCode, Label, Sources};
-use std::collections::hash_map::Entry;
+use schrodie_syntax::{Diagnostic, Dialect, ErrorCode, Label};
+use schrodie_syslib::{Kernel, ROUTINES, Routine};
 
 #[derive(Default)]
 pub struct Labels {
     by_unit: SecondaryMap<UnitId, FxHashMap<Label, StatementId>>,
     libraries: Vec<UnitId>,
-    /// The bundled routines that programs may call, in the order of their source.
-    routines: Vec<(Label, StatementId)>,
-    classic_entries: Vec<(Label, StatementId)>,
+    bundled: Option<UnitId>,
+    routines: Vec<LinkedRoutine>,
+}
+
+/// A bundled routine, with the statements at which callers enter it.
+struct LinkedRoutine {
+    routine: &'static Routine,
+    label: Label,
+    entry: StatementId,
+    classic_entry: Option<StatementId>,
 }
 
 impl Labels {
-    pub(crate) fn collect(
-        units: &Units,
-        trees: &Trees,
-        sources: &Sources,
-        errors: &mut Vec<Diagnostic>,
-    ) -> Self {
+    pub(crate) fn collect(units: &Units, trees: &Trees, errors: &mut Vec<Diagnostic>) -> Self {
         let mut labels = Self::default();
         for (unit_id, unit) in units {
             for id in unit.statements() {
                 let Some(number) = trees[id].label else { continue };
                 let Some(label) = in_range(number, unit.dialect, errors) else { continue };
-                match labels.by_unit[unit_id].entry(label) {
-                    Entry::Vacant(entry) => drop(entry.insert(id)),
-                    Entry::Occupied(first) => errors.push(
+                let first = *labels.by_unit[unit_id].entry(label).or_insert(id);
+                if first != id {
+                    errors.push(
                         Diagnostic::error(ErrorCode::RepeatedLabel)
                             .at(number.span, format!("{label} labels a second statement here"))
-                            .at(
-                                trees[*first.get()].label.unwrap_or(number).span,
-                                "the first is here",
-                            ),
-                    ),
-                }
-                if unit.kind == UnitKind::Bundled
-                    && is_offered(label, sources[number.span.file].name())
-                {
-                    labels.routines.push((label, id));
+                            .at(trees[first].label.unwrap_or(number).span, "the first is here"),
+                    );
                 }
             }
             match unit.kind {
                 UnitKind::Program => {}
                 UnitKind::Library => labels.libraries.push(unit_id),
-                UnitKind::Bundled => {
-                    let entry = |name| labels.local(unit_id, Label::from_name(name)?);
-                    let entries = schrodie_syslib::CLASSIC_ENTRIES.iter();
-                    labels.classic_entries = entries
-                        .filter_map(|&(label, name)| Some((Label(label), entry(name)?)))
-                        .collect();
-                }
+                UnitKind::Bundled => labels.bundled = Some(unit_id),
             }
         }
+        labels.routines = ROUTINES.iter().filter_map(|routine| labels.link(routine)).collect();
         labels
+    }
+
+    fn link(&self, routine: &'static Routine) -> Option<LinkedRoutine> {
+        Some(LinkedRoutine {
+            routine,
+            label: Label::from_text(routine.label)?,
+            entry: self.in_bundled_library(routine.label)?,
+            classic_entry: routine.classic_entry.and_then(|label| self.in_bundled_library(label)),
+        })
+    }
+
+    /// The statement of the bundled library that has a label, even a private one. `None` if the
+    /// source was over a limit, since nothing is kept of any unit then.
+    pub(crate) fn in_bundled_library(&self, label: &str) -> Option<StatementId> {
+        self.local(self.bundled?, Label::from_text(label)?)
+    }
+
+    pub(crate) fn routines_by_entry(&self) -> FxHashMap<StatementId, &'static Routine> {
+        let mut routines = FxHashMap::default();
+        for linked in &self.routines {
+            routines.insert(linked.entry, linked.routine);
+            if let Some(entry) = linked.classic_entry {
+                routines.insert(entry, linked.routine);
+            }
+        }
+        routines
+    }
+
+    pub(crate) fn kernels_by_entry(&self) -> FxHashMap<StatementId, Kernel> {
+        let with_entry = |kernel: Kernel| Some((self.in_bundled_library(kernel.label())?, kernel));
+        Kernel::ALL.into_iter().filter_map(with_entry).collect()
     }
 
     /// The statement of this unit that has the label.
@@ -74,16 +94,18 @@ impl Labels {
 
     /// The entry of a bundled routine for a caller in `dialect`.
     pub fn routine(&self, dialect: Dialect, label: Label) -> Option<StatementId> {
-        let preferred =
-            if Rules::of(dialect).uses_classic_entries { &self.classic_entries[..] } else { &[] };
-        preferred.iter().chain(&self.routines).find(|entry| entry.0 == label).map(|entry| entry.1)
+        let linked = self.routines.iter().find(|linked| linked.label == label)?;
+        match linked.classic_entry {
+            Some(entry) if Rules::of(dialect).uses_classic_entries => Some(entry),
+            _ => Some(linked.entry),
+        }
     }
 
     /// Every label that a `NEXT` in this unit can go to. Hidden ones are listed again.
     pub fn callable(&self, unit: UnitId, dialect: Dialect) -> impl Iterator<Item = Label> {
         let units = [unit].into_iter().chain(self.libraries.iter().copied());
         let defined = units.flat_map(|unit| self.by_unit[unit].keys().copied());
-        let routines = self.routines.iter().map(|entry| entry.0);
+        let routines = self.routines.iter().map(|linked| linked.label);
         defined.chain(routines).filter(move |label| label.0 <= Rules::of(dialect).max_label)
     }
 
@@ -96,11 +118,6 @@ impl Labels {
         });
         scored.min().filter(|best| best.0 <= wanted.len().div_ceil(2)).map(|best| best.2)
     }
-}
-
-fn is_offered(label: Label, file_name: &str) -> bool {
-    let mut files = schrodie_syslib::FILES.iter();
-    label.name().is_none() || files.any(|file| file.offers_names && file.name == file_name)
 }
 
 pub(crate) fn in_range(

@@ -7,6 +7,7 @@
 mod dialect;
 mod expression;
 mod labels;
+mod op;
 pub mod politeness;
 mod program;
 mod recognise;
@@ -18,6 +19,7 @@ mod warnings;
 pub use dialect::{SOURCE_EXTENSIONS, choose_dialect};
 pub use expression::{ExpressionChecker, apply_unary};
 pub use labels::Labels;
+pub use op::*;
 pub use program::*;
 pub use recognise::{has_source_name, is_plainly_a_program};
 pub use rules::Rules;
@@ -50,7 +52,7 @@ pub struct Analysis {
     /// The tree of each statement as written.
     pub trees: PrimaryMap<StatementId, ast::Statement>,
     pub labels: Labels,
-    /// Fit to run only if there are no errors: what is at fault has become [`Op::Nothing`] or 0.
+    /// Fit to run only if there are no errors: what is at fault has become [`Data::Nothing`] or 0.
     pub program: Program,
     /// In the order of the source.
     pub diagnostics: Vec<Diagnostic>,
@@ -63,12 +65,13 @@ impl Analysis {
 }
 
 /// Checks the program made of `files`, linked with each of `libraries` and the bundled library.
+/// With no `files`, the libraries are checked by themselves, and there is nothing to run.
 pub fn check(files: Vec<SourceFile>, libraries: Vec<SourceFile>, options: &Options) -> Analysis {
     let mut diagnostics = Vec::new();
     let mut sources = Sources::default();
     let (units, trees) =
         units::parse(files, libraries, options.dialect, &mut sources, &mut diagnostics);
-    let labels = Labels::collect(&units, &trees, &sources, &mut diagnostics);
+    let labels = Labels::collect(&units, &trees, &mut diagnostics);
     let program = resolve::resolve(sources, units, &trees, &labels, options, &mut diagnostics);
     let mut analysis = Analysis { trees, labels, program, diagnostics };
     if options.politeness {

@@ -18,7 +18,8 @@ pub(crate) fn check(analysis: &Analysis) -> Option<Diagnostic> {
         true => (ErrorCode::TooRude, "add", "this one could say PLEASE"),
         false => (ErrorCode::TooPolite, "remove", "this one could do without"),
     };
-    let (count, share) = (edits.len(), Rules::of(unit.dialect).politeness_in_words);
+    let count = edits.len();
+    let share = Rules::of(unit.dialect).politeness_in_words;
     let plural = if count == 1 { "" } else { "s" };
     Some(
         Diagnostic::error(code)

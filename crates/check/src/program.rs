@@ -1,9 +1,11 @@
 //! The checked program: labels are statements, names are indices, and widths are known.
 
+use crate::{Control, Op, Target, Trigger};
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
-use schrodie_runtime::{Location, Numerals, Turn, printable};
-use schrodie_syntax::{Dialect, FileId, Gerund, Label, Sources, Span, UnaryOp, Variable};
+use schrodie_runtime::Location;
+use schrodie_syntax::{Dialect, FileId, Gerund, Label, Sources, Span, Variable};
+use schrodie_syslib::{Kernel, Routine};
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,6 +30,12 @@ pub struct Program {
     /// The variables that user code does name come first.
     pub named_variable_count: usize,
     pub next_limit: u32,
+    /// The bundled routine that starts at each of its entries.
+    pub routines: FxHashMap<StatementId, &'static Routine>,
+    /// The kernel that starts at each of their entries.
+    pub kernels: FxHashMap<StatementId, Kernel>,
+    /// The bundled library's own variables.
+    pub private_variables: FxHashMap<Variable, VariableId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,8 +53,9 @@ pub struct Unit {
     pub files: Vec<FileId>,
     range: Range<StatementId>,
     pub(crate) by_gerund: FxHashMap<Gerund, Vec<StatementId>>,
-    /// Its computed and gerund `COME FROM`s and `NEXT FROM`s, in order.
-    pub watchers: Vec<StatementId>,
+    /// Its computed and gerund `COME FROM`s and `NEXT FROM`s, in order. Whether one of these takes
+    /// control from a statement is only known at run time.
+    pub dynamic_takers: Vec<StatementId>,
 }
 
 pub struct Statement {
@@ -60,7 +69,7 @@ pub struct Statement {
     pub thorn: Option<VariableId>,
     pub op: Op,
     /// The `COME FROM` or `NEXT FROM` that names its label.
-    pub claimed_by: Option<StatementId>,
+    pub static_taker: Option<StatementId>,
 }
 
 /// What `ONCE` or `AGAIN` does to the statement's own count, each time it is reached.
@@ -72,110 +81,6 @@ pub enum Toggle {
     Reinstate,
 }
 
-/// Operands are evaluated in the order written here. A count or subscript of more than 64 bits is
-/// taken as the largest 64-bit one.
-pub enum Op {
-    Nothing,
-    /// E000, with the reason why the body does not parse.
-    Unparsable(Box<str>),
-    /// E000 in the bundled library, whose result in this variable is too large.
-    Overflow(VariableId),
-    /// Each value in turn, then its place's subscripts. A chain has several.
-    Assign(Vec<(Expr, Place)>),
-    Dimension(VariableId, Vec<Expr>),
-    Turn {
-        to: VariableId,
-        from: VariableId,
-        turn: Turn,
-    },
-    Next(StatementId),
-    /// Goes to the first target whose cat remains.
-    ThornNext(Vec<(VariableId, StatementId)>),
-    Forget(Expr),
-    Resume {
-        count: Expr,
-        strict: bool,
-    },
-    Stash(Vec<VariableId>),
-    Retrieve(Vec<VariableId>),
-    Ignore(Vec<VariableId>),
-    Remember(Vec<VariableId>),
-    Abstain(Option<Expr>, Target),
-    Reinstate(Target),
-    ComeFrom {
-        origin: Origin,
-        pushes: bool,
-    },
-    ReadOut {
-        items: Vec<Output>,
-        numerals: Numerals,
-        skip_nul: bool,
-    },
-    WriteIn {
-        items: Vec<Input>,
-        width: u32,
-    },
-    Entangle(Vec<VariableId>),
-    GiveUp,
-    TryAgain,
-}
-
-/// A scalar or a box, or an element if it has subscripts.
-pub struct Place {
-    pub variable: VariableId,
-    pub subscripts: Vec<Expr>,
-}
-
-pub enum Target {
-    Statement(StatementId),
-    /// Statements of the same unit. No gerund is listed twice.
-    Gerunds(Vec<Gerund>),
-}
-
-pub enum Origin {
-    Fixed(Target),
-    Computed(Expr),
-}
-
-pub enum Output {
-    Number(Expr),
-    Text(VariableId),
-}
-
-pub enum Input {
-    Number(Place),
-    Text(VariableId),
-}
-
-/// An expression whose value always fits in `width` bits: 16, 32, 64 or 128.
-#[derive(Clone, Debug)]
-pub struct Expr {
-    pub kind: ExprKind,
-    pub width: u32,
-}
-
-#[derive(Clone, Debug)]
-pub enum ExprKind {
-    Constant(u128),
-    Scalar(VariableId),
-    Element(VariableId, Vec<Expr>),
-    Cat(VariableId),
-    Unary(UnaryOp, Box<Expr>),
-    /// E533 if an operand does not fit in half the width.
-    Mingle(Box<Expr>, Box<Expr>),
-    /// E533 if the result does not fit in 64 bits.
-    Select(Box<Expr>, Box<Expr>),
-}
-
-impl Expr {
-    pub fn as_constant(&self) -> Option<u128> {
-        match self.kind {
-            ExprKind::Constant(value) => Some(value),
-            _ => None,
-        }
-    }
-}
-
 impl Unit {
     pub(crate) fn new(
         kind: UnitKind,
@@ -183,7 +88,14 @@ impl Unit {
         files: Vec<FileId>,
         range: Range<StatementId>,
     ) -> Self {
-        Self { kind, dialect, files, range, by_gerund: FxHashMap::default(), watchers: Vec::new() }
+        Self {
+            kind,
+            dialect,
+            files,
+            range,
+            by_gerund: FxHashMap::default(),
+            dynamic_takers: Vec::new(),
+        }
     }
 
     pub(crate) fn clear(&mut self) {
@@ -214,6 +126,9 @@ impl Program {
             named_variable_count: variables.len(),
             variables,
             next_limit: crate::DEFAULT_NEXT_LIMIT,
+            routines: FxHashMap::default(),
+            kernels: FxHashMap::default(),
+            private_variables: FxHashMap::default(),
         }
     }
 
@@ -254,14 +169,15 @@ impl Program {
         single.into_iter().chain(gerunds.iter().flat_map(|&g| unit.with_gerund(g)).copied())
     }
 
-    /// The watchers that may fire when `id` finishes, in order.
-    pub fn watchers_of(&self, id: StatementId) -> impl Iterator<Item = StatementId> {
+    /// The dynamic takers that may fire when `id` finishes, in order.
+    pub fn dynamic_takers_of(&self, id: StatementId) -> impl Iterator<Item = StatementId> {
         let statement = &self.statements[id];
-        self.unit_of(id).watchers.iter().copied().filter(|&watcher| {
-            match &self.statements[watcher].op {
-                Op::ComeFrom { origin: Origin::Fixed(Target::Gerunds(gerunds)), .. } => {
-                    statement.gerund.is_some_and(|gerund| gerunds.contains(&gerund))
-                }
+        self.unit_of(id).dynamic_takers.iter().copied().filter(|&taker| {
+            match &self.statements[taker].op {
+                Op::Control(Control::ComeFrom {
+                    trigger: Trigger::Fixed(Target::Gerunds(gerunds)),
+                    ..
+                }) => statement.gerund.is_some_and(|gerund| gerunds.contains(&gerund)),
                 _ => statement.label.is_some(),
             }
         })
@@ -270,18 +186,9 @@ impl Program {
     /// The statement as a run-time error shows it.
     pub fn locate(&self, id: StatementId) -> Location {
         let Statement { span, op, .. } = &self.statements[id];
-        let file = &self.sources[span.file];
-        let (line, column) = file.position(span.start);
-        let defect = match op {
-            Op::Unparsable(reason) => reason.to_string(),
-            _ => String::new(),
-        };
-        Location {
-            file: printable(file.name()),
-            line,
-            column,
-            text: printable(self.sources.text(*span)),
-            defect,
+        match op {
+            Op::Control(Control::Unparsable(defect)) => self.sources.locate(*span, defect),
+            _ => self.sources.locate(*span, ""),
         }
     }
 }
@@ -289,7 +196,10 @@ impl Program {
 impl Statement {
     /// Whether it is a `COME FROM` or `NEXT FROM` of one label. Such a statement is toggled when
     /// its target finishes, and not when control passes through it.
-    pub fn is_claim(&self) -> bool {
-        matches!(self.op, Op::ComeFrom { origin: Origin::Fixed(Target::Statement(_)), .. })
+    pub fn is_static_taker(&self) -> bool {
+        matches!(
+            self.op,
+            Op::Control(Control::ComeFrom { trigger: Trigger::Fixed(Target::Statement(_)), .. })
+        )
     }
 }

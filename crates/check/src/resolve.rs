@@ -5,6 +5,7 @@
 
 use crate::expression::ExpressionChecker;
 use crate::labels::in_range;
+use crate::op::*;
 use crate::program::*;
 use crate::units::{Trees, Units};
 use crate::warnings::defect_in_words;
@@ -14,8 +15,10 @@ use rustc_hash::FxHashMap;
 use schrodie_runtime::Turn;
 use schrodie_syntax::ast::{self, Body, Marker, Number};
 use schrodie_syntax::{
-    Diagnostic, Dialect, ErrorCode, Label, Sources, Span, UnaryOp, Variable, VariableKind, Warning,
+    Diagnostic, Dialect, ErrorCode, FileId, Label, Sources, Span, UnaryOp, Variable, VariableKind,
+    Warning,
 };
+use schrodie_syslib::Kernel;
 
 /// Each suggestion reads every label, so a flood of errors gets only a few.
 const MAX_SUGGESTIONS: usize = 20;
@@ -30,8 +33,9 @@ pub(crate) fn resolve(
 ) -> Program {
     let mut statements = PrimaryMap::with_capacity(trees.len());
     let mut variables = PrimaryMap::new();
-    let (mut shared_variables, mut private_variables) =
-        (FxHashMap::default(), FxHashMap::default());
+    let mut shared_variables = FxHashMap::default();
+    let mut private_variables = FxHashMap::default();
+    let overflow_exit = labels.in_bundled_library(schrodie_syslib::OVERFLOW_EXIT);
     let mut named_variable_count = 0;
     for (unit_id, unit) in &mut units {
         // The bundled library is the last unit.
@@ -42,6 +46,14 @@ pub(crate) fn resolve(
             let scope = if is_private { &mut private_variables } else { &mut shared_variables };
             *scope.entry(name).or_insert_with(|| variables.push(name))
         };
+        let mut strict_files = Vec::new();
+        if is_bundled {
+            for (&id, file) in unit.files.iter().zip(schrodie_syslib::FILES) {
+                if file.resumes_strictly {
+                    strict_files.push(id);
+                }
+            }
+        }
         let mut resolver = Resolver {
             check: ExpressionChecker {
                 rules: Rules::of(unit.dialect),
@@ -50,7 +62,7 @@ pub(crate) fn resolve(
             },
             unit: unit_id,
             dialect: unit.dialect,
-            is_bundled,
+            strict_files,
             sources: &sources,
             trees,
             labels,
@@ -58,12 +70,18 @@ pub(crate) fn resolve(
             suggestions_left: MAX_SUGGESTIONS,
         };
         for id in unit.statements() {
-            let statement = resolver.statement(&trees[id]);
+            let mut statement = resolver.statement(&trees[id]);
+            if Some(id) == overflow_exit {
+                let result = (resolver.check.variable_id)(Kernel::RESULTS[0]);
+                statement.op = Op::Control(Control::Overflow(result));
+            }
             if let Some(gerund) = statement.gerund {
                 unit.by_gerund.entry(gerund).or_default().push(id);
             }
-            if matches!(statement.op, Op::ComeFrom { .. }) && !statement.is_claim() {
-                unit.watchers.push(id);
+            if matches!(statement.op, Op::Control(Control::ComeFrom { .. }))
+                && !statement.is_static_taker()
+            {
+                unit.dynamic_takers.push(id);
             }
             statements.push(statement);
         }
@@ -76,6 +94,9 @@ pub(crate) fn resolve(
         shared_variables,
         named_variable_count,
         next_limit: options.next_limit,
+        routines: labels.routines_by_entry(),
+        kernels: labels.kernels_by_entry(),
+        private_variables,
     };
     connect(&mut program, trees, errors);
     program
@@ -86,8 +107,11 @@ fn connect(program: &mut Program, trees: &Trees, errors: &mut Vec<Diagnostic>) {
     for id in program.statements.keys() {
         let span = program.statements[id].span;
         match program.statements[id].op {
-            Op::ComeFrom { origin: Origin::Fixed(Target::Statement(target)), .. } => {
-                if let Some(first) = program.statements[target].claimed_by.replace(id) {
+            Op::Control(Control::ComeFrom {
+                trigger: Trigger::Fixed(Target::Statement(target)),
+                ..
+            }) => {
+                if let Some(first) = program.statements[target].static_taker.replace(id) {
                     errors.push(
                         Diagnostic::error(ErrorCode::ComeFromClash)
                             .at(span, "this takes control from the same label")
@@ -96,7 +120,7 @@ fn connect(program: &mut Program, trees: &Trees, errors: &mut Vec<Diagnostic>) {
                     );
                 }
             }
-            Op::TryAgain => errors.extend(program.successor(id).map(|next| {
+            Op::Control(Control::TryAgain) => errors.extend(program.successor(id).map(|next| {
                 Diagnostic::error(ErrorCode::AfterTryAgain)
                     .at(trees[next].span, "nothing may follow TRY AGAIN, not even a comment")
                     .at(span, "this must be the last statement")
@@ -110,7 +134,8 @@ struct Resolver<'a> {
     check: ExpressionChecker<'a>,
     unit: UnitId,
     dialect: Dialect,
-    is_bundled: bool,
+    /// The files of this unit whose `RESUME`s are strict, whatever its dialect says.
+    strict_files: Vec<FileId>,
     sources: &'a Sources,
     trees: &'a Trees,
     labels: &'a Labels,
@@ -132,8 +157,8 @@ impl Resolver<'_> {
             }),
             chance: tree.chance.and_then(|chance| self.chance(chance, tree)),
             thorn: tree.thorn.map(|thorn| self.thorn(thorn)),
-            op: self.op(tree).unwrap_or(Op::Nothing),
-            claimed_by: None,
+            op: self.op(tree).unwrap_or(Op::Data(Data::Nothing)),
+            static_taker: None,
         }
     }
 
@@ -168,77 +193,73 @@ impl Resolver<'_> {
         Some(match &tree.body {
             Body::Assign(targets, value) => self.assignment(targets, value),
             Body::Dimension(array, extents) => {
-                Op::Dimension(self.check.variable(*array), self.check.list(extents))
+                Op::Data(Data::Dimension(self.check.variable(*array), self.check.list(extents)))
             }
             Body::Turn { to, operators, from } => {
                 let odd = |op| operators.iter().filter(|&&other| other == op).count() % 2 == 1;
                 let turn = Turn { mirror: odd(UnaryOp::Mirror), flip: odd(UnaryOp::Invert) };
-                Op::Turn { to: self.check.variable(*to), from: self.check.variable(*from), turn }
+                Op::Data(Data::Turn {
+                    to: self.check.variable(*to),
+                    from: self.check.variable(*from),
+                    turn,
+                })
             }
-            Body::Next(label) => Op::Next(self.callee(*label)?),
+            Body::Next(label) => Op::Control(Control::Next(self.callee(*label)?)),
             Body::ThornNext(arms) => {
                 let arms = arms
                     .iter()
                     .map(|&(thorn, label)| Some((self.thorn(thorn), self.callee(label)?)));
-                Op::ThornNext(arms.collect::<Option<_>>()?)
+                Op::Control(Control::ThornNext(arms.collect::<Option<_>>()?))
             }
-            Body::Forget(count) => Op::Forget(self.check.expression(count)),
-            Body::Resume(count) => Op::Resume {
+            Body::Forget(count) => Op::Control(Control::Forget(self.check.expression(count))),
+            Body::Resume(count) => Op::Control(Control::Resume {
                 count: self.check.expression(count),
-                strict: self.resumes_strictly(tree.span),
-            },
-            Body::Stash(names) => Op::Stash(self.variables(names)),
-            Body::Retrieve(names) => Op::Retrieve(self.variables(names)),
-            Body::Ignore(names) => Op::Ignore(self.variables(names)),
-            Body::Remember(names) => Op::Remember(self.variables(names)),
-            Body::Entangle(names) => Op::Entangle(self.variables(names)),
+                strict: rules.resumes_strictly || self.strict_files.contains(&tree.span.file),
+            }),
+            Body::Stash(names) => Op::Data(Data::Stash(self.variables(names))),
+            Body::Retrieve(names) => Op::Data(Data::Retrieve(self.variables(names))),
+            Body::Ignore(names) => Op::Data(Data::Ignore(self.variables(names))),
+            Body::Remember(names) => Op::Data(Data::Remember(self.variables(names))),
+            Body::Entangle(names) => Op::Data(Data::Entangle(self.variables(names))),
             Body::Abstain(count, target) => {
                 let count = count.as_ref().map(|count| self.check.expression(count));
-                Op::Abstain(count, self.target(target, ErrorCode::AbstainFromNowhere)?)
+                Op::Control(Control::Abstain(
+                    count,
+                    self.target(target, ErrorCode::AbstainFromNowhere)?,
+                ))
             }
             Body::Reinstate(target) => match self.target(target, ErrorCode::AbstainFromNowhere)? {
-                Target::Statement(id) if matches!(self.trees[id].body, Body::GiveUp) => Op::Nothing,
-                target => Op::Reinstate(target),
+                Target::Statement(id) if matches!(self.trees[id].body, Body::GiveUp) => {
+                    Op::Data(Data::Nothing)
+                }
+                target => Op::Control(Control::Reinstate(target)),
             },
-            Body::ComeFrom { origin, pushes } => {
-                let origin = match origin {
-                    ast::Origin::Fixed(target) => {
-                        Origin::Fixed(self.target(target, ErrorCode::ComeFromNowhere)?)
+            Body::ComeFrom { trigger, pushes } => {
+                let trigger = match trigger {
+                    ast::Trigger::Fixed(target) => {
+                        Trigger::Fixed(self.target(target, ErrorCode::ComeFromNowhere)?)
                     }
-                    ast::Origin::Computed(label) => Origin::Computed(self.check.expression(label)),
+                    ast::Trigger::Computed(label) => {
+                        Trigger::Computed(self.check.expression(label))
+                    }
                 };
-                Op::ComeFrom { origin, pushes: *pushes }
+                Op::Control(Control::ComeFrom { trigger, pushes: *pushes })
             }
-            Body::ReadOut(items) => Op::ReadOut {
+            Body::ReadOut(items) => Op::Data(Data::ReadOut {
                 items: items.iter().map(|item| self.output(item)).collect(),
                 numerals: self.options.numerals.unwrap_or(rules.numerals),
                 skip_nul: rules.text_skips_nul,
-            },
-            Body::WriteIn(items) => Op::WriteIn {
+            }),
+            Body::WriteIn(items) => Op::Data(Data::WriteIn {
                 items: items.iter().map(|item| self.input(item)).collect(),
                 width: rules.input_width,
-            },
-            Body::GiveUp => Op::GiveUp,
-            Body::TryAgain => Op::TryAgain,
-            Body::Unparsable(_)
-                if self.is_bundled && self.sources.text(tree.span) == schrodie_syslib::OVERFLOW =>
-            {
-                Op::Overflow((self.check.variable_id)(Variable {
-                    kind: VariableKind::FourSpot,
-                    number: schrodie_syslib::RESULT,
-                }))
-            }
-            Body::Unparsable(defect) => {
-                Op::Unparsable(defect_in_words(tree, *defect, self.sources, self.dialect).into())
-            }
+            }),
+            Body::GiveUp => Op::Control(Control::GiveUp),
+            Body::TryAgain => Op::Control(Control::TryAgain),
+            Body::Unparsable(defect) => Op::Control(Control::Unparsable(
+                defect_in_words(tree, *defect, self.sources, self.dialect).into(),
+            )),
         })
-    }
-
-    fn resumes_strictly(&self, span: Span) -> bool {
-        let name = self.sources[span.file].name();
-        let mut strict_files = schrodie_syslib::FILES.iter().filter(|file| file.resumes_strictly);
-        self.check.rules.resumes_strictly
-            || (self.is_bundled && strict_files.any(|file| file.name == name))
     }
 
     fn variables(&mut self, names: &[ast::Name]) -> Vec<VariableId> {
@@ -271,7 +292,7 @@ impl Resolver<'_> {
         for pair in targets.windows(2).rev() {
             stores.push((self.check.read(pair[1].name), self.place(&pair[0])));
         }
-        Op::Assign(stores)
+        Op::Data(Data::Assign(stores))
     }
 
     fn output(&mut self, item: &ast::Expr) -> Output {
@@ -321,7 +342,8 @@ impl Resolver<'_> {
                 return Some(Target::Gerunds(gerunds));
             }
         };
-        let (labels, unit) = (self.labels, self.unit);
+        let labels = self.labels;
+        let unit = self.unit;
         let label = in_range(number, self.dialect, self.check.errors)?;
         let found = labels.local(unit, label);
         if found.is_none() {

@@ -38,7 +38,8 @@ pub(crate) fn parse(
         schrodie_syslib::FILES.iter().map(|file| SourceFile::new(file.name, file.text.into()));
     plan.push((UnitKind::Bundled, Dialect::Schrodie, bundled.collect()));
 
-    let (mut units, mut trees) = (Units::new(), Trees::new());
+    let mut units = Units::new();
+    let mut trees = Trees::new();
     let mut over_limit = None;
     for (kind, dialect, files) in plan {
         let first = trees.next_key();
@@ -88,13 +89,15 @@ fn other_base(file: &SourceFile) -> Option<Diagnostic> {
     let &[base @ b'3'..=b'7', b'i'] = extension(file.name()).as_bytes() else {
         return None;
     };
-    let (name, base) = (file.name(), char::from(base));
+    let name = file.name();
+    let base = char::from(base);
     let cause = format!("{name} is INTERCAL in base {base}; other bases than 2 are not covered");
     Some(Diagnostic::error(ErrorCode::NotCovered).note(cause))
 }
 
 fn no_statements(file: FileId, sources: &Sources) -> Diagnostic {
-    let (name, text) = (sources[file].name(), sources[file].text());
+    let name = sources[file].name();
+    let text = sources[file].text();
     let error = Diagnostic::error(ErrorCode::NoSource);
     if text.chars().all(schrodie_syntax::is_blank) {
         return error

@@ -115,7 +115,8 @@ impl Nest {
             parts[self.region_of[block] - whole - 1].push(block);
         }
         for part in parts {
-            let (head, body) = (part[0], &part[1..]);
+            let head = part[0];
+            let body = &part[1..];
             let is_loop = !body.is_empty() || self.predecessors[head].contains(&head);
             self.order.push(Ordered {
                 block: head,

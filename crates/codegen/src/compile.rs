@@ -13,16 +13,15 @@ use cranelift_codegen::ir::{
 use cranelift_codegen::isa::{CallConv, TargetIsa};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_module::{FuncId, Linkage, Module, ModuleDeclarations, ModuleReloc};
-use schrodie_check::{Program, StatementId};
-use schrodie_ir::{Ir, Liveness, Origin};
-use schrodie_runtime::native::{SELECT_SYMBOL, Service};
+use schrodie_ir::{Finished, Ir, Liveness, Origin, SourceMap, StatementId};
+use schrodie_native::services::{self, SELECT_SYMBOL};
+use schrodie_runtime::Service;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{iter, panic, thread};
 
 /// All that the translation of one chunk needs to know about the whole.
 pub struct Plan<'a> {
     pub ir: &'a Ir,
-    program: &'a Program,
     pub isa: &'a dyn TargetIsa,
     declarations: &'a ModuleDeclarations,
     pub partition: &'a Partition,
@@ -47,10 +46,11 @@ pub struct CompiledChunk {
 }
 
 pub struct Defined {
-    /// A [`schrodie_runtime::native::Entry`].
+    /// A [`schrodie_native::abi::EntryPoint`].
     pub entry: FuncId,
     pub image: Vec<u8>,
     pub chunks: Vec<CompiledChunk>,
+    pub source_map: SourceMap,
 }
 
 pub fn signature(
@@ -64,19 +64,23 @@ pub fn signature(
 
 pub fn define(
     module: &mut dyn Module,
-    mut ir: Ir,
-    program: &Program,
+    ir: Finished,
     options: Options,
     listing: Option<Listing>,
 ) -> Result<Defined, Error> {
+    let mut ir = ir.into_ir();
     let partition = partition(&mut ir, options.optimize);
-    let sites = sites::number(&ir, program);
+    let sites = sites::number(&ir);
     let c = module.isa().default_call_conv();
     let mut declare = |name: &str, linkage, signature| {
         module.declare_function(name, linkage, &signature).map_err(Error::from)
     };
     let service = |s: &Service| {
-        declare(s.symbol(), Linkage::Import, signature(c, &vec![I64; 1 + s.arity()], &[I64; 2]))
+        declare(
+            services::symbol(*s),
+            Linkage::Import,
+            signature(c, &vec![I64; 1 + s.arity()], &[I64; 2]),
+        )
     };
     let services = Service::ALL.iter().map(service).collect::<Result<Vec<_>, _>>()?;
     let select = declare(SELECT_SYMBOL, Linkage::Import, signature(c, &[I64; 2], &[I64]))?;
@@ -92,7 +96,6 @@ pub fn define(
 
     let chunks = Plan {
         ir: &ir,
-        program,
         isa: module.isa(),
         declarations: module.declarations(),
         partition: &partition,
@@ -114,12 +117,12 @@ pub fn define(
         )?;
     }
     define_small(module, entry, |module, b, parameters| {
-        let (first_chunk, first_entry) =
-            (module.declare_func_in_func(chunk_functions[0], b.func), b.ins().iconst(I32, 0));
+        let first_chunk = module.declare_func_in_func(chunk_functions[0], b.func);
+        let first_entry = b.ins().iconst(I32, 0);
         b.ins().call(first_chunk, &[parameters[0], first_entry]);
         b.ins().return_(&[]);
     })?;
-    Ok(Defined { entry, image: sites.image, chunks })
+    Ok(Defined { entry, image: sites.image, chunks, source_map: ir.source_map })
 }
 
 /// Defines a function of one block.
@@ -128,7 +131,8 @@ pub fn define_small(
     id: FuncId,
     write: impl FnOnce(&mut dyn Module, &mut FunctionBuilder, &[clif::Value]),
 ) -> Result<(), Error> {
-    let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
+    let mut context = module.make_context();
+    let mut scratch = FunctionBuilderContext::new();
     context.func.signature = module.declarations().get_function_decl(id).signature.clone();
     let mut b = FunctionBuilder::new(&mut context.func, &mut scratch);
     let block = b.create_block();
@@ -146,7 +150,8 @@ impl Plan<'_> {
         let count = self.chunk_functions.len();
         let next = AtomicUsize::new(0);
         let work = || {
-            let (mut context, mut scratch) = (Context::new(), FunctionBuilderContext::new());
+            let mut context = Context::new();
+            let mut scratch = FunctionBuilderContext::new();
             let indices = iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
                 .take_while(|&index| index < count);
             indices
@@ -232,8 +237,7 @@ impl Plan<'_> {
         let calls = iter::successors(origin.calls.expand(), |&call| self.ir.calls[call].older);
         let mut statements =
             iter::once(origin.statement).chain(calls.map(|call| self.ir.calls[call].statement));
-        let visible = statements
-            .find(|&statement| !self.program.is_bundled(StatementId::from_u32(statement)));
-        visible.map_or(SourceLoc::default(), SourceLoc::new)
+        let visible = statements.find(|&statement| self.ir.source_map.span(statement).is_some());
+        visible.map_or(SourceLoc::default(), |statement| SourceLoc::new(statement.as_u32()))
     }
 }

@@ -12,7 +12,7 @@ use gimli::write::{
 };
 use gimli::{Encoding, Format, LineEncoding, LittleEndian, constants as dw};
 use rustc_hash::FxHashMap;
-use schrodie_check::Program;
+use schrodie_ir::{SourceMap, StatementId};
 
 #[derive(Clone)]
 struct Section {
@@ -39,14 +39,14 @@ impl RelocateWriter for Section {
 pub fn add_line_tables(
     product: &mut ObjectProduct,
     chunks: &[CompiledChunk],
-    program: &Program,
+    source_map: &SourceMap,
 ) -> Result<(), Error> {
     if product.object.format() != BinaryFormat::Elf {
         return Err("line tables can be written only for ELF".into());
     }
     let mut sections =
         Sections::new(Section { bytes: EndianVec::new(LittleEndian), relocations: Vec::new() });
-    describe(chunks, program)?.write(&mut sections)?;
+    describe(chunks, source_map)?.write(&mut sections)?;
 
     let mut written = Vec::new();
     sections.for_each(|id, section| {
@@ -75,7 +75,8 @@ pub fn add_line_tables(
                 encoding: RelocationEncoding::Generic,
                 size: relocation.size * 8,
             };
-            let (offset, addend) = (relocation.offset as u64, relocation.addend);
+            let offset = relocation.offset as u64;
+            let addend = relocation.addend;
             product.object.add_relocation(
                 *placed,
                 object::write::Relocation { offset, symbol, addend, flags },
@@ -85,25 +86,27 @@ pub fn add_line_tables(
     Ok(())
 }
 
-fn describe(chunks: &[CompiledChunk], program: &Program) -> Result<DwarfUnit, Error> {
+fn describe(chunks: &[CompiledChunk], source_map: &SourceMap) -> Result<DwarfUnit, Error> {
     let encoding = Encoding { format: Format::Dwarf32, version: 4, address_size: 8 };
     let directory = std::env::current_dir()?.into_os_string().into_encoded_bytes();
-    let file_name = |file| program.sources[file].name().as_bytes().to_vec();
-    let first_file = file_name(program.statements[Program::START].span.file);
-    let (working, main) =
-        (LineString::String(directory.clone()), LineString::String(first_file.clone()));
+    let file_name = |file| source_map.sources[file].name().as_bytes().to_vec();
+    let first_file = file_name(source_map.spans[StatementId::default()].file);
+    let working = LineString::String(directory.clone());
+    let main = LineString::String(first_file.clone());
     let mut lines = LineProgram::new(encoding, LineEncoding::default(), working, None, main, None);
     let mut files = FxHashMap::default();
     let mut dwarf = DwarfUnit::new(encoding);
-    let (root, mut ranges) = (dwarf.unit.root(), Vec::new());
+    let root = dwarf.unit.root();
+    let mut ranges = Vec::new();
 
     for (index, chunk) in chunks.iter().enumerate() {
-        let (begin, length) =
-            (Address::Symbol { symbol: index, addend: 0 }, chunk.code.len() as u64);
+        let begin = Address::Symbol { symbol: index, addend: 0 };
+        let length = chunk.code.len() as u64;
         lines.begin_sequence(Some(begin));
         for run in chunk.statements.chunk_by(|a, b| a.1 == b.1) {
-            let (offset, span) = (run[0].0, program.statements[run[0].1].span);
-            let (line, column) = program.sources[span.file].position(span.start);
+            let offset = run[0].0;
+            let span = source_map.spans[run[0].1];
+            let (line, column) = source_map.sources[span.file].position(span.start);
             let file = *files.entry(span.file).or_insert_with(|| {
                 lines.add_file(
                     LineString::String(file_name(span.file)),

@@ -3,37 +3,40 @@
 #![allow(unsafe_code)]
 
 use crate::compile::define;
-use crate::{Error, Options, target};
+use crate::{Error, Options, Platform};
 use cranelift_jit::{JITBuilder, JITModule};
-use schrodie_check::Program;
-use schrodie_ir::Ir;
-use schrodie_runtime::native::{self, Entry, Service};
-use schrodie_runtime::{Failure, Io, Settings};
+use schrodie_ir::Finished;
+use schrodie_native::abi::{self, EntryPoint};
+use schrodie_native::services;
+use schrodie_runtime::{Failure, Io, Service, Settings};
 use std::mem::ManuallyDrop;
 
 pub struct Executable {
     _memory: CodeMemory,
-    entry: Entry,
+    entry: EntryPoint,
     image: Vec<u8>,
 }
 
 impl Executable {
-    /// `ir` must be the lowering of `program`, optimized at some level. Code for any other IR may
-    /// touch memory that is not its own.
-    pub fn compile(ir: Ir, program: &Program, options: Options) -> Result<Self, Error> {
+    /// `platform` must be this machine.
+    pub fn compile(ir: Finished, platform: &Platform, options: Options) -> Result<Self, Error> {
         let mut builder = JITBuilder::with_isa(
-            target(options, false)?,
+            platform.isa(options, false)?,
             cranelift_module::default_libcall_names(),
         );
-        builder.symbols(Service::ALL.iter().map(|service| (service.symbol(), service.address())));
-        builder.symbol(native::SELECT_SYMBOL, native::select as *const u8);
+        for &service in Service::ALL {
+            builder.symbol(services::symbol(service), services::address(service));
+        }
+        builder.symbol(services::SELECT_SYMBOL, services::select as *const u8);
         let mut memory = CodeMemory(ManuallyDrop::new(JITModule::new(builder)));
         let module = &mut *memory.0;
-        let defined = define(module, ir, program, options, None)?;
+        let defined = define(module, ir, options, None)?;
         module.finalize_definitions()?;
-        // SAFETY: the function was declared with the signature of an `Entry`.
+        // SAFETY: the function was declared with the signature of an `EntryPoint`.
         let entry = unsafe {
-            std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(defined.entry))
+            std::mem::transmute::<*const u8, EntryPoint>(
+                module.get_finalized_function(defined.entry),
+            )
         };
         Ok(Self { _memory: memory, entry, image: defined.image })
     }
@@ -41,7 +44,7 @@ impl Executable {
     /// Runs to the end, and returns the run-time error if there is one.
     pub fn run(&self, io: &mut dyn Io, settings: Settings) -> Option<Failure> {
         // SAFETY: the code and the image were generated together, and the module is alive.
-        unsafe { native::execute(self.entry, &self.image, io, settings) }
+        unsafe { abi::execute(self.entry, &self.image, io, settings) }
     }
 }
 

@@ -1,14 +1,13 @@
 //! Compiles to an object file that defines `main`, or to a listing.
 
 use crate::compile::{define, define_small, signature};
-use crate::{Error, Options, dwarf, target};
+use crate::{Error, Options, Platform, dwarf};
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_module::{DataDescription, Linkage, Module};
 use cranelift_object::{ObjectBuilder, ObjectModule};
-use schrodie_check::Program;
-use schrodie_ir::Ir;
-use schrodie_runtime::native::MAIN_SYMBOL;
+use schrodie_ir::Finished;
+use schrodie_native::abi::MAIN_SYMBOL;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listing {
@@ -16,9 +15,9 @@ pub enum Listing {
     Assembly,
 }
 
-fn new_module(options: Options) -> Result<ObjectModule, Error> {
+fn new_module(platform: &Platform, options: Options) -> Result<ObjectModule, Error> {
     let builder = ObjectBuilder::new(
-        target(options, true)?,
+        platform.isa(options, true)?,
         "program",
         cranelift_module::default_libcall_names(),
     )?;
@@ -26,22 +25,22 @@ fn new_module(options: Options) -> Result<ObjectModule, Error> {
 }
 
 pub fn listing(
-    ir: Ir,
-    program: &Program,
+    ir: Finished,
+    platform: &Platform,
     options: Options,
     kind: Listing,
 ) -> Result<String, Error> {
-    let defined = define(&mut new_module(options)?, ir, program, options, Some(kind))?;
+    let defined = define(&mut new_module(platform, options)?, ir, options, Some(kind))?;
     Ok(defined.chunks.into_iter().map(|chunk| chunk.listing).collect())
 }
 
-/// An object file to link with [`schrodie_runtime::OBJECT`].
-pub fn object(ir: Ir, program: &Program, options: Options) -> Result<Vec<u8>, Error> {
-    let mut module = new_module(options)?;
-    let defined = define(&mut module, ir, program, options, None)?;
+/// An object file to link with [`schrodie_native::OBJECT`].
+pub fn object(ir: Finished, platform: &Platform, options: Options) -> Result<Vec<u8>, Error> {
+    let mut module = new_module(platform, options)?;
+    let defined = define(&mut module, ir, options, None)?;
 
-    let (image, image_length) =
-        (module.declare_data("image", Linkage::Local, false, false)?, defined.image.len());
+    let image = module.declare_data("image", Linkage::Local, false, false)?;
+    let image_length = defined.image.len();
     let mut data = DataDescription::new();
     data.define(defined.image.into());
     module.define_data(image, &data)?;
@@ -70,7 +69,7 @@ pub fn object(ir: Ir, program: &Program, options: Options) -> Result<Vec<u8>, Er
 
     let mut product = module.finish();
     if options.debug_info {
-        dwarf::add_line_tables(&mut product, &defined.chunks, program)?;
+        dwarf::add_line_tables(&mut product, &defined.chunks, &defined.source_map)?;
     }
     Ok(product.emit()?)
 }

@@ -36,7 +36,8 @@ fn split_long_block(ir: &mut Ir, mut id: BlockId) {
         .into_iter()
         .for_each(|operand| carry(operand, Value::new(whole.insts.len() - 1)));
 
-    let (mut part, mut renamed) = (Block::default(), FxHashMap::default());
+    let mut part = Block::default();
+    let mut renamed = FxHashMap::default();
     let fetch = |part: &mut Block, renamed: &mut FxHashMap<Value, Value>, operand: Value| {
         let again = || carriers.get(&operand).map_or(whole[operand], |&slot| Inst::Get(slot));
         *renamed.entry(operand).or_insert_with(|| part.push(again()))

@@ -1,9 +1,8 @@
 //! Numbers the places that can fail, and builds the tables that turn a number into a report.
 
-use cranelift_entity::{EntityRef, SecondaryMap};
-use schrodie_check::{Program, StatementId};
-use schrodie_ir::{BlockId, Exit, Inst, Ir, Origin};
-use schrodie_runtime::image::{self, Call, FaultTables, Header, Site};
+use cranelift_entity::SecondaryMap;
+use schrodie_ir::{BlockId, CallId, Exit, Inst, Ir, Origin, StatementId};
+use schrodie_native::image::{self, Call, FaultTables, Header, Site};
 use schrodie_runtime::{Trap, TrapKind};
 
 pub struct Sites {
@@ -12,69 +11,82 @@ pub struct Sites {
     pub image: Vec<u8>,
 }
 
-pub fn number(ir: &Ir, program: &Program) -> Sites {
-    let mut tables = FaultTables::default();
-    let mut indices = SecondaryMap::<StatementId, Option<u32>>::new();
-    let mut locate = |statement: u32| {
-        let id = Some(StatementId::from_u32(statement)).filter(|&id| !program.is_bundled(id))?;
-        Some(*indices[id].get_or_insert_with(|| {
-            tables.locations.push(program.locate(id));
-            tables.locations.len() as u32 - 1
-        }))
+pub fn number(ir: &Ir) -> Sites {
+    let mut builder = TableBuilder {
+        ir,
+        tables: FaultTables::default(),
+        locations: SecondaryMap::new(),
+        calls: SecondaryMap::new(),
     };
-    // Only the calls that a site or a frame leads to are kept.
-    let mut kept_calls = SecondaryMap::<schrodie_ir::CallId, Option<u32>>::new();
-    let mut calls = Vec::new();
-    let mut keep = |newest: Option<schrodie_ir::CallId>,
-                    locate: &mut dyn FnMut(u32) -> Option<u32>| {
-        let chain = std::iter::successors(newest, |&call| ir.calls[call].older);
-        let missing: Vec<_> = chain.take_while(|&call| kept_calls[call].is_none()).collect();
-        for call in missing.into_iter().rev() {
-            let schrodie_ir::Call { statement, older } = ir.calls[call];
-            kept_calls[call] = Some(calls.len() as u32);
-            calls.push(Call {
-                location: locate(statement),
-                older: older.and_then(|older| kept_calls[older]),
-            });
-        }
-        kept_calls[newest?]
-    };
-
     let mut first_in = SecondaryMap::with_capacity(ir.blocks.len());
     for (id, block) in &ir.blocks {
-        first_in[id] = tables.sites.len() as u32;
-        let in_body = block
-            .insts
-            .iter()
-            .filter(|(inst, _)| inst.can_fail())
-            .map(|&(inst, origin)| (trap_of(ir, inst), origin));
-        let at_exit = match block.exit {
-            Exit::Fail(trap, _) => Some((ir.traps[trap], block.exit_origin)),
-            _ => None,
-        };
-        for (trap, Origin { statement, calls }) in in_body.chain(at_exit) {
-            tables.sites.push(Site {
-                trap,
-                location: locate(statement),
-                calls: keep(calls.expand(), &mut locate),
-            });
+        first_in[id] = builder.tables.sites.len() as u32;
+        for &(inst, origin) in &block.insts {
+            if inst.can_fail() {
+                builder.add_site(trap_of(ir, inst), origin);
+            }
+        }
+        if let Exit::Fail(trap, _) = block.exit {
+            builder.add_site(ir.traps[trap], block.exit_origin);
         }
     }
-    tables.frames = ir.frames.values().filter_map(|&call| keep(Some(call), &mut locate)).collect();
-    tables.calls = calls;
-
+    for &newest in ir.frames.values() {
+        let call = builder.call(newest);
+        builder.tables.frames.push(call);
+    }
     let header = Header {
-        slot_count: ir.slots.next_key().index() as u32,
-        frame_capacity: program.stack_capacity(),
-        variables: ir.variables.clone(),
+        slot_count: ir.slots.len() as u32,
+        frame_capacity: ir.stack_capacity,
+        variables: ir.variables.values().copied().collect(),
     };
-    Sites { first_in, image: image::encode(&header, &tables) }
+    Sites { first_in, image: image::encode(&header, &builder.tables) }
 }
 
 fn trap_of(ir: &Ir, inst: Inst) -> Trap {
     match inst {
         Inst::FailIf(_, trap, _) => ir.traps[trap],
-        Inst::Pop(variable) => Trap::on(TrapKind::EmptyStash, variable),
+        Inst::Pop(variable) => Trap::on(TrapKind::EmptyStash, variable.as_u32()),
         _ => Trap::new(TrapKind::Service),
+    }
+}
+
+/// Fills the tables with only the statements and calls that a site or a frame leads to.
+struct TableBuilder<'a> {
+    ir: &'a Ir,
+    tables: FaultTables,
+    /// Where each statement and each call is in the tables, once it is there.
+    locations: SecondaryMap<StatementId, Option<u32>>,
+    calls: SecondaryMap<CallId, Option<u32>>,
+}
+
+impl TableBuilder<'_> {
+    fn add_site(&mut self, trap: Trap, origin: Origin) {
+        let location = self.location(origin.statement);
+        let calls = origin.calls.map(|newest| self.call(newest));
+        self.tables.sites.push(Site { trap, location, calls });
+    }
+
+    /// `None` for a statement of the bundled library.
+    fn location(&mut self, statement: StatementId) -> Option<u32> {
+        if self.locations[statement].is_none() {
+            let location = self.ir.source_map.locate(statement)?;
+            self.locations[statement] = Some(self.tables.locations.len() as u32);
+            self.tables.locations.push(location);
+        }
+        self.locations[statement]
+    }
+
+    /// The recursion is as deep as the chain of calls, which the stack pass keeps short.
+    fn call(&mut self, id: CallId) -> u32 {
+        if let Some(index) = self.calls[id] {
+            return index;
+        }
+        let schrodie_ir::Call { statement, older } = self.ir.calls[id];
+        let older = older.map(|older| self.call(older));
+        let location = self.location(statement);
+        let index = self.tables.calls.len() as u32;
+        self.tables.calls.push(Call { location, older });
+        self.calls[id] = Some(index);
+        index
     }
 }

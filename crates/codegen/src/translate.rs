@@ -15,10 +15,13 @@ use cranelift_entity::EntityRef;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_module::FuncId;
 use rustc_hash::{FxHashMap, FxHashSet};
-use schrodie_ir::{BinaryOp, Block, BlockId, Element, Exit, Inst, SlotId, UnaryOp, Value};
+use schrodie_ir::{
+    BinaryOp, Block, BlockId, Element, Exit, Inst, SlotId, UnaryOp, Value, VariableId,
+};
+use schrodie_native::abi::state;
+use schrodie_runtime::Service;
 use schrodie_runtime::Stash;
 use schrodie_runtime::bits::low_ones;
-use schrodie_runtime::native::{Service, state};
 
 const MEMORY: MemFlagsData = MemFlagsData::trusted();
 /// For the words of the state block that are set before the program starts.
@@ -32,7 +35,8 @@ pub fn translate(
 ) {
     let chunk = &plan.partition.chunks[index];
     let mut b = FunctionBuilder::new(function, scratch);
-    let (start, fault) = (b.create_block(), b.create_block());
+    let start = b.create_block();
+    let fault = b.create_block();
     b.append_block_params_for_function_params(start);
     b.switch_to_block(start);
     let &[state, entry] = b.block_params(start) else { unreachable!("a chunk has two parameters") };
@@ -180,7 +184,8 @@ impl Translator<'_> {
             }
             Exit::Switch(index, targets) => {
                 let targets: Vec<_> = targets.iter().map(|&target| self.target(target)).collect();
-                let (index, last) = (self.word(*index), self.constant(targets.len() as u64 - 1));
+                let index = self.word(*index);
+                let last = self.constant(targets.len() as u64 - 1);
                 let index = self.b.ins().umin(index, last);
                 let index = self.b.ins().ireduce(I32, index);
                 self.jump_table(index, &targets);
@@ -197,8 +202,8 @@ impl Translator<'_> {
         let Some((&last, listed)) = targets.split_last() else { return };
         if targets.len() <= MAX_COMPARED {
             for (case, &target) in (0..).zip(listed) {
-                let (matches, other_cases) =
-                    (self.b.ins().icmp_imm_u(IntCC::Equal, index, case), self.b.create_block());
+                let matches = self.b.ins().icmp_imm_u(IntCC::Equal, index, case);
+                let other_cases = self.b.create_block();
                 self.b.ins().brif(matches, target, &[], other_cases, &[]);
                 self.b.switch_to_block(other_cases);
             }
@@ -237,7 +242,8 @@ impl Translator<'_> {
     }
 
     fn fail_if(&mut self, condition: clif::Value, value: clif::Value) {
-        let (arguments, fine) = (self.fault_arguments(value), self.b.create_block());
+        let arguments = self.fault_arguments(value);
+        let fine = self.b.create_block();
         self.b.ins().brif(condition, self.fault, &arguments, fine, &[]);
         self.b.seal_block(fine);
         self.b.switch_to_block(fine);
@@ -273,7 +279,8 @@ impl Translator<'_> {
                 return Some(self.binary(op, operands, block.as_constant(b)));
             }
             Inst::Choose(condition, a, b) => {
-                let (a, b) = (self.word(a), self.word(b));
+                let a = self.word(a);
+                let b = self.word(b);
                 return Some(self.b.ins().select(self.values[condition.index()], a, b));
             }
             Inst::FailIf(condition, _, value) => {
@@ -305,7 +312,8 @@ impl Translator<'_> {
             }
             Inst::MakeRoom(variable, held) => self.make_room(variable, held),
             Inst::Push(variable, value) => {
-                let (stash, value) = (self.stash(variable), self.word(value));
+                let stash = self.stash(variable);
+                let value = self.word(value);
                 self.push(stash, value);
             }
             Inst::Pop(variable) => {
@@ -321,7 +329,8 @@ impl Translator<'_> {
                 self.push(self.frames(), id);
             }
             Inst::DropFrames(count) => {
-                let (length, count) = (self.length(self.frames()), self.word(count));
+                let length = self.length(self.frames());
+                let count = self.word(count);
                 let length = self.b.ins().isub(length, count);
                 self.b.ins().store(MEMORY, length, self.state, word_offset(state::FRAME_COUNT));
             }
@@ -365,10 +374,8 @@ impl Translator<'_> {
             (BinaryOp::Gather, Some(mask)) => {
                 gather_steps(mask).fold(self.masked(a, mask), |bits, (moved, distance)| {
                     let moving = self.masked(bits, moved);
-                    let (staying, arrived) = (
-                        self.b.ins().bxor(bits, moving),
-                        self.b.ins().ushr_imm_u(moving, i64::from(distance)),
-                    );
+                    let staying = self.b.ins().bxor(bits, moving);
+                    let arrived = self.b.ins().ushr_imm_u(moving, i64::from(distance));
                     self.b.ins().bor(staying, arrived)
                 })
             }
@@ -376,10 +383,8 @@ impl Translator<'_> {
                 self.masked(a, low_ones(mask.count_ones())),
                 |bits, (moved, distance)| {
                     let moving = self.masked(bits, moved >> distance);
-                    let (staying, arrived) = (
-                        self.b.ins().bxor(bits, moving),
-                        self.b.ins().ishl_imm_u(moving, i64::from(distance)),
-                    );
+                    let staying = self.b.ins().bxor(bits, moving);
+                    let arrived = self.b.ins().ishl_imm_u(moving, i64::from(distance));
                     self.b.ins().bor(staying, arrived)
                 },
             ),
@@ -420,8 +425,9 @@ impl Translator<'_> {
     }
 
     fn address(&mut self, Element { array, base, index }: Element) -> (clif::Value, u32) {
-        let width = self.plan.ir.variables[array as usize].kind.width();
-        let (base, index) = (self.word(base), self.word(index));
+        let width = self.plan.ir.variables[array].kind.width();
+        let base = self.word(base);
+        let index = self.word(index);
         (self.indexed(base, index, width / 8), width)
     }
 
@@ -442,12 +448,12 @@ struct Stack {
 
 impl Translator<'_> {
     fn frames(&self) -> Stack {
-        let (items_offset, length_offset) =
-            (word_offset(state::FRAMES), word_offset(state::FRAME_COUNT));
+        let items_offset = word_offset(state::FRAMES);
+        let length_offset = word_offset(state::FRAME_COUNT);
         Stack { header: self.state, items_offset, length_offset, item: I32 }
     }
 
-    fn stash(&mut self, variable: u32) -> Stack {
+    fn stash(&mut self, variable: VariableId) -> Stack {
         let header = self.b.ins().load(I64, FIXED, self.state, word_offset(state::STASHES));
         let [items_offset, length_offset] = [Stash::ENTRIES_OFFSET, Stash::LENGTH_OFFSET]
             .map(|field| stash_offset(variable, field));
@@ -465,8 +471,8 @@ impl Translator<'_> {
 
     fn push(&mut self, stack: Stack, item: clif::Value) {
         let length = self.length(stack);
-        let (address, longer) =
-            (self.item_address(stack, length), self.b.ins().iadd_imm_s(length, 1));
+        let address = self.item_address(stack, length);
+        let longer = self.b.ins().iadd_imm_s(length, 1);
         self.b.ins().store(MEMORY, item, address, 0);
         self.b.ins().store(MEMORY, longer, stack.header, stack.length_offset);
     }
@@ -478,7 +484,7 @@ impl Translator<'_> {
         self.b.ins().load(stack.item, MEMORY, address, 0)
     }
 
-    fn make_room(&mut self, variable: u32, held: u8) {
+    fn make_room(&mut self, variable: VariableId, held: u8) {
         let stash = self.stash(variable);
         let length = self.length(stash);
         let needed = self.b.ins().iadd_imm_s(length, i64::from(held));
@@ -489,12 +495,13 @@ impl Translator<'_> {
             stash_offset(variable, Stash::CAPACITY_OFFSET),
         );
         let has_room = self.b.ins().icmp(IntCC::UnsignedLessThan, needed, capacity);
-        let (grow, done) = (self.b.create_block(), self.b.create_block());
+        let grow = self.b.create_block();
+        let done = self.b.create_block();
         self.b.ins().brif(has_room, done, &[], grow, &[]);
         self.b.switch_to_block(grow);
         self.b.seal_block(grow);
         self.b.set_cold_block(grow);
-        let index = self.constant(variable.into());
+        let index = self.constant(variable.as_u32().into());
         self.call(Service::GrowStash, &[index]);
         self.b.current_block().into_iter().for_each(|grown| self.b.set_cold_block(grown));
         self.b.ins().jump(done, &[]);
@@ -503,6 +510,6 @@ impl Translator<'_> {
     }
 }
 
-fn stash_offset(variable: u32, field: usize) -> i32 {
-    (variable as usize * size_of::<Stash>() + field) as i32
+fn stash_offset(variable: VariableId, field: usize) -> i32 {
+    (variable.index() * size_of::<Stash>() + field) as i32
 }

@@ -2,8 +2,8 @@
 
 use crate::{Cpu, Options, Outcome, optimized_ir};
 use schrodie_check::Program;
-use schrodie_codegen::Executable;
 pub use schrodie_codegen::Listing;
+use schrodie_codegen::{Executable, Platform};
 use schrodie_interp::Interpreter;
 use schrodie_opt::Level;
 use schrodie_runtime::{Failure, Io, Settings};
@@ -12,14 +12,15 @@ use schrodie_syntax::{Diagnostic, ErrorCode};
 /// An object file that defines `main`, to link with the runtime's.
 pub fn object(program: &Program, options: &Options) -> Outcome<Vec<u8>> {
     let ir = optimized_ir(program, options);
-    schrodie_codegen::object(ir, program, for_codegen(options, Cpu::Baseline)).map_err(failed)
+    let platform = platform(options, Cpu::Baseline)?;
+    schrodie_codegen::object(ir, &platform, for_codegen(options)).map_err(failed)
 }
 
 /// The code of [`object`], as text.
 pub fn listing(program: &Program, options: &Options, kind: Listing) -> Outcome<String> {
     let ir = optimized_ir(program, options);
-    let options = for_codegen(options, Cpu::Baseline);
-    schrodie_codegen::listing(ir, program, options, kind).map_err(failed)
+    let platform = platform(options, Cpu::Baseline)?;
+    schrodie_codegen::listing(ir, &platform, for_codegen(options), kind).map_err(failed)
 }
 
 /// A program that is ready to run in this process, any number of times.
@@ -35,10 +36,10 @@ impl<'a> Runnable<'a> {
             return Ok(Self::Interpreted(program));
         }
         let ir = optimized_ir(program, options);
+        let platform = platform(options, Cpu::Native)?;
         // Line tables belong to an object file.
-        let options =
-            schrodie_codegen::Options { debug_info: false, ..for_codegen(options, Cpu::Native) };
-        let executable = Executable::compile(ir, program, options).map_err(failed)?;
+        let options = schrodie_codegen::Options { debug_info: false, ..for_codegen(options) };
+        let executable = Executable::compile(ir, &platform, options).map_err(failed)?;
         Ok(Self::Compiled(Box::new(executable)))
     }
 
@@ -51,10 +52,13 @@ impl<'a> Runnable<'a> {
     }
 }
 
-fn for_codegen(options: &Options, default_cpu: Cpu) -> schrodie_codegen::Options {
+fn platform(options: &Options, default_cpu: Cpu) -> Outcome<Platform> {
+    Platform::host(options.cpu.unwrap_or(default_cpu) == Cpu::Native).map_err(failed)
+}
+
+fn for_codegen(options: &Options) -> schrodie_codegen::Options {
     schrodie_codegen::Options {
         optimize: options.level() != Level::None,
-        native_cpu: options.cpu.unwrap_or(default_cpu) == Cpu::Native,
         debug_info: options.debug_info.unwrap_or(false),
     }
 }

@@ -3,7 +3,7 @@
 use crate::outline::Outline;
 use crate::{Files, Options, Outcome, ProgramSpec, Reader};
 use schrodie_check::{Analysis, Program, choose_dialect};
-use schrodie_ir::Ir;
+use schrodie_ir::Finished;
 use schrodie_syntax::{Code, SourceFile, Warning};
 use std::slice;
 
@@ -37,10 +37,8 @@ pub fn check_sources(
 }
 
 /// `program` must have been checked without errors.
-pub fn optimized_ir(program: &Program, options: &Options) -> Ir {
-    let mut ir = schrodie_ir::lower(program);
-    schrodie_opt::optimize(&mut ir, options.level());
-    ir
+pub fn optimized_ir(program: &Program, options: &Options) -> Finished {
+    schrodie_opt::optimize(schrodie_lower::lower(program), options.level())
 }
 
 /// The program's files and its libraries.

@@ -1,7 +1,7 @@
 //! Which statements run, and where control goes after each.
 
 use crate::{Interpreter, Interruption};
-use schrodie_check::{Op, Origin, Program, StatementId, Toggle};
+use schrodie_check::{Control, Op, Program, StatementId, Toggle, Trigger};
 use schrodie_runtime::{Trap, TrapKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,62 +30,71 @@ impl Interpreter<'_> {
     pub(crate) fn advance(&mut self) -> Result<Step, Interruption> {
         let id = self.current;
         let statement = &self.program.statements[id];
-        if let Op::ComeFrom { .. } = statement.op {
-            if !statement.is_claim() {
+        if let Op::Control(Control::ComeFrom { .. }) = statement.op {
+            if !statement.is_static_taker() {
                 self.toggle(id);
             }
             return self.finish(id);
         }
-        let mut jump = None;
+        let mut transfer = Transfer::Finish;
         if self.is_enabled(id)? {
             match &statement.op {
-                Op::Unparsable(_) => return trap(TrapKind::Unparsable, 0),
-                Op::Overflow(result) => {
-                    return trap(TrapKind::LibraryOverflow, self.scalars[*result]);
-                }
-                Op::GiveUp => return Ok(Step::Ended),
-                Op::TryAgain => jump = Some(Jump::Restart),
-                Op::Next(target) => jump = Some(Jump::Next(*target)),
-                Op::ThornNext(arms) => {
-                    for &(cat_box, target) in arms {
-                        if self.cat_remains(cat_box)? {
-                            jump = Some(Jump::Next(target));
-                            break;
-                        }
-                    }
-                }
-                Op::Resume { count, strict } => {
-                    jump = Some(Jump::Resume(self.count(count)?, *strict))
-                }
-                Op::Forget(count) => {
-                    let count = self.count(count)? as usize;
-                    self.stack.truncate(self.stack.len().saturating_sub(count));
-                }
-                Op::Abstain(count, target) => {
-                    let added = count.as_ref().map(|count| self.count(count)).transpose()?;
-                    for other in self.program.targets(id, target) {
-                        let count = &mut self.abstentions[other];
-                        *count = added.map_or((*count).max(1), |added| count.saturating_add(added));
-                    }
-                }
-                Op::Reinstate(target) => {
-                    for other in self.program.targets(id, target) {
-                        self.abstentions[other] = self.abstentions[other].saturating_sub(1);
-                    }
-                }
-                op => self.execute(op)?,
+                Op::Control(control) => transfer = self.control(id, control)?,
+                Op::Data(data) => self.execute(data)?,
             }
         }
         self.toggle(id);
-        match jump {
-            None => self.finish(id),
-            Some(Jump::Restart) => self.go_to(Program::START),
-            Some(Jump::Next(target)) => {
+        match transfer {
+            Transfer::Finish => self.finish(id),
+            Transfer::End => Ok(Step::Ended),
+            Transfer::Restart => self.go_to(Program::START),
+            Transfer::Next(target) => {
                 self.push(NextEntry { site: id, has_finished: false })?;
                 self.go_to(target)
             }
-            Some(Jump::Resume(count, strict)) => self.resume(count, strict),
+            Transfer::Resume(count, strict) => self.resume(count, strict),
         }
+    }
+
+    fn control(&mut self, id: StatementId, control: &Control) -> Result<Transfer, Interruption> {
+        match control {
+            Control::Unparsable(_) => return trap(TrapKind::Unparsable, 0),
+            Control::Overflow(result) => {
+                return trap(TrapKind::LibraryOverflow, self.scalars[*result]);
+            }
+            Control::GiveUp => return Ok(Transfer::End),
+            Control::TryAgain => return Ok(Transfer::Restart),
+            Control::Next(target) => return Ok(Transfer::Next(*target)),
+            Control::ThornNext(arms) => {
+                for &(cat_box, target) in arms {
+                    if self.cat_remains(cat_box)? {
+                        return Ok(Transfer::Next(target));
+                    }
+                }
+            }
+            Control::Resume { count, strict } => {
+                return Ok(Transfer::Resume(self.count(count)?, *strict));
+            }
+            Control::Forget(count) => {
+                let kept = (self.stack.len() as u64).saturating_sub(self.count(count)?);
+                self.stack.truncate(kept as usize);
+            }
+            Control::Abstain(count, target) => {
+                let added = count.as_ref().map(|count| self.count(count)).transpose()?;
+                for other in self.program.targets(id, target) {
+                    let count = &mut self.abstentions[other];
+                    *count = added.map_or((*count).max(1), |added| count.saturating_add(added));
+                }
+            }
+            Control::Reinstate(target) => {
+                for other in self.program.targets(id, target) {
+                    self.abstentions[other] = self.abstentions[other].saturating_sub(1);
+                }
+            }
+            // It acts when another statement finishes.
+            Control::ComeFrom { .. } => {}
+        }
+        Ok(Transfer::Finish)
     }
 
     fn go_to(&mut self, id: StatementId) -> Result<Step, Interruption> {
@@ -136,23 +145,25 @@ impl Interpreter<'_> {
     /// Offers a finished statement to the `COME FROM`s.
     fn finish(&mut self, id: StatementId) -> Result<Step, Interruption> {
         let program = self.program;
-        let (mut taker, mut fired) = (None, 0);
+        let mut taker = None;
+        let mut fired = 0;
         for candidate in
-            program.statements[id].claimed_by.into_iter().chain(program.watchers_of(id))
+            program.statements[id].static_taker.into_iter().chain(program.dynamic_takers_of(id))
         {
             self.current = candidate;
             let statement = &program.statements[candidate];
             let matches = match &statement.op {
-                Op::ComeFrom { origin: Origin::Computed(label), .. } => {
+                Op::Control(Control::ComeFrom { trigger: Trigger::Computed(label), .. }) => {
                     let label = self.count(label)?;
                     program.statements[id].label.is_some_and(|own| own.0 == label)
                 }
                 _ => true,
             };
             if matches && self.is_enabled(candidate)? {
-                (taker, fired) = (Some(candidate), fired + 1);
+                taker = Some(candidate);
+                fired += 1;
             }
-            if statement.is_claim() {
+            if statement.is_static_taker() {
                 self.toggle(candidate);
             }
         }
@@ -163,7 +174,7 @@ impl Interpreter<'_> {
         if fired > 1 {
             return trap(TrapKind::ComeFromClash, 0);
         }
-        if let Op::ComeFrom { pushes: true, .. } = program.statements[taker].op {
+        if let Op::Control(Control::ComeFrom { pushes: true, .. }) = program.statements[taker].op {
             self.push(NextEntry { site: id, has_finished: true })?;
         }
         self.current = taker;
@@ -174,14 +185,18 @@ impl Interpreter<'_> {
         self.current = id;
         match self.program.successor(id) {
             Some(next) => self.go_to(next),
-            None if matches!(self.program.statements[id].op, Op::TryAgain) => Ok(Step::Ended),
+            None if matches!(self.program.statements[id].op, Op::Control(Control::TryAgain)) => {
+                Ok(Step::Ended)
+            }
             None => trap(TrapKind::FellOff, 0),
         }
     }
 }
 
 /// A transfer of control that waits until the statement's own `ONCE` or `AGAIN` has been applied.
-enum Jump {
+enum Transfer {
+    Finish,
+    End,
     Restart,
     Next(StatementId),
     Resume(u64, bool),

@@ -2,7 +2,7 @@
 
 use crate::{Interpreter, Interruption};
 use cranelift_entity::EntityRef;
-use schrodie_check::{Expr, ExprKind, Input, Op, Output, Place, VariableId, apply_unary};
+use schrodie_check::{Data, Expr, ExprKind, Input, Output, Place, VariableId, apply_unary};
 use schrodie_runtime::{Failure, Trap, TrapKind, bits};
 
 impl Interpreter<'_> {
@@ -90,26 +90,26 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    pub(crate) fn execute(&mut self, op: &Op) -> Result<(), Interruption> {
+    pub(crate) fn execute(&mut self, op: &Data) -> Result<(), Interruption> {
         let is_array = |variable: VariableId| self.program.variables[variable].kind.is_array();
         match op {
-            Op::Assign(stores) => {
+            Data::Assign(stores) => {
                 for (value, place) in stores {
                     let value = self.value(value)?;
                     self.store(value, place)?;
                 }
             }
-            Op::Dimension(array, extents) => {
+            Data::Dimension(array, extents) => {
                 for extent in extents {
                     let extent = self.count(extent)?;
                     self.machine.add_extent(extent)?;
                 }
                 self.machine.dimension(array.index(), self.ignored[*array])?;
             }
-            Op::Turn { to, from, turn } => {
+            Data::Turn { to, from, turn } => {
                 self.machine.turn_array(to.index(), from.index(), *turn, self.ignored[*to])?;
             }
-            Op::Stash(variables) => {
+            Data::Stash(variables) => {
                 for &variable in variables {
                     if is_array(variable) {
                         self.machine.stash_array(variable.index())?;
@@ -118,7 +118,7 @@ impl Interpreter<'_> {
                     }
                 }
             }
-            Op::Retrieve(variables) => {
+            Data::Retrieve(variables) => {
                 for &variable in variables {
                     if is_array(variable) {
                         self.machine.retrieve_array(variable.index(), self.ignored[variable])?;
@@ -130,9 +130,12 @@ impl Interpreter<'_> {
                     }
                 }
             }
-            Op::Ignore(variables) => variables.iter().for_each(|&v| self.ignored[v] = true),
-            Op::Remember(variables) => variables.iter().for_each(|&v| self.ignored[v] = false),
-            Op::ReadOut { items, numerals, skip_nul } => {
+            Data::Ignore(variables) | Data::Remember(variables) => {
+                for &variable in variables {
+                    self.ignored[variable] = matches!(op, Data::Ignore(_));
+                }
+            }
+            Data::ReadOut { items, numerals, skip_nul } => {
                 for item in items {
                     match item {
                         Output::Text(array) => self.machine.write_text(array.index(), *skip_nul)?,
@@ -143,7 +146,7 @@ impl Interpreter<'_> {
                     }
                 }
             }
-            Op::WriteIn { items, width } => {
+            Data::WriteIn { items, width } => {
                 for item in items {
                     match item {
                         Input::Text(array) => {
@@ -156,12 +159,12 @@ impl Interpreter<'_> {
                     }
                 }
             }
-            Op::Entangle(boxes) => {
+            Data::Entangle(boxes) => {
                 for other in boxes {
                     self.machine.entangle(boxes[0].index(), other.index())?;
                 }
             }
-            _ => {}
+            Data::Nothing => {}
         }
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! Instructions and exits.
 
-use crate::{BlockId, FrameId, SlotId, TrapId, Value};
+use crate::{BlockId, FrameId, SlotId, TrapId, Value, VariableId};
+use schrodie_runtime::Service;
 use schrodie_runtime::bits;
-use schrodie_runtime::native::Service;
 use std::slice;
 
 pub const MAX_ARGUMENTS: usize = 5;
@@ -97,7 +97,7 @@ impl BinaryOp {
 /// An element of an array, whose index has been checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Element {
-    pub array: u32,
+    pub array: VariableId,
     pub base: Value,
     pub index: Value,
 }
@@ -119,11 +119,11 @@ pub enum Inst {
     Load(Element),
     Store(Element, Value),
     /// Makes room on a variable's stash for one entry, beyond this many that are held in slots.
-    MakeRoom(u32, u8),
+    MakeRoom(VariableId, u8),
     /// Pushes onto a variable's stash, which has room.
-    Push(u32, Value),
+    Push(VariableId, Value),
     /// Pops a variable's stash, or fails with E436.
-    Pop(u32),
+    Pop(VariableId),
     FrameCount,
     PushFrame(FrameId),
     /// Drops this many frames, which exist.
@@ -140,21 +140,25 @@ impl Inst {
     }
 
     pub fn map_operands(mut self, mut map: impl FnMut(Value) -> Value) -> Self {
-        let mut update = |operand: &mut Value| *operand = map(*operand);
         match &mut self {
             Self::Set(_, a) | Self::Unary(_, a) | Self::Push(_, a) | Self::DropFrames(a) => {
-                update(a)
+                *a = map(*a)
             }
             Self::Binary(_, a, b)
             | Self::FailIf(a, _, b)
             | Self::Load(Element { base: a, index: b, .. }) => {
-                [a, b].into_iter().for_each(update);
+                *a = map(*a);
+                *b = map(*b);
             }
             Self::Choose(a, b, c) | Self::Store(Element { base: a, index: b, .. }, c) => {
-                [a, b, c].into_iter().for_each(update);
+                *a = map(*a);
+                *b = map(*b);
+                *c = map(*c);
             }
             Self::Call(service, arguments) => {
-                arguments[..service.arity()].iter_mut().for_each(update)
+                for argument in &mut arguments[..service.arity()] {
+                    *argument = map(*argument);
+                }
             }
             Self::Const(_) | Self::Get(_) | Self::MakeRoom(..) | Self::Pop(_) => {}
             Self::FrameCount | Self::PushFrame(_) | Self::PopFrame => {}

@@ -1,4 +1,4 @@
-//! The control-flow IR, with its text form, its verifier, and lowering into it.
+//! The control-flow IR, with its text form, its verifier, and the analyses that passes share.
 //!
 //! Every value is a 64-bit word that is defined once and used only in its own block. What outlives
 //! a block goes through a slot. So a block can be copied, merged or moved to another function with
@@ -10,15 +10,16 @@
 mod graph;
 mod inst;
 mod liveness;
-mod lower;
+mod source_map;
 mod text;
 mod verify;
 
 pub use inst::{BinaryOp, Element, Exit, Inst, MAX_ARGUMENTS, UnaryOp};
 pub use liveness::{Liveness, SlotSet};
-pub use lower::{lower, lower_expression};
+pub use schrodie_syslib::Kernel;
+pub use source_map::SourceMap;
 pub use text::parse;
-pub use verify::verify;
+pub use verify::{Finished, verify};
 
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
@@ -29,7 +30,7 @@ use std::ops::Index;
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident = $prefix:literal,)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(u32);
         entity_impl!($name, $prefix);
     )*};
@@ -43,6 +44,9 @@ ids! {
     TrapId = "trap",
     CallId = "call",
     FrameId = "frame",
+    /// These two are numbered as in the checked program.
+    StatementId = "s",
+    VariableId = "$",
 }
 
 #[derive(Clone, Default)]
@@ -50,21 +54,33 @@ pub struct Ir {
     /// The first is the entry, and nothing jumps to it.
     pub blocks: PrimaryMap<BlockId, Block>,
     pub slots: PrimaryMap<SlotId, Slot>,
-    /// The names of the variables that instructions refer to by index.
-    pub variables: Vec<Variable>,
+    pub variables: PrimaryMap<VariableId, Variable>,
     pub traps: PrimaryMap<TrapId, Trap>,
     trap_ids: FxHashMap<Trap, TrapId>,
     pub calls: PrimaryMap<CallId, Call>,
     /// The newest of the NEXT entries that each frame stands for.
     pub frames: PrimaryMap<FrameId, CallId>,
-    /// The entries of the bundled library's named routines, until intrinsics have been chosen.
-    pub routines: Vec<(String, BlockId)>,
+    /// The bundled library's kernels that can be called. The first change to the blocks drops them.
+    pub kernels: Vec<KernelCode>,
     pub next_limit: u32,
+    /// The most entries that the NEXT stack can have, with the bundled library's own.
+    pub stack_capacity: u32,
+    pub source_map: SourceMap,
+}
+
+/// Where a kernel starts, and the slots that it communicates through.
+#[derive(Clone, Copy)]
+pub struct KernelCode {
+    pub kernel: Kernel,
+    pub entry: BlockId,
+    pub operands: [SlotId; 2],
+    pub results: [SlotId; 2],
 }
 
 /// A mutable word that starts at 0 and always fits in `width` bits.
 #[derive(Clone)]
 pub struct Slot {
+    /// Only for the text form.
     pub name: String,
     pub width: u32,
 }
@@ -72,14 +88,14 @@ pub struct Slot {
 /// A NEXT entry that is known at compile time, on top of an older one.
 #[derive(Clone, Copy)]
 pub struct Call {
-    pub statement: u32,
+    pub statement: StatementId,
     pub older: Option<CallId>,
 }
 
 /// Whom to blame: a statement, and the NEXT entries that exist there but are in no frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Origin {
-    pub statement: u32,
+    pub statement: StatementId,
     pub calls: PackedOption<CallId>,
 }
 
@@ -95,10 +111,6 @@ impl Ir {
 
     pub fn add_slot(&mut self, name: impl Into<String>, width: u32) -> SlotId {
         self.slots.push(Slot { name: name.into(), width })
-    }
-
-    pub fn find_slot(&self, name: &str) -> Option<SlotId> {
-        self.slots.iter().find(|(_, slot)| slot.name == name).map(|(id, _)| id)
     }
 
     pub fn trap(&mut self, trap: Trap) -> TrapId {

@@ -2,6 +2,35 @@
 
 use crate::{BinaryOp, Block, Exit, Inst, Ir, Origin, Value};
 use cranelift_entity::EntityRef;
+use std::ops::Deref;
+
+/// IR that is ready for code generation, and cannot be changed.
+///
+/// Code is run with no checks but those in its IR, so the back end takes nothing else.
+pub struct Finished(Ir);
+
+impl Finished {
+    /// The IR must come from a program, keep every rule, and have its NEXT stack resolved.
+    pub fn new(ir: Ir) -> Result<Self, String> {
+        require(!ir.source_map.spans.is_empty(), "the IR was not lowered from a program")?;
+        verify(&ir)?;
+        let is_resolved = !ir.blocks.values().any(|block| block.exit.uses_next_stack());
+        require(is_resolved, "the NEXT stack is not resolved")?;
+        Ok(Self(ir))
+    }
+
+    pub fn into_ir(self) -> Ir {
+        self.0
+    }
+}
+
+impl Deref for Finished {
+    type Target = Ir;
+
+    fn deref(&self) -> &Ir {
+        &self.0
+    }
+}
 
 /// Names the first broken rule and where it is broken.
 pub fn verify(ir: &Ir) -> Result<(), String> {
@@ -17,10 +46,11 @@ pub fn verify(ir: &Ir) -> Result<(), String> {
         "a frame has an unknown call",
     )?;
     require(
-        ir.routines.iter().all(|routine| ir.blocks.is_valid(routine.1)),
-        "a routine has no block",
+        ir.kernels.iter().all(|kernel| ir.blocks.is_valid(kernel.entry)),
+        "a kernel has no block",
     )?;
-    let (mut uses_next_stack, mut uses_frames) = (false, false);
+    let mut uses_next_stack = false;
+    let mut uses_frames = false;
     for (id, block) in &ir.blocks {
         for (value, inst) in block.iter() {
             verify_inst(ir, block, value).map_err(|rule| format!("{id}, {value}: {rule}"))?;
@@ -55,9 +85,11 @@ fn verify_inst(ir: &Ir, block: &Block, value: Value) -> Result<(), String> {
     let (inst, origin) = block.insts[value.index()];
     let mut operands = Vec::new();
     inst.for_each_operand(|operand| operands.push(operand));
-    operands.into_iter().try_for_each(|operand| verify_operand(block, operand, value.index()))?;
+    for operand in operands {
+        verify_operand(block, operand, value.index())?;
+    }
     verify_origin(ir, origin)?;
-    let kind_of = |variable: u32| ir.variables.get(variable as usize).map(|name| name.kind);
+    let kind_of = |variable| ir.variables.get(variable).map(|name| name.kind);
     match inst {
         Inst::Get(slot) | Inst::Set(slot, _) => {
             require(ir.slots.is_valid(slot), "the slot is unknown")
@@ -80,10 +112,9 @@ fn verify_inst(ir: &Ir, block: &Block, value: Value) -> Result<(), String> {
 }
 
 fn verify_exit(ir: &Ir, block: &Block) -> Result<(), String> {
-    block
-        .exit
-        .operand()
-        .map_or(Ok(()), |operand| verify_operand(block, operand, block.insts.len()))?;
+    if let Some(operand) = block.exit.operand() {
+        verify_operand(block, operand, block.insts.len())?;
+    }
     verify_origin(ir, block.exit_origin)?;
     for &target in block.exit.targets() {
         require(ir.blocks.is_valid(target), "a target is unknown")?;

@@ -1,7 +1,6 @@
-//! The verifier rejects each kind of broken IR, and the text form loses nothing.
+//! The verifier rejects each kind of broken IR.
 
-use schrodie_ir::{Inst, Ir, Value, parse, verify};
-use schrodie_syntax::SourceFile;
+use schrodie_ir::{Finished, Inst, Ir, Value, parse, verify};
 
 #[test]
 fn broken_rules_are_named() {
@@ -24,12 +23,16 @@ fn broken_rules_are_named() {
 }
 
 #[test]
-fn text_reads_back_as_it_was_printed() {
-    let source = "DO ,1 <- #2 BY #3 DO STASH .1 DO WRITE IN ,1 SUB #1 .1 PLEASE (1030) NEXT DO RETRIEVE .1 \
-        (1) DO ABSTAIN .1 FROM (1) DO %5 FORGET ::|1 DO COME FROM .2 PLEASE RESUME .1$.2";
-    let file = SourceFile::new("all.schrodie", source.into());
-    let analysis = schrodie_check::check(vec![file], Vec::new(), &Default::default());
-    assert!(!analysis.has_errors());
-    let text = schrodie_ir::lower(&analysis.program).to_string();
-    assert_eq!(parse(&text).unwrap().to_string(), text);
+fn only_resolved_ir_of_a_program_is_finished() {
+    let problem = |text, is_from_program| {
+        let mut ir = parse(text).unwrap();
+        if is_from_program {
+            ir.source_map.spans.push(Default::default());
+        }
+        Finished::new(ir).err()
+    };
+    assert!(problem("b0:\n halt", false).unwrap().contains("not lowered from a program"));
+    assert!(problem("b0:\n resume 1", true).unwrap().contains("not resolved"));
+    assert!(problem("b0:\n jump b7", true).unwrap().contains("a target is unknown"));
+    assert_eq!(problem("b0:\n halt", true), None);
 }

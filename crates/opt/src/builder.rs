@@ -6,7 +6,9 @@
 use crate::facts::Facts;
 use cranelift_entity::{EntityRef, PrimaryMap};
 use rustc_hash::FxHashMap;
-use schrodie_ir::{BinaryOp, Block, BlockId, Element, Exit, Inst, Ir, Slot, SlotId, Value};
+use schrodie_ir::{
+    BinaryOp, Block, BlockId, Element, Exit, Inst, Ir, Slot, SlotId, Value, VariableId,
+};
 use schrodie_runtime::Variable;
 use std::mem;
 
@@ -14,7 +16,7 @@ const REMEMBERED_ELEMENTS: usize = 16;
 
 pub struct Builder<'a> {
     slots: &'a PrimaryMap<SlotId, Slot>,
-    variables: &'a [Variable],
+    variables: &'a PrimaryMap<VariableId, Variable>,
     pub block: Block,
     facts: Vec<Facts>,
     numbered: FxHashMap<Inst, Value>,
@@ -87,7 +89,8 @@ impl Builder<'_> {
     }
 
     pub fn choose_constant(&mut self, condition: Value, if_so: u64, if_not: u64) -> Value {
-        let (if_so, if_not) = (self.constant(if_so), self.constant(if_not));
+        let if_so = self.constant(if_so);
+        let if_not = self.constant(if_not);
         self.add(Inst::Choose(condition, if_so, if_not))
     }
 

@@ -1,8 +1,10 @@
 //! What is known about a value: its bits and its range.
 
-use schrodie_ir::{BinaryOp, Inst, UnaryOp, Value};
+use cranelift_entity::PrimaryMap;
+use schrodie_ir::{BinaryOp, Inst, UnaryOp, Value, VariableId};
+use schrodie_runtime::Service;
+use schrodie_runtime::Variable;
 use schrodie_runtime::bits::{self, low_ones};
-use schrodie_runtime::native::Service;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Facts {
@@ -23,7 +25,8 @@ impl Facts {
 
     /// Lets the bits and the range sharpen each other.
     fn new(ones: u64, maybe: u64, min: u64, max: u64) -> Self {
-        let (min, max) = (min.max(ones), max.min(maybe));
+        let min = min.max(ones);
+        let max = max.min(maybe);
         // Only code that cannot run has an empty range, and anything is true of that.
         let min = min.min(max);
         let varying = low_ones(bit_length(min ^ max));
@@ -85,7 +88,7 @@ impl Facts {
     /// The facts of an instruction's value. Those of a `Get` are for the caller to supply.
     pub fn of(
         inst: Inst,
-        variables: &[schrodie_runtime::Variable],
+        variables: &PrimaryMap<VariableId, Variable>,
         operand: impl Fn(Value) -> Self,
     ) -> Self {
         match inst {
@@ -103,7 +106,7 @@ impl Facts {
                 None => operand(a).join(operand(b)),
             },
             Inst::Load(schrodie_ir::Element { array: variable, .. }) | Inst::Pop(variable) => {
-                Self::of_width(variables[variable as usize].kind.width())
+                Self::of_width(variables[variable].kind.width())
             }
             Inst::Call(Service::Chance | Service::CatRemains, _) => Self::of_width(1),
             Inst::Call(Service::ReadNumber, [width, ..]) => {
@@ -191,7 +194,8 @@ mod tests {
             [base, if random.bool() { base } else { base ^ random.u64(..) >> random.u32(..64) }]
         };
         for _ in 0..20_000 {
-            let (a, b) = (pair(), pair());
+            let a = pair();
+            let b = pair();
             let [about_a, about_b] = [a, b].map(|[x, y]| Facts::exactly(x).join(Facts::exactly(y)));
             for &op in BinaryOp::ALL {
                 let facts = Facts::binary(op, about_a, about_b);

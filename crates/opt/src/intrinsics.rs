@@ -4,45 +4,55 @@
 //! variables that no program can see, cannot fail, and its NEXT entries count toward nothing. The
 //! routines around the kernels stay as their source has them, so ignored results, flags and
 //! overflow errors need no second definition.
+//!
+//! The adder's 30 statements, for example, become:
+//!
+//! ```text
+//! v0 = get lib::10
+//! v1 = get lib::11
+//! v2 = add v0, v1
+//! v3 = lt v2, v0
+//! set lib::12, v2
+//! set lib::13, v3
+//! resume 1
+//! ```
 
 use schrodie_ir::BinaryOp::{self, Add, Div, Lt, Mul, Rem, Shl, Shr, Sub};
-use schrodie_ir::{Block, Exit, Inst, Ir, UnaryOp, Value};
-
-/// Computes `::12`, and perhaps `::13`, from `::10` and `::11`.
-type Kernel = fn(&mut Block, Value, Value) -> Vec<Value>;
-
-const KERNELS: &[(&str, Kernel)] = &[
-    ("SUM", |block, a, b| {
-        let sum = block.binary(Add, a, b);
-        vec![sum, block.binary(Lt, sum, a)]
-    }),
-    ("DIFF", |block, a, b| vec![block.binary(Sub, a, b), block.binary(Lt, a, b)]),
-    ("PRODUCT", |block, a, b| vec![block.binary(Mul, a, b)]),
-    ("QUOTIENT", |block, a, b| vec![block.binary(Div, a, b), block.binary(Rem, a, b)]),
-    ("ONES", |block, a, _| vec![block.push(Inst::Unary(UnaryOp::Popcount, a))]),
-    ("LEFT", |block, a, b| vec![shift(block, Shl, a, b)]),
-    ("RIGHT", |block, a, b| vec![shift(block, Shr, a, b)]),
-];
-
-fn shift(block: &mut Block, op: BinaryOp, value: Value, count: Value) -> Value {
-    let (is_short, shifted, zero) =
-        (block.binary_with(Lt, count, 64), block.binary(op, value, count), block.constant(0));
-    block.push(Inst::Choose(is_short, shifted, zero))
-}
+use schrodie_ir::{Block, Exit, Inst, Ir, Kernel, KernelCode, UnaryOp, Value};
+use std::mem;
 
 pub fn run(ir: &mut Ir) {
-    let [left, right, results @ ..] = ["lib::10", "lib::11", "lib::12", "lib::13"]
-        .map(|name| ir.find_slot(name).unwrap_or_else(|| ir.add_slot(name, 64)));
-    for (name, entry) in std::mem::take(&mut ir.routines) {
-        let Some((_, kernel)) = KERNELS.iter().find(|kernel| kernel.0 == name) else {
-            continue;
-        };
+    for KernelCode { kernel, entry, operands, results } in mem::take(&mut ir.kernels) {
         let block = &mut ir.blocks[entry];
         block.insts.clear();
-        let (a, b) = (block.push(Inst::Get(left)), block.push(Inst::Get(right)));
-        for (slot, value) in results.into_iter().zip(kernel(block, a, b)) {
+        let [a, b] = operands.map(|slot| block.push(Inst::Get(slot)));
+        for (slot, value) in results.into_iter().zip(compute(kernel, block, a, b)) {
             block.push(Inst::Set(slot, value));
         }
         block.exit = Exit::Resume { count: block.constant(1), strict: false, on_zero: None };
     }
+}
+
+/// The kernel's results, of which some have only one.
+fn compute(kernel: Kernel, block: &mut Block, a: Value, b: Value) -> Vec<Value> {
+    match kernel {
+        Kernel::Sum => {
+            let sum = block.binary(Add, a, b);
+            vec![sum, block.binary(Lt, sum, a)]
+        }
+        Kernel::Difference => vec![block.binary(Sub, a, b), block.binary(Lt, a, b)],
+        Kernel::Product => vec![block.binary(Mul, a, b)],
+        Kernel::Quotient => vec![block.binary(Div, a, b), block.binary(Rem, a, b)],
+        Kernel::Ones => vec![block.push(Inst::Unary(UnaryOp::Popcount, a))],
+        Kernel::ShiftLeft => vec![shift(block, Shl, a, b)],
+        Kernel::ShiftRight => vec![shift(block, Shr, a, b)],
+    }
+}
+
+/// The library's shifts give 0 from 64 bits up, where the IR's wrap round.
+fn shift(block: &mut Block, op: BinaryOp, value: Value, count: Value) -> Value {
+    let is_short = block.binary_with(Lt, count, 64);
+    let shifted = block.binary(op, value, count);
+    let zero = block.constant(0);
+    block.push(Inst::Choose(is_short, shifted, zero))
 }

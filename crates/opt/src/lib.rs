@@ -16,7 +16,7 @@ mod stack;
 mod stashes;
 mod tidy;
 
-use schrodie_ir::Ir;
+use schrodie_ir::{Finished, Ir};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
@@ -54,19 +54,20 @@ const OPTIMIZING: &[Pass] = &[
     PROPAGATE, DEAD_CODE, DEMANDED_BITS, TIDY,
 ];
 
-/// Runs the passes of `level`. Afterwards the NEXT stack is resolved, and the blocks are in
-/// reverse postorder. Builds with debug assertions verify the IR after every pass.
-pub fn optimize(ir: &mut Ir, level: Level) {
+/// Runs the passes of `level` on freshly lowered IR. Builds with debug assertions verify the IR
+/// after every pass.
+pub fn optimize(mut ir: Ir, level: Level) -> Finished {
     let passes = match level {
         Level::None => &[PLAIN_STACK, TIDY],
         Level::NoIntrinsics => &OPTIMIZING[1..],
         Level::Full => OPTIMIZING,
     };
-    debug_assert_eq!(schrodie_ir::verify(ir), Ok(()), "before the first pass");
+    debug_assert_eq!(schrodie_ir::verify(&ir), Ok(()), "before the first pass");
     for pass in passes {
-        (pass.run)(ir);
-        debug_assert_eq!(schrodie_ir::verify(ir), Ok(()), "after {}", pass.name);
+        (pass.run)(&mut ir);
+        debug_assert_eq!(schrodie_ir::verify(&ir), Ok(()), "after {}", pass.name);
     }
+    Finished::new(ir).expect("the passes keep the rules of the IR")
 }
 
 /// Rewrites mingles and selects as ordinary operators, and nothing else.

@@ -47,14 +47,16 @@ impl Builder<'_> {
     }
 
     fn through_choice(&mut self, op: BinaryOp, a: Value, b: Value) -> Option<Value> {
-        let (a, b) = (self.as_choice(a)?, self.as_choice(b)?);
+        let a = self.as_choice(a)?;
+        let b = self.as_choice(b)?;
         let condition =
             a.0.or(b.0).filter(|&condition| b.0.is_none_or(|other| other == condition))?;
         Some(self.choose_constant(condition, op.apply(a.1, b.1), op.apply(a.2, b.2)))
     }
 
     fn between_variables(&mut self, op: BinaryOp, a: Value, b: Value) -> Option<Value> {
-        let (about_a, about_b) = (self.facts(a), self.facts(b));
+        let about_a = self.facts(a);
+        let about_b = self.facts(b);
         match op {
             And | Or if a == b => Some(a),
             Xor | Sub | Ne | Lt if a == b => Some(self.constant(0)),

@@ -8,7 +8,7 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
-use schrodie_ir::{Block, BlockId, Inst, Ir, Origin, SlotId, Value};
+use schrodie_ir::{Block, BlockId, Inst, Ir, Origin, SlotId, Value, VariableId};
 use schrodie_runtime::FREE_STASH_ENTRIES;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -44,8 +44,8 @@ impl Holding {
 
 struct Stashes {
     /// Each handled variable with its slots, oldest entry first.
-    variables: Vec<(u32, Vec<SlotId>)>,
-    positions: FxHashMap<u32, usize>,
+    variables: Vec<(VariableId, Vec<SlotId>)>,
+    positions: FxHashMap<VariableId, usize>,
 }
 
 pub fn run(ir: &mut Ir) {
@@ -73,17 +73,17 @@ pub fn run(ir: &mut Ir) {
 
 impl Stashes {
     fn choose(ir: &mut Ir) -> Self {
-        let mut pushes = FxHashMap::<u32, usize>::default();
+        let mut pushes = FxHashMap::<VariableId, usize>::default();
         for (inst, _) in ir.blocks.values().flat_map(|block| &block.insts) {
             if let Inst::Push(variable, _) = *inst {
                 *pushes.entry(variable).or_default() += 1;
             }
         }
-        let mut ranked: Vec<u32> = pushes.keys().copied().collect();
+        let mut ranked: Vec<VariableId> = pushes.keys().copied().collect();
         ranked.sort_by_key(|variable| (Reverse(pushes[variable]), *variable));
         ranked.truncate(MAX_VARIABLES);
-        let mut slots_for = |variable: u32| {
-            let name = ir.variables[variable as usize];
+        let mut slots_for = |variable: VariableId| {
+            let name = ir.variables[variable];
             (0..MAX_HELD)
                 .map(|depth| ir.add_slot(format!("stash{name}/{depth}"), name.kind.width()))
                 .collect()
@@ -137,7 +137,8 @@ impl Stashes {
             block.exit_origin = origin;
             let mut inst = inst.map_operands(|operand| renamed[operand.index()]);
             if let Some(position) = self.position(&inst) {
-                let (holding, slots) = (&mut state[position], &self.variables[position].1);
+                let holding = &mut state[position];
+                let slots = &self.variables[position].1;
                 inst = match inst {
                     Inst::MakeRoom(..) if holding.rest_is_empty => Inst::Const(0),
                     Inst::MakeRoom(variable, _) => Inst::MakeRoom(variable, holding.held),

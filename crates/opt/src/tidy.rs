@@ -10,7 +10,7 @@ use std::mem;
 const MAX_MERGED_LENGTH: usize = 1000;
 
 pub fn run(ir: &mut Ir) {
-    ir.routines.clear();
+    ir.kernels.clear();
     bypass_empty_blocks(ir);
     let order = ir.reverse_postorder();
     let mut uses = SecondaryMap::<BlockId, u32>::new();

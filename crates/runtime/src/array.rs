@@ -6,7 +6,7 @@ use crate::memory::{Budget, exhausted};
 use alloc::alloc::{Layout, alloc_zeroed};
 use alloc::vec::Vec;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Array {
     extents: Vec<u64>,
     length: usize,
@@ -56,7 +56,8 @@ impl Array {
         self.length
     }
 
-    pub(crate) fn address(&mut self) -> u64 {
+    /// Where the elements start.
+    pub fn address(&mut self) -> u64 {
         self.words.as_mut_ptr() as u64
     }
 
@@ -81,7 +82,8 @@ impl Array {
         let columns = self.extents[self.extents.len() - 1] as usize;
         let rows = self.length / columns;
         (0..self.length).map(move |index| {
-            let (row, column) = (index / columns, index % columns);
+            let row = index / columns;
+            let column = index % columns;
             let row = if turn.flip { rows - 1 - row } else { row };
             let column = if turn.mirror { columns - 1 - column } else { column };
             let mut value = self.get(row * columns + column);

@@ -38,7 +38,8 @@ pub fn select_wide(value: u128, mask: u128) -> u128 {
 /// [`select`] for any processor. It moves one run of ones at a time.
 #[inline(never)]
 pub fn select_portable(value: u64, mut mask: u64) -> u64 {
-    let (mut packed, mut filled) = (0, 0);
+    let mut packed = 0;
+    let mut filled = 0;
     while mask != 0 {
         let start = mask.trailing_zeros();
         let length = (mask >> start).trailing_ones();
@@ -142,7 +143,8 @@ mod tests {
     fn select_undoes_mingle() {
         let mut random = Random::new(2);
         for _ in 0..10_000 {
-            let (left, right) = (random.bits(), random.bits());
+            let left = random.bits();
+            let right = random.bits();
             let mingled = mingle(left, right);
             assert_eq!(select_wide(mingled, mingle(u64::MAX, 0)), left.into());
             assert_eq!(select_by_bits(mingled, mingle(0, u64::MAX)), right.into());

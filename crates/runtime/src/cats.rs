@@ -14,13 +14,14 @@ pub enum Fate {
     Void,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Group {
     boxes: Vec<usize>,
     /// Counts the cats whose boxes have been refilled too: they still take part in the draw.
     cats: u64,
 }
 
+#[derive(Clone)]
 pub(crate) struct Cats {
     /// The value and fate of the cat in each box, by variable index.
     boxes: Vec<Option<(u64, Fate)>>,

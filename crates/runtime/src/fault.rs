@@ -1,10 +1,8 @@
 //! Why a program stops early.
 
-use crate::{Array, ErrorCode, Variable};
+use crate::ErrorCode;
 use alloc::boxed::Box;
-use alloc::format;
-use alloc::string::{String, ToString};
-use alloc::vec::Vec;
+use alloc::string::String;
 
 /// A run-time error, not yet tied to a statement.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -96,41 +94,8 @@ impl Trap {
     }
 
     pub fn subscript(variable: u32, rank: usize, axis: usize) -> Self {
-        let (rank, axis) = (rank as u32, axis as u32);
+        let rank = rank as u32;
+        let axis = axis as u32;
         Self { kind: TrapKind::Subscript, variable, rank, axis }
     }
-}
-
-pub(crate) fn undimensioned(name: Variable) -> Stop {
-    let cause = format!("{name} has no size yet; give it one first, as in `DO {name} <- #10`");
-    Stop::new(ErrorCode::BadSubscript, cause)
-}
-
-pub(crate) fn empty_stash(name: Variable) -> Stop {
-    Stop::new(ErrorCode::EmptyStash, format!("the stash of {name} is empty"))
-}
-
-pub(crate) fn bad_subscript(name: Variable, array: Option<&Array>, trap: Trap, value: u64) -> Stop {
-    let Some(array) = array else {
-        return undimensioned(name);
-    };
-    let (rank, shape) = (array.extents().len(), shape(array.extents()));
-    let cause = if rank != trap.rank as usize {
-        let subscripts = if rank == 1 { "subscript" } else { "subscripts" };
-        format!("{name} has size {shape}, so it takes {rank} {subscripts}, not {}", trap.rank)
-    } else {
-        let (place, extent) = (trap.axis + 1, array.extents()[trap.axis as usize]);
-        let range = format!("must be from 1 to {extent}");
-        format!("subscript {place} is {value}, but {range}: {name} has size {shape}")
-    };
-    Stop::new(ErrorCode::BadSubscript, cause)
-}
-
-pub(crate) fn shape(extents: &[u64]) -> String {
-    const SHOWN: usize = 8;
-    let mut parts: Vec<_> = extents.iter().take(SHOWN).map(u64::to_string).collect();
-    if extents.len() > SHOWN {
-        parts.push("…".into());
-    }
-    parts.join(" BY ")
 }

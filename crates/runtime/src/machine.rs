@@ -3,94 +3,71 @@
 //! Variables are addressed by their index in the list given to [`Machine::new`]. The caller keeps
 //! the `IGNORE` flags, and passes `ignored` where one matters.
 
-use crate::cats::Cats;
-use crate::fault::{bad_subscript, empty_stash, shape, undimensioned};
+use crate::explain::{empty_stash, shape, undimensioned};
 use crate::memory::{Budget, exhausted};
 use crate::random::Random;
+use crate::store::{ArrayVariable, Store};
 use crate::streams::Streams;
-use crate::{Array, ErrorCode, Fate, Io, Location, Numerals, Stash, Stop, Trap, TrapKind, Turn};
-use crate::{Variable, VariableKind};
+use crate::{
+    Array, ErrorCode, Fate, Io, Location, Numerals, Settings, Stash, Stop, Trap, Turn, Variable,
+};
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::vec::Vec;
 use core::mem;
 
-/// What the environment decides about a run.
-#[derive(Clone, Copy, Debug)]
-pub struct Settings {
-    pub seed: u64,
-    /// The bytes that arrays and stashes may take.
-    pub memory_limit: u64,
-}
-
-impl Settings {
-    pub fn with_seed(seed: u64) -> Self {
-        Self { seed, memory_limit: 2 << 30 }
-    }
-}
-
-#[derive(Default)]
-struct ArrayVariable {
-    current: Option<Array>,
-    stash: Vec<Option<Array>>,
-}
-
 /// What a stashed array costs even when it has no shape.
 const STASHED_ARRAY_BYTES: u64 = 2 * size_of::<Option<Array>>() as u64;
 
 pub struct Machine<'io> {
-    names: Vec<Variable>,
-    /// All ones is `VOID` only in a program that has a box.
-    has_boxes: bool,
-    arrays: Vec<ArrayVariable>,
-    pub(crate) stashes: Vec<Stash>,
+    store: Store,
+    world: World<'io>,
+    /// The sizes of the array that is about to be made.
     pending_extents: Vec<u64>,
-    cats: Cats,
-    budget: Budget,
-    random: Random,
+}
+
+/// What a run has only one of, whatever becomes of its variables.
+struct World<'io> {
     streams: Streams<'io>,
+    random: Random,
+    budget: Budget,
 }
 
 impl<'io> Machine<'io> {
     pub fn new(names: Vec<Variable>, io: impl Io + 'io, settings: Settings) -> Self {
-        Self {
-            has_boxes: names.iter().any(|name| name.kind == VariableKind::CatBox),
-            arrays: names.iter().map(|_| ArrayVariable::default()).collect(),
-            stashes: names.iter().map(|_| Stash::new()).collect(),
-            pending_extents: Vec::new(),
-            cats: Cats::new(names.len()),
-            budget: Budget::new(settings.memory_limit),
-            random: Random::new(settings.seed),
+        let world = World {
             streams: Streams::new(Box::new(io)),
-            names,
-        }
+            random: Random::new(settings.seed),
+            budget: Budget::new(settings.memory_limit),
+        };
+        Self { store: Store::new(names), world, pending_extents: Vec::new() }
     }
 
     pub fn chance(&mut self, percent: u8) -> bool {
-        self.random.below(100) < percent.into()
+        self.world.random.below(100) < percent.into()
     }
 
     pub fn write_number(&mut self, value: u128, numerals: Numerals) -> Result<(), Stop> {
-        if self.has_boxes && value == u64::MAX.into() {
+        if self.store.has_boxes && value == u64::MAX.into() {
             let cause = "the value is VOID: a cat that did not remain cannot be printed";
             return Err(Stop::new(ErrorCode::VoidPrinted, cause));
         }
-        self.streams.write_number(value, numerals)
+        self.world.streams.write_number(value, numerals)
     }
 
     pub fn read_number(&mut self, width: u32) -> Result<u64, Stop> {
-        self.streams.read_number(width)
+        self.world.streams.read_number(width)
     }
 
     pub fn write_text(&mut self, array: usize, skip_nul: bool) -> Result<(), Stop> {
-        let text = as_text(self.names[array], &mut self.arrays[array])?;
-        self.streams.write_tape(text, skip_nul)
+        let text = as_text(self.store.names[array], &mut self.store.arrays[array])?;
+        self.world.streams.write_tape(text, skip_nul)
     }
 
     pub fn read_text(&mut self, array: usize, ignored: bool) -> Result<(), Stop> {
-        let text = as_text(self.names[array], &mut self.arrays[array])?;
+        let text = as_text(self.store.names[array], &mut self.store.arrays[array])?;
         for index in 0..text.length() {
-            let element = self.streams.read_tape()?;
+            let element = self.world.streams.read_tape()?;
             if !ignored {
                 text.set(index, element);
             }
@@ -99,11 +76,11 @@ impl<'io> Machine<'io> {
     }
 
     pub fn array(&self, array: usize) -> Option<&Array> {
-        self.arrays[array].current.as_ref()
+        self.store.arrays[array].current.as_ref()
     }
 
     pub fn array_mut(&mut self, array: usize) -> Option<&mut Array> {
-        self.arrays[array].current.as_mut()
+        self.store.arrays[array].current.as_mut()
     }
 
     /// The extent of `axis` if the array has `rank` axes, and otherwise 0, which no subscript fits.
@@ -127,15 +104,16 @@ impl<'io> Machine<'io> {
         let extents = mem::take(&mut self.pending_extents);
         if !ignored {
             self.replace_array(array, None);
-            let new = Array::new(extents, self.names[array].kind.width(), &mut self.budget)?;
+            let new =
+                Array::new(extents, self.store.names[array].kind.width(), &mut self.world.budget)?;
             self.replace_array(array, Some(new));
         }
         Ok(())
     }
 
     fn replace_array(&mut self, array: usize, new: Option<Array>) {
-        if let Some(old) = mem::replace(&mut self.arrays[array].current, new) {
-            old.release(&mut self.budget);
+        if let Some(old) = mem::replace(&mut self.store.arrays[array].current, new) {
+            old.release(&mut self.world.budget);
         }
     }
 
@@ -146,7 +124,8 @@ impl<'io> Machine<'io> {
         turn: Turn,
         ignored: bool,
     ) -> Result<(), Stop> {
-        let (name, kind) = (self.names[from], self.names[to].kind);
+        let name = self.store.names[from];
+        let kind = self.store.names[to].kind;
         let source = self.array(from).ok_or_else(|| undimensioned(name))?;
         let extents = source.extents().to_vec();
         if extents.len() > 2 {
@@ -155,69 +134,76 @@ impl<'io> Machine<'io> {
             return Err(Stop::new(ErrorCode::Hypercube, cause));
         }
         if let Some(wide) = source.turned(turn).find(|&value| value > kind.max_value()) {
-            return Err(self.too_wide(to, wide));
+            return Err(self.store.too_wide(to, wide));
         }
         if !ignored {
-            let mut new = Array::new(extents, kind.width(), &mut self.budget)?;
+            let mut new = Array::new(extents, kind.width(), &mut self.world.budget)?;
             let turned = self.array(from).into_iter().flat_map(|source| source.turned(turn));
-            turned.enumerate().for_each(|(index, value)| new.set(index, value));
+            for (index, value) in turned.enumerate() {
+                new.set(index, value);
+            }
             self.replace_array(to, Some(new));
         }
         Ok(())
     }
 
     pub fn stashed_arrays(&self, array: usize) -> &[Option<Array>] {
-        &self.arrays[array].stash
+        &self.store.arrays[array].stash
     }
 
     pub fn stash_array(&mut self, array: usize) -> Result<(), Stop> {
-        let ArrayVariable { current, stash } = &mut self.arrays[array];
-        self.budget.charge(STASHED_ARRAY_BYTES)?;
+        let ArrayVariable { current, stash } = &mut self.store.arrays[array];
+        self.world.budget.charge(STASHED_ARRAY_BYTES)?;
         stash.try_reserve(1).map_err(|_| exhausted())?;
-        stash.push(current.as_ref().map(|a| a.duplicate(&mut self.budget)).transpose()?);
+        stash.push(current.as_ref().map(|a| a.duplicate(&mut self.world.budget)).transpose()?);
         Ok(())
     }
 
     pub fn retrieve_array(&mut self, array: usize, ignored: bool) -> Result<(), Stop> {
-        let popped = self.arrays[array].stash.pop();
-        let popped = popped.ok_or_else(|| empty_stash(self.names[array]))?;
-        self.budget.refund(STASHED_ARRAY_BYTES);
+        let popped = self.store.arrays[array].stash.pop();
+        let popped = popped.ok_or_else(|| empty_stash(self.store.names[array]))?;
+        self.world.budget.refund(STASHED_ARRAY_BYTES);
         if !ignored {
             self.replace_array(array, popped);
         } else if let Some(discarded) = popped {
-            discarded.release(&mut self.budget);
+            discarded.release(&mut self.world.budget);
         }
         Ok(())
     }
 
     pub fn stashed_scalars(&self, scalar: usize) -> &[u64] {
-        self.stashes[scalar].entries()
+        self.store.stashes[scalar].entries()
     }
 
     pub fn stash_scalar(&mut self, scalar: usize, value: u64) -> Result<(), Stop> {
-        self.stashes[scalar].push(value, &mut self.budget)
+        self.store.stashes[scalar].push(value, &mut self.world.budget)
     }
 
     pub fn retrieve_scalar(&mut self, scalar: usize) -> Result<u64, Stop> {
-        self.stashes[scalar].pop().ok_or_else(|| empty_stash(self.names[scalar]))
+        self.store.stashes[scalar].pop().ok_or_else(|| empty_stash(self.store.names[scalar]))
     }
 
-    pub(crate) fn grow_stash(&mut self, scalar: usize) -> Result<(), Stop> {
-        self.stashes[scalar].grow(&mut self.budget)
+    /// The scalars' stashes, which compiled code pushes and pops by itself.
+    pub fn stashes_mut(&mut self) -> &mut [Stash] {
+        &mut self.store.stashes
+    }
+
+    pub fn grow_stash(&mut self, scalar: usize) -> Result<(), Stop> {
+        self.store.stashes[scalar].grow(&mut self.world.budget)
     }
 
     pub fn fill_box(&mut self, cat_box: usize, value: u64) {
-        self.cats.fill(cat_box, value);
+        self.store.cats.fill(cat_box, value);
     }
 
     /// The value and fate of a cat, without observing it. `None` if the box was never filled.
     pub fn peek_box(&self, cat_box: usize) -> Option<(u64, Fate)> {
-        self.cats.peek(cat_box)
+        self.store.cats.peek(cat_box)
     }
 
     fn cat(&self, cat_box: usize) -> Result<(u64, Fate), Stop> {
         self.peek_box(cat_box).ok_or_else(|| {
-            let name = self.names[cat_box];
+            let name = self.store.names[cat_box];
             let cause = format!("{name} has no cat yet; fill it first, as in `DO {name} <- #1`");
             Stop::new(ErrorCode::BadVariable, cause)
         })
@@ -227,95 +213,30 @@ impl<'io> Machine<'io> {
         let group = |cat_box| match self.cat(cat_box)? {
             (_, Fate::Unobserved { group }) => Ok(group),
             _ => {
-                let cause = format!("the cat in {} has been observed already", self.names[cat_box]);
+                let cause =
+                    format!("the cat in {} has been observed already", self.store.names[cat_box]);
                 Err(Stop::new(ErrorCode::ObservedCat, cause))
             }
         };
-        let (kept, absorbed) = (group(first)?, group(second)?);
-        self.cats.merge(kept, absorbed);
+        let kept = group(first)?;
+        let absorbed = group(second)?;
+        self.store.cats.merge(kept, absorbed);
         Ok(())
     }
 
     /// Observes a cat, and gives its value if it remains.
     pub fn observe(&mut self, cat_box: usize) -> Result<Option<u64>, Stop> {
         if let (_, Fate::Unobserved { group }) = self.cat(cat_box)? {
-            self.cats.collapse(group, &mut self.random);
+            self.store.cats.collapse(group, &mut self.world.random);
         }
         let (value, fate) = self.cat(cat_box)?;
         Ok((fate == Fate::Remains).then_some(value))
     }
 
-    fn too_wide(&self, variable: usize, value: u64) -> Stop {
-        let name = self.names[variable];
-        let (width, max) = (name.kind.width(), name.kind.max_value());
-        if self.has_boxes && value == u64::MAX {
-            let cause = format!("the value is VOID, which needs 64 bits, but {name} holds {width}");
-            return Stop::new(ErrorCode::VoidTooFat, cause);
-        }
-        let cause =
-            format!("{value} does not fit in {name}, which holds {width} bits (up to {max})");
-        Stop::new(ErrorCode::TooWide, cause)
-    }
-
     /// Puts a failed check into words. `at` is its statement, unless that is in the bundled
     /// library, and `depth` is the number of NEXT entries.
     pub fn explain(&self, trap: Trap, value: u64, at: Option<&Location>, depth: usize) -> Stop {
-        let variable = trap.variable as usize;
-        let (code, cause) = match trap.kind {
-            TrapKind::TooWide => return self.too_wide(variable, value),
-            TrapKind::EmptyStash => return empty_stash(self.names[variable]),
-            TrapKind::Subscript => {
-                return bad_subscript(self.names[variable], self.array(variable), trap, value);
-            }
-            TrapKind::Unparsable | TrapKind::Service => match at {
-                Some(at) => {
-                    let cause = format!("this statement is not valid: {}", at.defect);
-                    return Stop::with_message(ErrorCode::Unparsable, at.text.clone(), cause);
-                }
-                None => (ErrorCode::Unparsable, "this calls the library's overflow exit".into()),
-            },
-            TrapKind::LibraryOverflow => (
-                ErrorCode::Unparsable,
-                format!(
-                    "the routine's result would be {value}, which does not fit in its variable"
-                ),
-            ),
-            TrapKind::StackFull => (
-                ErrorCode::StackFull,
-                format!(
-                    "the NEXT stack is full, at {depth} entries; is a FORGET or RESUME missing?"
-                ),
-            ),
-            TrapKind::FarTooWide => (
-                ErrorCode::TooWide,
-                format!("a value of more than 64 bits does not fit in {}", self.names[variable]),
-            ),
-            TrapKind::MingleOperand => (
-                ErrorCode::Overflow,
-                format!("{value} cannot be mingled: in classic INTERCAL an operand ends at 65535"),
-            ),
-            TrapKind::SelectTooWide => {
-                (ErrorCode::Overflow, "a select picked a value of more than 64 bits".into())
-            }
-            TrapKind::ComeFromClash => (
-                ErrorCode::ComeFromClash,
-                "two COME FROMs or NEXT FROMs fired together after this statement \
-                 (threads are not covered)"
-                    .into(),
-            ),
-            TrapKind::ResumeZero => {
-                (ErrorCode::ResumeZero, "the count of a RESUME is 0, but must be at least 1".into())
-            }
-            TrapKind::ResumeTooDeep => (
-                ErrorCode::ResumeTooDeep,
-                format!("the count of a RESUME is {value}, but the NEXT stack holds {depth}"),
-            ),
-            TrapKind::FellOff => (
-                ErrorCode::FellOff,
-                "control ran past this last statement; a program ends with GIVE UP".into(),
-            ),
-        };
-        Stop::new(code, cause)
+        self.store.explain(trap, value, at, depth)
     }
 }
 

@@ -118,7 +118,8 @@ pub(crate) fn parse(line: &[u8], width: u32) -> Result<u64, Stop> {
         None => Err(Stop::new(ErrorCode::NoInput, "expected a number, but the line is blank")),
         Some(value) if value >> width == 0 => Ok(value as u64),
         Some(_) => {
-            let (number, max) = (printable(text.trim()), crate::bits::low_ones(width));
+            let number = printable(text.trim());
+            let max = crate::bits::low_ones(width);
             let cause = format!("the input {number} is above {max}, the most that can be read");
             Err(Stop::new(ErrorCode::Overflow, cause))
         }

@@ -69,6 +69,15 @@ impl Stash {
     }
 }
 
+impl Clone for Stash {
+    /// The copy has as much room, since compiled code may count on room that it has made.
+    fn clone(&self) -> Self {
+        let mut entries = Vec::with_capacity(self.capacity);
+        entries.extend_from_slice(self.entries());
+        Self::from_vec(entries)
+    }
+}
+
 impl Drop for Stash {
     fn drop(&mut self) {
         self.edit(|vec| *vec = Vec::new());

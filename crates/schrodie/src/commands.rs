@@ -8,7 +8,7 @@ use crate::{explain, fmt, json, link, render, stdio, text};
 use clap::CommandFactory;
 use schrodie_codegen::{Executable, Listing};
 use schrodie_interp::Interpreter;
-use schrodie_runtime::process;
+use schrodie_native::process;
 use schrodie_syntax::Sources;
 use std::ffi::OsString;
 use std::io;
@@ -88,7 +88,8 @@ fn build(Build { source, tuning, output, emit, debug_info, linker }: &Build) -> 
         Some(path) => write(path, listing.as_bytes(), Kind::Data),
         None => stdio::print(listing.as_bytes()),
     };
-    let (ir, options) = (tuning.ir(&program), tuning.codegen(Cpu::Baseline, *debug_info));
+    let (ir, options) = (tuning.ir(&program), tuning.codegen(*debug_info));
+    let platform = tuning.platform(Cpu::Baseline)?;
     let first = &source.files[0];
     let stem =
         if is_dash(first) { "stdin".as_ref() } else { first.file_stem().unwrap_or_default() };
@@ -97,15 +98,16 @@ fn build(Build { source, tuning, output, emit, debug_info, linker }: &Build) -> 
     match emit {
         Some(Emit::Ir) => show(ir.to_string())?,
         Some(Emit::Clif) => show(
-            schrodie_codegen::listing(ir, &program, options, Listing::Clif)
+            schrodie_codegen::listing(ir, &platform, options, Listing::Clif)
                 .map_err(codegen_failed)?,
         )?,
         Some(Emit::Asm) => show(
-            schrodie_codegen::listing(ir, &program, options, Listing::Assembly)
+            schrodie_codegen::listing(ir, &platform, options, Listing::Assembly)
                 .map_err(codegen_failed)?,
         )?,
         Some(Emit::Obj) => {
-            let object = schrodie_codegen::object(ir, &program, options).map_err(codegen_failed)?;
+            let object =
+                schrodie_codegen::object(ir, &platform, options).map_err(codegen_failed)?;
             let own = output.clone().unwrap_or_else(|| stem.with_added_extension("o"));
             if output::is_stream(&own) {
                 // There is no folder for the runtime's object to go in.
@@ -115,13 +117,14 @@ fn build(Build { source, tuning, output, emit, debug_info, linker }: &Build) -> 
             let runtime = own.with_extension("runtime.o");
             // The program's own object comes last, so that any failure leaves the old one.
             output::protect_sources(&own, &inputs)?;
-            write(&runtime, schrodie_runtime::OBJECT, Kind::Data)?;
+            write(&runtime, schrodie_native::OBJECT, Kind::Data)?;
             write(&own, &object, Kind::Data)?;
             let [own, runtime, stem] = [&own, &runtime, &stem].map(|path| shell_word(path));
             stdio::print(format!("link with: cc {own} {runtime} -o {stem}\n").as_bytes())?;
         }
         None => {
-            let object = schrodie_codegen::object(ir, &program, options).map_err(codegen_failed)?;
+            let object =
+                schrodie_codegen::object(ir, &platform, options).map_err(codegen_failed)?;
             write(
                 output.as_ref().unwrap_or(&stem),
                 &link::link(&object, linker.as_deref(), *debug_info)?,
@@ -151,8 +154,9 @@ fn execute(Run { source, tuning, interpret, arguments }: &Run) -> Outcome<ExitCo
         })
         .into());
     }
-    let options = tuning.codegen(Cpu::Native, false);
+    let options = tuning.codegen(false);
+    let platform = tuning.platform(Cpu::Native)?;
     let executable =
-        Executable::compile(tuning.ir(&program), &program, options).map_err(codegen_failed)?;
+        Executable::compile(tuning.ir(&program), &platform, options).map_err(codegen_failed)?;
     Ok(process::run(arguments, |io, settings| executable.run(io, settings)).into())
 }

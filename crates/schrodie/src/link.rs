@@ -1,7 +1,7 @@
 //! Links a program with the runtime, through the system's C compiler.
 
 use crate::files::{Outcome, reason, unwritable};
-use schrodie_runtime::interrupt::DeferredInterrupts;
+use schrodie_native::interrupt::DeferredInterrupts;
 use schrodie_syntax::{Diagnostic, ErrorCode};
 use std::io::{self, Read};
 use std::process::{Command, ExitStatus, Stdio};
@@ -30,7 +30,7 @@ pub fn link(object: &[u8], linker: Option<&str>, keeps_debug_info: bool) -> Outc
     let [program, runtime, executable] =
         ["program.o", "runtime.o", "program"].map(|name| folder.path().join(name));
     fs::write(&program, object).map_err(scratch_failed)?;
-    fs::write(&runtime, schrodie_runtime::OBJECT).map_err(scratch_failed)?;
+    fs::write(&runtime, schrodie_native::OBJECT).map_err(scratch_failed)?;
 
     let mut command = Command::new(name);
     command.args(words.iter().skip(1)).args([&program, &runtime]).arg("-o").arg(&executable);

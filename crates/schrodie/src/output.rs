@@ -3,7 +3,7 @@
 use crate::files::{Outcome, is_dash, unwritable};
 use crate::stdio;
 use schrodie_check::has_source_name;
-use schrodie_runtime::interrupt::DeferredInterrupts;
+use schrodie_native::interrupt::DeferredInterrupts;
 use schrodie_syntax::{Diagnostic, ErrorCode};
 use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, Seek, Write};

@@ -4,7 +4,7 @@ use crate::cli::{Cpu, MessageFormat, Source, Tuning, WarningSet};
 use crate::files::{Outcome, Reader};
 use crate::{json, render};
 use schrodie_check::{Analysis, Program};
-use schrodie_ir::Ir;
+use schrodie_ir::Finished;
 use schrodie_opt::Level;
 use schrodie_syntax::{Code, Diagnostic, ErrorCode, Severity};
 
@@ -46,20 +46,22 @@ fn apply_levels(diagnostic: &mut Diagnostic, source: &Source) -> bool {
 }
 
 impl Tuning {
-    pub fn ir(&self, program: &Program) -> Ir {
+    pub fn ir(&self, program: &Program) -> Finished {
         let level = match (self.level, self.no_intrinsics) {
             (0, _) => Level::None,
             (_, true) => Level::NoIntrinsics,
             (_, false) => Level::Full,
         };
-        let mut ir = schrodie_ir::lower(program);
-        schrodie_opt::optimize(&mut ir, level);
-        ir
+        schrodie_opt::optimize(schrodie_lower::lower(program), level)
     }
 
-    pub fn codegen(&self, default_cpu: Cpu, debug_info: bool) -> schrodie_codegen::Options {
+    pub fn platform(&self, default_cpu: Cpu) -> Outcome<schrodie_codegen::Platform> {
         let native_cpu = self.cpu.unwrap_or(default_cpu) == Cpu::Native;
-        schrodie_codegen::Options { optimize: self.level > 0, native_cpu, debug_info }
+        Ok(schrodie_codegen::Platform::host(native_cpu).map_err(codegen_failed)?)
+    }
+
+    pub fn codegen(&self, debug_info: bool) -> schrodie_codegen::Options {
+        schrodie_codegen::Options { optimize: self.level > 0, debug_info }
     }
 }
 

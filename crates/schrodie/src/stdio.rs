@@ -1,7 +1,7 @@
 //! The standard streams, as a program's runtime has them: they wait when they are not ready.
 
 use crate::files::{Outcome, unwritable};
-use schrodie_runtime::os::{OsError, Stream};
+use schrodie_native::os::{OsError, Stream};
 use std::io::{self, Read, Write};
 use std::path::Path;
 

@@ -71,7 +71,7 @@ pub enum Body {
     Reinstate(Target),
     /// `COME FROM`, or `NEXT FROM` if it `pushes`.
     ComeFrom {
-        origin: Origin,
+        trigger: Trigger,
         pushes: bool,
     },
     /// A [`ExprKind::Variable`] that names an array is text.
@@ -96,8 +96,9 @@ pub enum Target {
     Gerunds(Vec<Gerund>),
 }
 
+/// What makes a `COME FROM` or `NEXT FROM` take control.
 #[derive(Clone, Debug)]
-pub enum Origin {
+pub enum Trigger {
     Fixed(Target),
     Computed(Expr),
 }
@@ -210,7 +211,7 @@ impl Body {
             Self::Next(label)
             | Self::Abstain(_, Target::Label(label))
             | Self::Reinstate(Target::Label(label))
-            | Self::ComeFrom { origin: Origin::Fixed(Target::Label(label)), .. } => vec![*label],
+            | Self::ComeFrom { trigger: Trigger::Fixed(Target::Label(label)), .. } => vec![*label],
             Self::ThornNext(arms) => arms.iter().map(|arm| arm.1).collect(),
             _ => Vec::new(),
         }
@@ -228,7 +229,7 @@ impl Body {
             Self::Forget(expr)
             | Self::Resume(expr)
             | Self::Abstain(Some(expr), _)
-            | Self::ComeFrom { origin: Origin::Computed(expr), .. } => vec![expr],
+            | Self::ComeFrom { trigger: Trigger::Computed(expr), .. } => vec![expr],
             _ => Vec::new(),
         }
     }

@@ -1,6 +1,8 @@
 //! Source files and positions in them.
 
+use schrodie_runtime::{Location, printable};
 use std::ops::{Index, Range};
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub u32);
@@ -117,13 +119,13 @@ fn count_chars(utf8: &[u8]) -> u32 {
     utf8.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() as u32
 }
 
-/// Every file of one compilation.
-#[derive(Debug, Default)]
-pub struct Sources(Vec<SourceFile>);
+/// Every file of one compilation. A clone shares their text.
+#[derive(Clone, Debug, Default)]
+pub struct Sources(Vec<Arc<SourceFile>>);
 
 impl Sources {
     pub fn add(&mut self, file: SourceFile) -> FileId {
-        self.0.push(file);
+        self.0.push(Arc::new(file));
         FileId(self.0.len() as u32 - 1)
     }
 
@@ -132,7 +134,15 @@ impl Sources {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
-        (0..).map(FileId).zip(&self.0)
+        (0..).map(FileId).zip(self.0.iter().map(Arc::as_ref))
+    }
+
+    /// A statement as a run-time error shows it. `defect` says why it does not parse, if so.
+    pub fn locate(&self, statement: Span, defect: &str) -> Location {
+        let file = &self[statement.file];
+        let (line, column) = file.position(statement.start);
+        let text = printable(self.text(statement));
+        Location { file: printable(file.name()), line, column, text, defect: defect.into() }
     }
 }
 

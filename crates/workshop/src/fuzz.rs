@@ -28,13 +28,14 @@ pub fn bytes_to_object(bytes: &[u8]) {
         }
     }
     if !analysis.has_errors() {
-        let mut ir = schrodie_ir::lower(program);
-        schrodie_opt::optimize(&mut ir, level);
-        let options = schrodie_codegen::Options {
-            optimize: level != Level::None,
-            native_cpu: false,
-            debug_info: true,
-        };
-        schrodie_codegen::object(ir, program, options).expect("a checked program compiles");
+        let ir = schrodie_opt::optimize(schrodie_lower::lower(program), level);
+        let options =
+            schrodie_codegen::Options { optimize: level != Level::None, debug_info: true };
+        schrodie_codegen::object(
+            ir,
+            &schrodie_codegen::Platform::host(false).expect("Cranelift knows this machine"),
+            options,
+        )
+        .expect("a checked program compiles");
     }
 }

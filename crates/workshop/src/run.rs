@@ -42,13 +42,19 @@ impl<'a> Runnable<'a> {
         let Way::Compiled(level) = way else {
             return Self { program, executable: None };
         };
-        let mut ir = schrodie_ir::lower(program);
-        schrodie_opt::optimize(&mut ir, level);
+        let ir = schrodie_opt::optimize(schrodie_lower::lower(program), level);
         let options =
             schrodie_codegen::Options { optimize: level != Level::None, ..Default::default() };
         Self {
             program,
-            executable: Some(Executable::compile(ir, program, options).expect("the IR compiles")),
+            executable: Some(
+                Executable::compile(
+                    ir,
+                    &schrodie_codegen::Platform::host(false).expect("Cranelift knows this machine"),
+                    options,
+                )
+                .expect("the IR compiles"),
+            ),
         }
     }
 

@@ -19,7 +19,8 @@ pub(super) fn hidden_statement(analysis: &Analysis, id: StatementId) -> Option<D
     let tree = &analysis.trees[id];
     let (comment, gap) =
         comment_before(analysis, id).filter(|_| tree.label.is_none() && !tree.negated)?;
-    let (sources, identifier) = (&analysis.program.sources, tree.identifier?);
+    let sources = &analysis.program.sources;
+    let identifier = tree.identifier?;
     let is_letter = |c: &char| c.is_ascii_alphabetic();
     let letters_before = sources.text(comment.span).chars().rev().take_while(is_letter).count();
     let letters_before = if gap.is_empty() { letters_before } else { 0 };
@@ -39,10 +40,8 @@ pub(super) fn hidden_statement(analysis: &Analysis, id: StatementId) -> Option<D
         end: identifier.end + letters_after as u32,
         ..identifier
     };
-    let (keyword, lower) = (
-        schrodie_runtime::printable(sources.text(identifier)),
-        sources.text(word).to_ascii_lowercase(),
-    );
+    let keyword = schrodie_runtime::printable(sources.text(identifier));
+    let lower = sources.text(word).to_ascii_lowercase();
     let fate = if tree.defect().is_some() { "stops the program with E000" } else { "is executed" };
     Some(
         Diagnostic::warning(
@@ -59,8 +58,10 @@ pub(super) fn hidden_statement(analysis: &Analysis, id: StatementId) -> Option<D
 }
 
 pub(super) fn hidden_label(analysis: &Analysis, id: StatementId) -> Option<Diagnostic> {
-    let (tree, sources) = (&analysis.trees[id], &analysis.program.sources);
-    let (label, identifier) = (tree.label?.span, tree.identifier?);
+    let tree = &analysis.trees[id];
+    let sources = &analysis.program.sources;
+    let label = tree.label?.span;
+    let identifier = tree.identifier?;
     let (_, gap_before) = comment_before(analysis, id)?;
     let gap_after = sources.text(label.at_end().to(identifier.at_start()));
     (!gap_before.contains(['\r', '\n']) && gap_after.contains(['\r', '\n'])).then(|| {
@@ -86,13 +87,16 @@ pub(super) fn swallowed_statements(
     repairs: &mut Repairs,
     warnings: &mut Vec<Diagnostic>,
 ) {
-    let (tree, program) = (&analysis.trees[id], &analysis.program);
+    let tree = &analysis.trees[id];
+    let program = &analysis.program;
     if !tree.is_comment() {
         return;
     }
-    let (text, dialect) = (program.sources.text(tree.span), program.unit_of(id).dialect);
+    let text = program.sources.text(tree.span);
+    let dialect = program.unit_of(id).dialect;
     if let Some(note) = lex(text, dialect).take(3).find(|lexeme| lexeme.token == Token::Note) {
-        let (line, line_span) = (&text[note.range()], tree.span.part(note.range()));
+        let line = &text[note.range()];
+        let line_span = tree.span.part(note.range());
         // A statement straight after `NOTE` has been commented out on purpose.
         let starts_word = |s: &Statement| {
             let before = &line[..s.span.start as usize];

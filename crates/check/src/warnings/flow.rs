@@ -5,11 +5,13 @@
 //! found may still be there.
 
 use super::counts::{Counts, History, REMEMBERED_STORES};
-use super::names::routine_body;
-use crate::{Expr, ExprKind, Input, Op, Place, Program, StatementId, Toggle, VariableId};
+use crate::{
+    Control, Data, Expr, ExprKind, Input, Op, Place, Program, StatementId, Toggle, VariableId,
+};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use schrodie_syntax::format::line_end_of;
 use schrodie_syntax::{Diagnostic, Warning};
+use schrodie_syslib::Ending;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
 use std::ptr;
@@ -44,7 +46,10 @@ impl Path<'_> {
 
 /// The variable that is the whole count of a `RESUME` or `FORGET`.
 fn counter_of(op: &Op) -> Option<VariableId> {
-    let (Op::Resume { count, .. } | Op::Forget(count)) = op else { return None };
+    let (Op::Control(Control::Resume { count, .. }) | Op::Control(Control::Forget(count))) = op
+    else {
+        return None;
+    };
     let ExprKind::Scalar(variable) = count.kind else { return None };
     Some(variable)
 }
@@ -139,9 +144,10 @@ impl<'a> Flow<'a> {
     }
 
     fn step(&mut self, mut path: Path<'a>) {
-        let (id, program) = (path.at, self.program);
+        let id = path.at;
+        let program = self.program;
         let statement = &program.statements[id];
-        if statement.is_claim() {
+        if statement.is_static_taker() {
             return self.finish(path, id);
         }
         let (runs, may_skip) = self.reach(&mut path, id);
@@ -152,25 +158,34 @@ impl<'a> Flow<'a> {
             return;
         }
         match &statement.op {
-            Op::Unparsable(_) | Op::GiveUp => return,
-            Op::TryAgain => return self.pending.push(Path { at: Program::START, ..path }),
-            Op::Next(callee) => return self.call(path, id, *callee),
-            Op::ThornNext(arms) => {
+            Op::Control(Control::Unparsable(_)) | Op::Control(Control::GiveUp) => return,
+            Op::Control(Control::TryAgain) => {
+                return self.pending.push(Path { at: Program::START, ..path });
+            }
+            Op::Control(Control::Next(callee)) => return self.call(path, id, *callee),
+            Op::Control(Control::ThornNext(arms)) => {
                 return arms.iter().for_each(|arm| self.call(path.clone(), id, arm.1));
             }
-            Op::Resume { count, strict } => return self.resume(path, id, count, *strict),
-            Op::Forget(count) => return self.forget(path, id, count),
-            Op::Abstain(Some(_), _) => return self.drop_path(),
-            Op::Abstain(None, target) | Op::Reinstate(target) => {
+            Op::Control(Control::Resume { count, strict }) => {
+                return self.resume(path, id, count, *strict);
+            }
+            Op::Control(Control::Forget(count)) => return self.forget(path, id, count),
+            Op::Control(Control::Abstain(Some(_), _)) => return self.drop_path(),
+            Op::Control(Control::Abstain(None, target))
+            | Op::Control(Control::Reinstate(target)) => {
                 for (count, other) in program.targets(id, target).enumerate() {
-                    self.set_abstained(&mut path, other, matches!(statement.op, Op::Abstain(..)));
+                    self.set_abstained(
+                        &mut path,
+                        other,
+                        matches!(statement.op, Op::Control(Control::Abstain(..))),
+                    );
                     if count.max(path.toggled.len()) > MAX_TOGGLED {
                         return self.drop_path();
                     }
                 }
             }
             // An ignored variable makes the history wrong.
-            Op::Ignore(_) => return self.drop_path(),
+            Op::Data(Data::Ignore(_)) => return self.drop_path(),
             op => remember(&mut path.history, op),
         }
         self.finish(path, id);
@@ -178,14 +193,14 @@ impl<'a> Flow<'a> {
 
     fn finish(&mut self, mut path: Path<'a>, id: StatementId) {
         let program = self.program;
-        if !program.unit_of(id).watchers.is_empty() {
+        if !program.unit_of(id).dynamic_takers.is_empty() {
             return self.drop_path();
         }
-        if let Some(claim) = program.statements[id].claimed_by {
-            let (fires, may_skip) = self.reach(&mut path, claim);
-            match program.statements[claim].op {
-                Op::ComeFrom { pushes: false, .. } if fires => {
-                    self.pending.push(Path { at: claim, ..path.clone() })
+        if let Some(taker) = program.statements[id].static_taker {
+            let (fires, may_skip) = self.reach(&mut path, taker);
+            match program.statements[taker].op {
+                Op::Control(Control::ComeFrom { pushes: false, .. }) if fires => {
+                    self.pending.push(Path { at: taker, ..path.clone() })
                 }
                 _ if fires => return self.drop_path(),
                 _ => {}
@@ -196,7 +211,7 @@ impl<'a> Flow<'a> {
         }
         match program.successor(id) {
             Some(next) => self.pending.push(Path { at: next, ..path }),
-            None if matches!(program.statements[id].op, Op::TryAgain) => {}
+            None if matches!(program.statements[id].op, Op::Control(Control::TryAgain)) => {}
             None => drop(self.ran_off.insert(id)),
         }
     }
@@ -224,13 +239,16 @@ impl<'a> Flow<'a> {
             |variable| program.variables[variable].number < schrodie_syslib::FIRST_PRIVATE_VARIABLE;
         let ops = || body.iter().map(|&id| &program.statements[id].op);
         for op in ops() {
-            if !matches!(op, Op::Assign(stores) if !is_shared(stores[0].1.variable)) {
+            if !matches!(op, Op::Data(Data::Assign(stores)) if !is_shared(stores[0].1.variable)) {
                 remember(&mut path.history, op);
             }
         }
-        // Only 1001 has a RESUME straight after its contract.
-        let branch = ops().nth(1).filter(|op| matches!(op, Op::Resume { .. }));
-        if let Some(Op::Resume { count, strict }) = branch.or(ops().next_back()) {
+        let exit = match program.routines[&callee].ending {
+            Ending::Returns => ops().next_back(),
+            Ending::Branches => ops().find(|op| matches!(op, Op::Control(Control::Resume { .. }))),
+            Ending::Stops => None,
+        };
+        if let Some(Op::Control(Control::Resume { count, strict })) = exit {
             self.resume(path, site, count, *strict);
         }
     }
@@ -333,13 +351,13 @@ fn remember<'a>(history: &mut History<'a>, op: &'a Op) {
         &items[items.len().saturating_sub(REMEMBERED_STORES)..]
     }
     match op {
-        Op::Assign(stores) => latest(stores)
+        Op::Data(Data::Assign(stores)) => latest(stores)
             .iter()
             .for_each(|(value, place)| history.store(place.variable, Some(value))),
-        Op::Retrieve(variables) => {
+        Op::Data(Data::Retrieve(variables)) => {
             latest(variables).iter().for_each(|&variable| history.store(variable, None))
         }
-        Op::WriteIn { items, .. } => {
+        Op::Data(Data::WriteIn { items, .. }) => {
             for item in latest(items) {
                 match item {
                     Input::Number(Place { variable, .. }) | Input::Text(variable) => {
@@ -349,5 +367,63 @@ fn remember<'a>(history: &mut History<'a>, op: &'a Op) {
             }
         }
         _ => {}
+    }
+}
+
+/// The statements of a bundled routine up to its last `RESUME`, and of the routines that it wraps.
+fn routine_body(program: &Program, entry: StatementId) -> Vec<StatementId> {
+    let mut body = Vec::new();
+    for id in std::iter::successors(Some(entry), |&id| program.successor(id)) {
+        body.push(id);
+        let statement = &program.statements[id];
+        match &statement.op {
+            Op::Control(Control::Next(callee)) => body.extend(routine_body(program, *callee)),
+            Op::Control(Control::Resume { count, strict })
+                if *strict || count.as_constant().is_some() =>
+            {
+                break;
+            }
+            Op::Control(Control::Overflow(_)) => break,
+            Op::Control(Control::Unparsable(_)) if !statement.starts_abstained => break,
+            _ if statement.static_taker.is_some() => break,
+            _ => {}
+        }
+    }
+    body
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Part;
+    use schrodie_syslib::ROUTINES;
+
+    #[test]
+    fn the_table_of_routines_agrees_with_their_source() {
+        let program = crate::check(Vec::new(), Vec::new(), &Default::default()).program;
+        let classic_entries = ROUTINES.iter().filter(|routine| routine.classic_entry.is_some());
+        assert_eq!(program.routines.len(), ROUTINES.len() + classic_entries.count());
+        for (&entry, routine) in &program.routines {
+            let mut read = BTreeSet::new();
+            let mut assigned = BTreeSet::new();
+            for id in routine_body(&program, entry) {
+                program.statements[id].op.walk(&mut |part| {
+                    let (variable, set) = match part {
+                        Part::Expr(&Expr { kind: ExprKind::Scalar(variable), .. }) => {
+                            (variable, &mut read)
+                        }
+                        Part::Place(place) => (place.variable, &mut assigned),
+                        Part::Expr(_) => return,
+                    };
+                    let name = program.variables[variable];
+                    if name.number < schrodie_syslib::FIRST_PRIVATE_VARIABLE {
+                        set.insert(name);
+                    }
+                });
+            }
+            let listed =
+                [routine.operands, routine.results].map(|list| list.iter().copied().collect());
+            assert_eq!([read, assigned], listed, "{}", routine.label);
+        }
     }
 }

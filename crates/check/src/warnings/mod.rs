@@ -11,13 +11,15 @@ mod unparsable;
 
 pub(crate) use unparsable::defect_in_words;
 
-use crate::Analysis;
+use crate::{Analysis, Program};
 use schrodie_syntax::Diagnostic;
 
 pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
-    // Where a label is missing, the flow is unknown.
-    let flow = (!analysis.has_errors()).then(|| flow::Flow::explore(&analysis.program));
+    // Where a label is missing, the flow is unknown. A library by itself has no start.
+    let has_start = !analysis.program.units[Program::MAIN_UNIT].files.is_empty();
+    let flow =
+        (has_start && !analysis.has_errors()).then(|| flow::Flow::explore(&analysis.program));
     let mut repairs = slips::Repairs::new();
     for id in analysis.program.user_statements() {
         if !unparsable::is_deliberate(analysis, id, flow.as_ref()) {

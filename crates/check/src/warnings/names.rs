@@ -1,57 +1,37 @@
 //! Variables that nothing assigns, and labels that hide a library routine.
 
-use crate::{Analysis, Input, Op, Program, StatementId, UnitKind, VariableId};
+use crate::{Analysis, Control, Data, Op, Part, Program, StatementId, UnitKind, VariableId};
 use rustc_hash::FxHashSet;
 use schrodie_syntax::ast::{self, Body, ExprKind, Name};
 use schrodie_syntax::{Diagnostic, Label, Variable, VariableKind, Warning};
-use std::iter;
-
-/// The statements of a bundled routine up to its last `RESUME`, and of the routines that it wraps.
-pub(super) fn routine_body(program: &Program, entry: StatementId) -> Vec<StatementId> {
-    let mut body = Vec::new();
-    for id in iter::successors(Some(entry), |&id| program.successor(id)) {
-        body.push(id);
-        let statement = &program.statements[id];
-        match &statement.op {
-            Op::Next(callee) => body.extend(routine_body(program, *callee)),
-            Op::Resume { count, strict } if *strict || count.as_constant().is_some() => break,
-            Op::Overflow(_) => break,
-            Op::Unparsable(_) if !statement.starts_abstained => break,
-            _ if statement.claimed_by.is_some() => break,
-            _ => {}
-        }
-    }
-    body
-}
 
 fn assigned_variables(program: &Program) -> FxHashSet<VariableId> {
-    let routines: FxHashSet<StatementId> =
-        callees(program).filter(|&id| program.is_bundled(id)).collect();
-    let library = routines.into_iter().flat_map(|entry| routine_body(program, entry));
     let mut assigned = FxHashSet::default();
-    for id in program.user_statements().chain(library) {
-        match &program.statements[id].op {
-            Op::Assign(stores) => {
-                let whole = stores.iter().filter(|store| store.1.subscripts.is_empty());
-                assigned.extend(whole.map(|store| store.1.variable));
-            }
-            Op::WriteIn { items, .. } => {
-                assigned.extend(items.iter().filter_map(|item| match item {
-                    Input::Number(place) if place.subscripts.is_empty() => Some(place.variable),
-                    _ => None,
-                }))
-            }
-            Op::Dimension(array, _) | Op::Turn { to: array, .. } => drop(assigned.insert(*array)),
-            _ => {}
+    for callee in callees(program) {
+        if let Some(routine) = program.routines.get(&callee) {
+            assigned.extend(routine.results.iter().map(|result| program.shared_variables[result]));
         }
+    }
+    for id in program.user_statements() {
+        let op = &program.statements[id].op;
+        if let Op::Data(Data::Dimension(array, _) | Data::Turn { to: array, .. }) = op {
+            assigned.insert(*array);
+        }
+        op.walk(&mut |part| {
+            if let Part::Place(place) = part
+                && place.subscripts.is_empty()
+            {
+                assigned.insert(place.variable);
+            }
+        });
     }
     assigned
 }
 
 fn callees(program: &Program) -> impl Iterator<Item = StatementId> {
     program.user_statements().flat_map(|id| match &program.statements[id].op {
-        Op::Next(callee) => vec![*callee],
-        Op::ThornNext(arms) => arms.iter().map(|arm| arm.1).collect(),
+        Op::Control(Control::Next(callee)) => vec![*callee],
+        Op::Control(Control::ThornNext(arms)) => arms.iter().map(|arm| arm.1).collect(),
         _ => Vec::new(),
     })
 }
@@ -108,7 +88,8 @@ pub(super) fn hidden_routines(analysis: &Analysis) -> Vec<Diagnostic> {
     let Analysis { program, labels, trees, .. } = analysis;
     let called: FxHashSet<StatementId> = callees(program).collect();
     let hiding = program.user_statements().filter_map(|id| {
-        let (label, unit) = (program.statements[id].label?, program.unit_of(id));
+        let label = program.statements[id].label?;
+        let unit = program.unit_of(id);
         let hides = unit.kind == UnitKind::Program && labels.routine(unit.dialect, label).is_some();
         (hides && !CUSTOMARY.contains(&label)).then_some((id, label))
     });

@@ -2,7 +2,7 @@
 
 use super::flow::Flow;
 use super::slips::{Repairs, Suspect};
-use crate::{Analysis, Op, StatementId};
+use crate::{Analysis, Control, Op, StatementId};
 use schrodie_runtime::printable;
 use schrodie_syntax::ast::{Defect, DefectKind, Statement};
 use schrodie_syntax::{Diagnostic, Dialect, Sources, Warning, is_blank, parse};
@@ -66,8 +66,11 @@ pub(super) fn check(
     id: StatementId,
     repairs: &mut Repairs,
 ) -> Option<Diagnostic> {
-    let (program, tree) = (&analysis.program, &analysis.trees[id]);
-    let (Op::Unparsable(reason), Some(defect)) = (&program.statements[id].op, tree.defect()) else {
+    let program = &analysis.program;
+    let tree = &analysis.trees[id];
+    let (Op::Control(Control::Unparsable(reason)), Some(defect)) =
+        (&program.statements[id].op, tree.defect())
+    else {
         return None;
     };
     let text = program.sources.text(tree.span);
@@ -155,10 +158,17 @@ fn is_error_exit(tree: &Statement, defect: Defect, sources: &Sources) -> bool {
 fn follows_jump(analysis: &Analysis, id: StatementId) -> bool {
     let statements = &analysis.program.statements;
     let earlier = (0..id.as_u32()).rev().take(8).map(StatementId::from_u32);
-    let mut code = earlier.map(|id| &statements[id]).filter(|s| !matches!(s.op, Op::Unparsable(_)));
+    let mut code = earlier
+        .map(|id| &statements[id])
+        .filter(|s| !matches!(s.op, Op::Control(Control::Unparsable(_))));
     code.next().is_some_and(|statement| {
         statement.unit != statements[id].unit
-            || statement.claimed_by.is_some()
-            || matches!(statement.op, Op::GiveUp | Op::Resume { .. } | Op::Next(_))
+            || statement.static_taker.is_some()
+            || matches!(
+                statement.op,
+                Op::Control(Control::GiveUp)
+                    | Op::Control(Control::Resume { .. })
+                    | Op::Control(Control::Next(_))
+            )
     })
 }

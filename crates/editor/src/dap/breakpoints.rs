@@ -2,7 +2,7 @@
 
 use super::client::{Client, Reply, Request};
 use crate::read_source;
-use schrodie_check::{Analysis, Op, StatementId};
+use schrodie_check::{Analysis, Control, Op, StatementId};
 use schrodie_syntax::ast::Statement;
 use schrodie_syntax::{FileId, Label, SourceFile, parse};
 use serde::Deserialize;
@@ -73,7 +73,7 @@ fn labelled(Analysis { program, labels, .. }: &Analysis, name: &str) -> Vec<Stat
         let (statement, routine) =
             (&program.statements[id], labels.routine(program.unit_of(id).dialect, label));
         statement.label == Some(label)
-            || matches!(statement.op, Op::Next(callee) if Some(callee) == routine)
+            || matches!(statement.op, Op::Control(Control::Next(callee)) if Some(callee) == routine)
     };
     program.user_statements().filter(stops).collect()
 }

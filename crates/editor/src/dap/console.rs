@@ -1,6 +1,6 @@
 //! The program's input and output, which never touch the protocol's streams.
 
-use schrodie_check::{Input, Op};
+use schrodie_check::{Data, Input, Op};
 use schrodie_runtime::{Buffers, Io, Machine, Stop};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -30,7 +30,7 @@ impl Console {
 
     /// Whether the operation would read past the input that there is so far.
     pub fn would_run_dry(&self, op: &Op, machine: &Machine) -> bool {
-        let Op::WriteIn { items, .. } = op else {
+        let Op::Data(Data::WriteIn { items, .. }) = op else {
             return false;
         };
         let buffers = self.0.borrow();

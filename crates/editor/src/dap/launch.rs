@@ -3,9 +3,10 @@
 use super::client::Client;
 use crate::{DialectName, read_bytes, read_source};
 use schrodie_check::{Analysis, DEFAULT_NEXT_LIMIT, MAX_NEXT_LIMIT, Options};
-use schrodie_runtime::{Settings, process};
+use schrodie_runtime::Settings;
 use schrodie_syntax::{Diagnostic, SourceFile, Sources};
 use serde::Deserialize;
+use std::hash::{BuildHasher, RandomState};
 use std::path::{self, Path, PathBuf};
 
 const MAX_REPORTED: usize = 20;
@@ -92,7 +93,10 @@ impl Launch {
         if let Some(path) = arguments.input_file.as_deref().map(locate) {
             input.extend(read_bytes(&path).map_err(|error| unreadable(&path, error))?);
         }
-        let settings = process::settings_from_environment()?;
+        let settings = Settings::from_variables(
+            |name| std::env::var(name).ok(),
+            RandomState::new().hash_one(0),
+        )?;
         Ok(Self {
             analysis,
             settings: Settings { seed: arguments.seed.unwrap_or(settings.seed), ..settings },

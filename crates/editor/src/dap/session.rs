@@ -7,7 +7,7 @@ use super::launch::Launch;
 use super::variables::{self, Inspector};
 use super::{in_any_state, watch};
 use crate::{file_and_line, file_name, utf16_position};
-use schrodie_check::{Op, Program, StatementId};
+use schrodie_check::{Control, Op, Program, StatementId};
 use schrodie_interp::{Interpreter, Step};
 use schrodie_runtime::Failure;
 use serde::Deserialize;
@@ -215,7 +215,7 @@ impl<'a, 'c> Session<'a, 'c> {
         let (op, is_abstained) =
             (&self.program.statements[id].op, self.interpreter.abstention(id) > 0);
         if !self.has_stopped_here && !self.launch.no_debug {
-            let is_comment = is_abstained && matches!(op, Op::Unparsable(_));
+            let is_comment = is_abstained && matches!(op, Op::Control(Control::Unparsable(_)));
             match goal {
                 Goal::Pause => return Some(("pause", None)),
                 Goal::Entry if !is_comment => return Some(("entry", None)),
@@ -252,7 +252,7 @@ impl<'a, 'c> Session<'a, 'c> {
         let taken = self.taken_from.map(|from| {
             let pushes = matches!(
                 self.program.statements[self.interpreter.current()].op,
-                Op::ComeFrom { pushes: true, .. }
+                Op::Control(Control::ComeFrom { pushes: true, .. })
             );
             let (verb, at) =
                 (if pushes { "NEXT FROM" } else { "COME FROM" }, self.program.locate(from));
@@ -304,10 +304,10 @@ impl<'a, 'c> Session<'a, 'c> {
             let name = match places.get(position + 1).map(|&caller| &program.statements[caller].op)
             {
                 None => "main".into(),
-                Some(&Op::Next(callee)) => program.statements[callee]
+                Some(&Op::Control(Control::Next(callee))) => program.statements[callee]
                     .label
                     .map_or(String::new(), |label| label.to_string()),
-                Some(Op::ThornNext(_)) => "thorn NEXT".into(),
+                Some(Op::Control(Control::ThornNext(_))) => "thorn NEXT".into(),
                 Some(_) => "NEXT FROM".into(),
             };
             let span = program.statements[id].span;

@@ -3,7 +3,7 @@
 use super::client::Reply;
 use super::watch::{self, in_three_bases};
 use cranelift_entity::EntityRef;
-use schrodie_check::{Op, Program, VariableId};
+use schrodie_check::{Control, Op, Program, VariableId};
 use schrodie_interp::Interpreter;
 use schrodie_runtime::{Array, Fate, VariableKind};
 use serde::Deserialize;
@@ -194,9 +194,9 @@ impl Inspector<'_, '_> {
                     .collect()
             }
             _ => {
-                let code = program
-                    .user_statements()
-                    .filter(|&id| !matches!(program.statements[id].op, Op::Unparsable(_)));
+                let code = program.user_statements().filter(|&id| {
+                    !matches!(program.statements[id].op, Op::Control(Control::Unparsable(_)))
+                });
                 let counts = code
                     .map(|id| (id, self.interpreter.abstention(id)))
                     .filter(|&(_, count)| count > 0);

@@ -38,8 +38,8 @@ fn about_label(
     }];
     if let Some(target) = target {
         paragraphs.extend(contract(analysis, target).map(|text| format!("```text\n{text}\n```")));
-        paragraphs.extend(program.statements[target].claimed_by.map(|claim| {
-            let at = program.locate(claim);
+        paragraphs.extend(program.statements[target].static_taker.map(|taker| {
+            let at = program.locate(taker);
             format!(
                 "When it finishes, `{}` at {} takes control.",
                 at.text,

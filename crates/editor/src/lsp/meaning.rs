@@ -29,7 +29,7 @@ pub fn meaning(program: &Program, statement: StatementId, expr: &ast::Expr) -> O
     if !errors.is_empty() || checked.width > 64 {
         return None;
     }
-    let mut ir = schrodie_ir::lower_expression(&Program::of_variables(&variables), &checked);
+    let mut ir = schrodie_lower::lower_expression(&Program::of_variables(&variables), &checked);
     for slot in ir.slots.values_mut() {
         if let Some(variable) = variables.iter().find(|variable| variable.to_string() == slot.name)
         {

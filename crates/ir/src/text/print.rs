@@ -9,8 +9,8 @@ use std::iter;
 impl Display for Ir {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         writeln!(f, "limit {}", self.next_limit)?;
-        for (index, name) in self.variables.iter().enumerate() {
-            writeln!(f, "variable ${index} {name}")?;
+        for (id, name) in &self.variables {
+            writeln!(f, "variable {id} {name}")?;
         }
         let mut used = EntitySet::new();
         for (inst, _) in self.blocks.values().flat_map(|block| &block.insts) {
@@ -18,11 +18,18 @@ impl Display for Ir {
                 used.insert(slot);
             }
         }
+        for code in &self.kernels {
+            used.extend(code.operands.into_iter().chain(code.results));
+        }
         for slot in used.iter().map(|slot| &self.slots[slot]) {
             writeln!(f, "slot {} {}", slot.name, slot.width)?;
         }
-        for (name, block) in &self.routines {
-            writeln!(f, "routine {name} {block}")?;
+        for code in &self.kernels {
+            write!(f, "kernel {} {}", code.kernel.label(), code.entry)?;
+            for slot in code.operands.into_iter().chain(code.results) {
+                write!(f, " {}", self.slots[slot].name)?;
+            }
+            writeln!(f)?;
         }
         for (frame, &call) in &self.frames {
             writeln!(f, "frame {} {}", frame.index(), self.chain(Some(call)))?;
@@ -38,7 +45,7 @@ impl Display for Ir {
 impl Ir {
     fn chain(&self, newest: Option<CallId>) -> String {
         let calls = iter::successors(newest, |&call| self.calls[call].older);
-        calls.map(|call| format!("<{}", self.calls[call].statement)).collect()
+        calls.map(|call| format!("<{}", self.calls[call].statement.index())).collect()
     }
 }
 
@@ -79,7 +86,7 @@ impl<'a> Printer<'a> {
 
     fn origin(&self, origin: Origin, is_shown: bool) -> String {
         if is_shown {
-            format!(" @{}{}", origin.statement, self.ir.chain(origin.calls.expand()))
+            format!(" @{}{}", origin.statement.index(), self.ir.chain(origin.calls.expand()))
         } else {
             String::new()
         }
@@ -113,11 +120,11 @@ impl<'a> Printer<'a> {
                 ("fail_if", None)
             }
             Inst::Call(service, _) => ("call", Some(service.name().into())),
-            Inst::Load(element) => ("load", Some(format!("${}", element.array))),
-            Inst::Store(element, _) => ("store", Some(format!("${}", element.array))),
-            Inst::MakeRoom(variable, held) => ("make_room", Some(format!("${variable}, {held}"))),
-            Inst::Push(variable, _) => ("push", Some(format!("${variable}"))),
-            Inst::Pop(variable) => ("pop", Some(format!("${variable}"))),
+            Inst::Load(element) => ("load", Some(element.array.to_string())),
+            Inst::Store(element, _) => ("store", Some(element.array.to_string())),
+            Inst::MakeRoom(variable, held) => ("make_room", Some(format!("{variable}, {held}"))),
+            Inst::Push(variable, _) => ("push", Some(variable.to_string())),
+            Inst::Pop(variable) => ("pop", Some(variable.to_string())),
             Inst::FrameCount => ("frame_count", None),
             Inst::PushFrame(frame) => ("push_frame", Some(frame.index().to_string())),
             Inst::DropFrames(_) => ("drop_frames", None),

@@ -1,11 +1,11 @@
 //! Text to IR, for tests of the passes. `//` starts a comment.
 
 use crate::{
-    BinaryOp, Block, BlockId, Call, CallId, Element, Exit, FrameId, Inst, Ir, Origin, SlotId,
-    TrapId, UnaryOp, Value,
+    BinaryOp, Block, BlockId, Call, CallId, Element, Exit, FrameId, Inst, Ir, Kernel, KernelCode,
+    Origin, SlotId, StatementId, TrapId, UnaryOp, Value, VariableId,
 };
 use rustc_hash::FxHashMap;
-use schrodie_runtime::native::Service;
+use schrodie_runtime::Service;
 use schrodie_runtime::{Trap, TrapKind, Variable, VariableKind};
 use std::collections::VecDeque;
 use std::str::FromStr;
@@ -38,12 +38,15 @@ impl<'a> Reader<'a> {
             return Some(());
         };
         let (statement, calls) = origin.split_once('<').unwrap_or((origin, ""));
-        self.block.exit_origin =
-            Origin { statement: statement.parse().ok()?, calls: self.chain(calls)?.into() };
+        self.block.exit_origin = Origin {
+            statement: StatementId::from_u32(statement.parse().ok()?),
+            calls: self.chain(calls)?.into(),
+        };
         match first {
             "limit" => self.ir.next_limit = self.number()?,
             "variable" => {
-                let (_, name) = (self.word()?, self.word()?);
+                let _id = self.word()?;
+                let name = self.word()?;
                 let sigil = name.trim_end_matches(|c: char| c.is_ascii_digit());
                 let kind = VariableKind::ALL.into_iter().find(|kind| kind.sigil() == sigil)?;
                 self.ir
@@ -51,26 +54,37 @@ impl<'a> Reader<'a> {
                     .push(Variable { kind, number: name[sigil.len()..].parse().ok()? });
             }
             "slot" => {
-                let (name, width) = (self.word()?, self.number()?);
+                let name = self.word()?;
+                let width = self.number()?;
                 self.ir.add_slot(name, width);
             }
-            "routine" => {
-                let routine = (self.word()?.into(), self.target()?);
-                self.ir.routines.push(routine);
+            "kernel" => {
+                let label = self.word()?;
+                let code = KernelCode {
+                    kernel: Kernel::ALL.into_iter().find(|kernel| kernel.label() == label)?,
+                    entry: self.target()?,
+                    operands: [self.slot()?, self.slot()?],
+                    results: [self.slot()?, self.slot()?],
+                };
+                self.ir.kernels.push(code);
             }
             "frame" => {
-                let (_, chain) = (self.word()?, self.word()?);
+                let _id = self.word()?;
+                let chain = self.word()?;
                 let call = self.chain(chain)??;
                 self.ir.frames.push(call);
             }
             label if label == format!("{}:", self.ir.blocks.next_key()) => self.values.clear(),
             name if self.words.front() == Some(&"=") => {
-                let (_, operation) = (self.word()?, self.word()?);
+                let _equals = self.word()?;
+                let operation = self.word()?;
                 let inst = self.inst(operation)?;
                 self.values.insert(name, self.block.push(inst));
             }
             operation => match self.inst(operation) {
-                Some(inst) => drop(self.block.push(inst)),
+                Some(inst) => {
+                    self.block.push(inst);
+                }
                 None => {
                     self.block.exit = self.exit(operation)?;
                     self.ir.blocks.push(std::mem::take(&mut self.block));
@@ -102,9 +116,9 @@ impl<'a> Reader<'a> {
             }
             "load" => Inst::Load(self.element()?),
             "store" => Inst::Store(self.element()?, self.value()?),
-            "make_room" => Inst::MakeRoom(self.prefixed('$')?, self.number()?),
-            "push" => Inst::Push(self.prefixed('$')?, self.value()?),
-            "pop" => Inst::Pop(self.prefixed('$')?),
+            "make_room" => Inst::MakeRoom(self.variable()?, self.number()?),
+            "push" => Inst::Push(self.variable()?, self.value()?),
+            "pop" => Inst::Pop(self.variable()?),
             "frame_count" => Inst::FrameCount,
             "push_frame" => Inst::PushFrame(FrameId::from_u32(self.number()?)),
             "drop_frames" => Inst::DropFrames(self.value()?),
@@ -150,9 +164,13 @@ impl<'a> Reader<'a> {
         self.prefixed('b').map(BlockId::from_u32)
     }
 
+    fn variable(&mut self) -> Option<VariableId> {
+        self.prefixed('$').map(VariableId::from_u32)
+    }
+
     fn slot(&mut self) -> Option<SlotId> {
         let name = self.word()?;
-        self.ir.find_slot(name)
+        self.ir.slots.keys().find(|&slot| self.ir.slots[slot].name == name)
     }
 
     fn value(&mut self) -> Option<Value> {
@@ -163,7 +181,7 @@ impl<'a> Reader<'a> {
     }
 
     fn element(&mut self) -> Option<Element> {
-        Some(Element { array: self.prefixed('$')?, base: self.value()?, index: self.value()? })
+        Some(Element { array: self.variable()?, base: self.value()?, index: self.value()? })
     }
 
     fn trap(&mut self) -> Option<TrapId> {
@@ -184,7 +202,12 @@ impl<'a> Reader<'a> {
     fn chain(&mut self, text: &str) -> Option<Option<CallId>> {
         let mut statements = text.rsplit('<').filter(|statement| !statement.is_empty());
         statements.try_fold(None, |older, statement| {
-            Some(Some(self.ir.calls.push(Call { statement: statement.parse().ok()?, older })))
+            Some(Some(
+                self.ir.calls.push(Call {
+                    statement: StatementId::from_u32(statement.parse().ok()?),
+                    older,
+                }),
+            ))
         })
     }
 }

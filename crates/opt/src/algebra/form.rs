@@ -158,7 +158,8 @@ mod tests {
     /// A random form and its value. Narrow masks make many operands disjoint.
     fn random_form(random: &mut fastrand::Rng, sources: &[u64], depth: u32) -> (Form, u64) {
         if depth == 0 {
-            let (source, mask) = (random.usize(..sources.len()), 3 << random.u32(..24));
+            let source = random.usize(..sources.len());
+            let mask = 3 << random.u32(..24);
             let routing = array::from_fn(|bit| (mask >> bit & 1 == 1).then_some(bit as u8));
             return (
                 Form::opaque(Value::from_u32(source as u32), Facts::ANY).route(&routing),
@@ -166,8 +167,8 @@ mod tests {
             );
         }
         let op = [BinaryOp::And, BinaryOp::Or, BinaryOp::Or, BinaryOp::Xor][random.usize(..4)];
-        let (a, b) =
-            (random_form(random, sources, depth - 1), random_form(random, sources, depth - 1));
+        let a = random_form(random, sources, depth - 1);
+        let b = random_form(random, sources, depth - 1);
         (Form::bitwise(op, a.0, b.0), op.apply(a.1, b.1))
     }
 

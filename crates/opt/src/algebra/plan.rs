@@ -125,7 +125,8 @@ impl Plan {
                 builder.choose_constant(condition, if_set, if_clear)
             }
             Self::Bitwise(op, ref operands) => {
-                let (a, b) = (operands[0].emit(builder), operands[1].emit(builder));
+                let a = operands[0].emit(builder);
+                let b = operands[1].emit(builder);
                 // A fixed order lets equal values be found, and reads as the source does.
                 builder.binary(op, a.min(b), a.max(b))
             }

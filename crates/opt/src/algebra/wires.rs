@@ -137,7 +137,8 @@ fn form_of(builder: &Builder, inst: Inst, form: &dyn Fn(Value) -> Form) -> Optio
 fn steps(builder: &Builder, value: Value, form: &Form) -> Vec<Value> {
     let mut sources = Vec::new();
     collect_sources(form, &mut sources);
-    let (mut steps, mut next) = (vec![value], 0);
+    let mut steps = vec![value];
+    let mut next = 0;
     while let Some(&step) = steps.get(next).filter(|_| steps.len() < MAX_COSTED_VALUES) {
         builder.block[step].for_each_operand(|operand| {
             let is_step = matches!(

@@ -6,7 +6,7 @@ use crate::propagate::taken_cases;
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 use schrodie_ir::{
-    BinaryOp, Block, BlockId, Call, CallId, Exit, FrameId, Inst, Ir, SlotId, TrapId,
+    BinaryOp, Block, BlockId, Call, CallId, Exit, FrameId, Inst, Ir, SlotId, StatementId, TrapId,
 };
 use schrodie_runtime::{Trap, TrapKind};
 use std::collections::BTreeSet;
@@ -29,7 +29,7 @@ pub(super) struct Context {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Entry {
-    statement: u32,
+    statement: StatementId,
     callee: BlockId,
     pub back: BlockId,
     pub older: Option<CallId>,
@@ -80,9 +80,12 @@ pub(super) struct Exploration {
 
 impl Exploration {
     /// Calls to the `shared` blocks get frames. It stops short when it passes `limit` in size.
-    pub fn run(ir: &mut Ir, shared: &FxHashSet<BlockId>, limit: usize) -> Self {
-        let mut slot = |name| ir.find_slot(name).unwrap_or_else(|| ir.add_slot(name, 32));
-        let (depth, remaining) = (slot("depth"), slot("remaining"));
+    pub fn run(
+        ir: &mut Ir,
+        [depth, remaining]: [SlotId; 2],
+        shared: &FxHashSet<BlockId>,
+        limit: usize,
+    ) -> Self {
         let mut this = Self {
             blocks: PrimaryMap::new(),
             nodes: PrimaryMap::new(),
@@ -169,7 +172,8 @@ impl Exploration {
         let state = self.dataflow.run(ir, &block, state);
         block.exit = match mem::take(&mut block.exit) {
             Exit::Next { blocks: [callee, back], limited } => {
-                let (statement, height) = (block.exit_origin.statement, self.height(context) + 1);
+                let statement = block.exit_origin.statement;
+                let height = self.height(context) + 1;
                 let entry = Entry { statement, callee, back, older: context.top, height };
                 self.call(&mut block, entry, context, limited, shared.contains(&callee), &state)
             }
@@ -207,10 +211,8 @@ impl Exploration {
             return Exit::Fail(self.stack_full, block.constant(0));
         }
         if limited && context.base.is_some() {
-            let (room, depth) = (
-                block.constant((self.next_limit - entry.height).into()),
-                block.push(Inst::Get(self.depth)),
-            );
+            let room = block.constant((self.next_limit - entry.height).into());
+            let depth = block.push(Inst::Get(self.depth));
             let is_full = block.binary(BinaryOp::Lt, room, depth);
             block.push(Inst::FailIf(is_full, self.stack_full, room));
         }

@@ -28,8 +28,9 @@ pub fn resolve(ir: &mut Ir) {
     let budget = BASE_BUDGET + GROWTH * ir.size();
     // An attempt may overshoot, both to learn what is large and in case nothing better turns up.
     let limit = budget + (4 * budget).min(100_000);
+    let slots = ["depth", "remaining"].map(|name| ir.add_slot(name, 32));
     let mut shared = FxHashSet::default();
-    let mut best = Exploration::run(ir, &shared, limit);
+    let mut best = Exploration::run(ir, slots, &shared, limit);
     let mut callee_sizes = best.copied_callees();
     for threshold in CALLEE_SIZES {
         if best.is_complete() && best.size() <= budget {
@@ -40,7 +41,7 @@ pub fn resolve(ir: &mut Ir) {
             callee_sizes.iter().filter(|callee| callee.1 > threshold).map(|callee| callee.0),
         );
         if shared.len() > count {
-            let attempt = Exploration::run(ir, &shared, limit);
+            let attempt = Exploration::run(ir, slots, &shared, limit);
             callee_sizes = attempt.copied_callees();
             if !best.is_complete() || (attempt.is_complete() && attempt.size() < best.size()) {
                 best = attempt;

@@ -15,8 +15,8 @@ pub fn plain(ir: &mut Ir) {
         block.exit = match mem::take(&mut block.exit) {
             Exit::Next { blocks: [callee, back], limited } => {
                 if limited {
-                    let (limit, depth) =
-                        (block.constant(ir.next_limit.into()), block.push(Inst::FrameCount));
+                    let limit = block.constant(ir.next_limit.into());
+                    let depth = block.push(Inst::FrameCount);
                     let is_full = block.binary(BinaryOp::Le, limit, depth);
                     block.push(Inst::FailIf(is_full, stack_full, limit));
                 }

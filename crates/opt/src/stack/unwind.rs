@@ -59,7 +59,8 @@ impl Exploration {
     ) -> Exit {
         let facts = self.dataflow.values[count.index()];
         if context.base.is_some() && facts.min >= self.next_limit.into() {
-            let (frames, zero) = (block.push(Inst::FrameCount), block.constant(0));
+            let frames = block.push(Inst::FrameCount);
+            let zero = block.constant(0);
             block.push(Inst::DropFrames(frames));
             block.push(Inst::Set(self.depth, zero));
             return Exit::Jump(self.reach(Node::Copy(then, Context::default()), state));
@@ -83,8 +84,8 @@ impl Exploration {
         context: Context,
         state: &State,
     ) -> Exit {
-        let (facts, height) =
-            (self.dataflow.values[count.index()], u64::from(self.height(context)));
+        let facts = self.dataflow.values[count.index()];
+        let height = u64::from(self.height(context));
         if strict && facts.min == 0 {
             let is_zero = block.binary_with(BinaryOp::Eq, count, 0);
             block.push(Inst::FailIf(is_zero, self.resume_zero, count));
@@ -121,15 +122,13 @@ impl Exploration {
         callee: BlockId,
         then: Option<BlockId>,
     ) -> Option<Node> {
-        let (max, height) =
-            (self.dataflow.values[count.index()].max, u64::from(self.height(context)));
+        let max = self.dataflow.values[count.index()].max;
+        let height = u64::from(self.height(context));
         let min = self.dataflow.values[count.index()].min.max(height + 1);
         let fixed = Some(min - height).filter(|&rest| min == max && rest <= MAX_FIXED_COUNT);
         if fixed.is_none() && max > height {
-            let (rest, cut) = (
-                block.binary_with(BinaryOp::Sub, count, height + 1),
-                block.constant(BEYOND_ANY_STACK),
-            );
+            let rest = block.binary_with(BinaryOp::Sub, count, height + 1);
+            let cut = block.constant(BEYOND_ANY_STACK);
             let rest = minimum(block, rest, cut);
             block.push(Inst::Set(self.remaining, rest));
         }

@@ -1,6 +1,6 @@
 //! Each routine against Rust's arithmetic: from its source, and as an intrinsic.
 
-use schrodie_check::{Op, Program};
+use schrodie_check::{Control, Data, Op, Program};
 use schrodie_runtime::{ErrorCode, Numerals};
 use schrodie_syntax::{Dialect, Label, SourceFile};
 use schrodie_workshop::run::{ALL_WAYS, Runnable, Way, program};
@@ -307,17 +307,17 @@ fn no_routine_outgrows_the_room_that_is_kept_for_it() {
         deepest = deepest.max(stack.len());
         assert!(program.next_limit as usize + deepest < program.stack_capacity() as usize);
         let mut finish = |id, stack: &[_]| {
-            let next = program.statements[id].claimed_by.or(program.successor(id));
+            let next = program.statements[id].static_taker.or(program.successor(id));
             pending.extend(next.map(|next| (next, stack.to_vec())));
         };
         let statement = &program.statements[id];
         assert!(statement.toggle.is_none() && statement.thorn.is_none());
         match &statement.op {
-            Op::Next(target) => {
+            Op::Control(Control::Next(target)) => {
                 assert!(statement.chance.is_none() && !statement.starts_abstained);
                 pending.push((*target, [&stack[..], &[id]].concat()));
             }
-            Op::Resume { count, .. } => {
+            Op::Control(Control::Resume { count, .. }) => {
                 for popped in 0..=stack.len() {
                     if count.as_constant().is_none_or(|count| count == popped as u128) {
                         let kept = stack.len() - popped;
@@ -325,9 +325,14 @@ fn no_routine_outgrows_the_room_that_is_kept_for_it() {
                     }
                 }
             }
-            Op::Unparsable(_) | Op::Overflow(_) if !statement.starts_abstained => {}
-            Op::Unparsable(_) | Op::Assign(_) | Op::Retrieve(_) => finish(id, &stack),
-            Op::ComeFrom { pushes: false, .. } if statement.is_claim() => finish(id, &stack),
+            Op::Control(Control::Unparsable(_)) | Op::Control(Control::Overflow(_))
+                if !statement.starts_abstained => {}
+            Op::Control(Control::Unparsable(_))
+            | Op::Data(Data::Assign(_))
+            | Op::Data(Data::Retrieve(_)) => finish(id, &stack),
+            Op::Control(Control::ComeFrom { pushes: false, .. }) if statement.is_static_taker() => {
+                finish(id, &stack)
+            }
             _ => panic!("this walk must learn about {}", program.locate(id).text),
         }
     }

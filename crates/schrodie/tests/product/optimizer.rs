@@ -72,8 +72,7 @@ fn long_lists_of_counters_and_watchers_share_their_code() {
 }
 
 fn optimized(source: &str, level: Level) -> String {
-    let mut ir = schrodie_ir::lower(&program("test.i", source));
-    schrodie_opt::optimize(&mut ir, level);
+    let ir = schrodie_opt::optimize(schrodie_lower::lower(&program("test.i", source)), level);
     ir.to_string()
 }
 

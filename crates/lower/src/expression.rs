@@ -1,17 +1,17 @@
 //! Expressions, spelled out bit for bit. Finding what they mean is the optimizer's job.
 
-use super::{Lowering, SlotKey};
-use crate::BinaryOp::{self, And, Gather, Or, Scatter, Shl, Shr, Xor};
-use crate::{Element, Inst, UnaryOp, Value};
+use crate::{Lowering, SlotKey, ir_variable};
 use schrodie_check::{Expr, ExprKind, VariableId};
+use schrodie_ir::BinaryOp::{self, And, Gather, Or, Scatter, Shl, Shr, Xor};
+use schrodie_ir::{Element, Inst, UnaryOp, Value};
+use schrodie_runtime::Service;
 use schrodie_runtime::bits::{EVEN_BITS, low_ones};
-use schrodie_runtime::native::Service;
 use schrodie_runtime::{Trap, TrapKind};
 use schrodie_syntax::UnaryOp as Operator;
 
 /// The value of an expression. Only one of width 128 has a high word.
 #[derive(Clone, Copy)]
-pub(super) struct Words {
+pub(crate) struct Words {
     pub low: Value,
     pub high: Option<Value>,
 }
@@ -23,7 +23,7 @@ impl From<Value> for Words {
 }
 
 impl Lowering<'_> {
-    pub(super) fn expression(&mut self, expr: &Expr) -> Words {
+    pub(crate) fn expression(&mut self, expr: &Expr) -> Words {
         match &expr.kind {
             &ExprKind::Constant(value) => Words {
                 low: self.block.constant(value as u64),
@@ -47,14 +47,15 @@ impl Lowering<'_> {
             },
             ExprKind::Mingle(left, right) => self.mingle(left, right, expr.width),
             ExprKind::Select(left, right) => {
-                let (value, mask) = (self.expression(left), self.expression(right));
+                let value = self.expression(left);
+                let mask = self.expression(right);
                 self.select(value, mask).into()
             }
         }
     }
 
     /// A value that is the largest of 64 bits if the expression has more.
-    pub(super) fn count(&mut self, expr: &Expr) -> Value {
+    pub(crate) fn count(&mut self, expr: &Expr) -> Value {
         if let Some(constant) = expr.as_constant() {
             return self.block.constant(constant.try_into().unwrap_or(u64::MAX));
         }
@@ -62,12 +63,12 @@ impl Lowering<'_> {
         high.map_or(low, |high| self.saturate(low, high))
     }
 
-    pub(super) fn saturate(&mut self, value: Value, has_overflowed: Value) -> Value {
+    pub(crate) fn saturate(&mut self, value: Value, has_overflowed: Value) -> Value {
         let max = self.block.constant(u64::MAX);
         self.block.push(Inst::Choose(has_overflowed, max, value))
     }
 
-    pub(super) fn element(&mut self, array: VariableId, subscripts: &[Expr]) -> Element {
+    pub(crate) fn element(&mut self, array: VariableId, subscripts: &[Expr]) -> Element {
         let mut index = self.block.constant(0);
         for (axis, subscript) in subscripts.iter().enumerate() {
             let subscript = self.count(subscript);
@@ -86,7 +87,7 @@ impl Lowering<'_> {
                 self.block.binary(BinaryOp::Add, rows, offset)
             };
         }
-        Element { array: array.as_u32(), base: self.get(SlotKey::Base(array)), index }
+        Element { array: ir_variable(array), base: self.get(SlotKey::Base(array)), index }
     }
 
     /// One word of a unary operator. `other` is the operand's other word, or the same if it has one.
@@ -104,14 +105,15 @@ impl Lowering<'_> {
             }
         };
         let lowest = block.binary_with(And, other, 1);
-        let (wrapped, shifted) =
-            (block.binary_with(Shl, lowest, (width - 1).into()), block.binary_with(Shr, word, 1));
+        let wrapped = block.binary_with(Shl, lowest, (width - 1).into());
+        let shifted = block.binary_with(Shr, word, 1);
         let rotated = block.binary(Or, shifted, wrapped);
         block.binary(combine, word, rotated)
     }
 
     fn mingle(&mut self, left: &Expr, right: &Expr, width: u32) -> Words {
-        let (a, b) = (self.expression(left).low, self.expression(right).low);
+        let a = self.expression(left).low;
+        let b = self.expression(right).low;
         for (operand, value) in [(left, a), (right, b)] {
             if operand.width > width / 2 {
                 self.fail_if_above(value, low_ones(width / 2), Trap::new(TrapKind::MingleOperand));
@@ -146,7 +148,8 @@ impl Lowering<'_> {
             let partly = block.binary(op, high, half);
             block.binary(op, partly, rest)
         };
-        let (placed, lost) = (shift(Shl, taken), shift(Shr, free));
+        let placed = shift(Shl, taken);
+        let lost = shift(Shr, free);
         self.fail_if(lost, Trap::new(TrapKind::SelectTooWide), lost);
         self.block.binary(Or, low, placed)
     }

@@ -2,9 +2,9 @@
 //!
 //! Only the [`Header`] is read at start-up. The [`FaultTables`] are decoded when a fault occurs.
 
-use crate::{Location, Trap, TrapKind, Variable, VariableKind};
 use alloc::string::String;
 use alloc::vec::Vec;
+use schrodie_runtime::{Location, Trap, TrapKind, Variable, VariableKind};
 
 pub struct Header {
     /// The words of state that the code uses.
@@ -100,7 +100,9 @@ impl Writer {
 
     fn list<'a, T>(&mut self, items: &'a [T], mut write: impl FnMut(&mut Self, &'a T)) {
         self.numbers([items.len() as u32]);
-        items.iter().for_each(|item| write(self, item));
+        for item in items {
+            write(self, item);
+        }
     }
 }
 

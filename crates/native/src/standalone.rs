@@ -1,6 +1,6 @@
 //! What the runtime object needs in place of Rust's standard library.
 
-use crate::native::{Entry, execute};
+use crate::abi::{EntryPoint, execute};
 use crate::process;
 use core::alloc::{GlobalAlloc, Layout};
 use core::ffi::{CStr, c_char, c_int};
@@ -18,7 +18,7 @@ unsafe extern "C" {
 unsafe extern "C" fn schrodie_main(
     argc: c_int,
     argv: *const *const c_char,
-    entry: Entry,
+    entry: EntryPoint,
     image: *const u8,
     image_length: usize,
 ) -> c_int {

@@ -2,6 +2,15 @@
 //!
 //! Assumes a program without errors. Guarantees the interpreter's behaviour, with its order of
 //! checks and effects, for every statement that control can reach. The others are not lowered.
+//!
+//! Nothing is simplified here. `DO .1 <- :1~#6` becomes:
+//!
+//! ```text
+//! v0 = get :1
+//! v1 = gather v0, 6
+//! set .1, v1
+//! jump b2
+//! ```
 
 mod come_from;
 mod data;
@@ -9,11 +18,13 @@ mod expression;
 mod flags;
 mod statement;
 
-use crate::{BinaryOp, Block, BlockId, Exit, Inst, Ir, Origin, SlotId, Value};
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
 use schrodie_check::{Expr, Program, StatementId, UnitId, VariableId};
-use schrodie_runtime::native::Service;
+use schrodie_ir::{
+    BinaryOp, Block, BlockId, Exit, Inst, Ir, Kernel, KernelCode, Origin, SlotId, Value,
+};
+use schrodie_runtime::Service;
 use schrodie_runtime::{Trap, TrapKind};
 use schrodie_syntax::Gerund;
 
@@ -32,6 +43,9 @@ pub fn lower(program: &Program) -> Ir {
         lowering.statement(id);
     }
     lowering.link_shared_code();
+    let source_map = &mut lowering.ir.source_map;
+    source_map.sources = program.sources.clone();
+    source_map.spans = program.user_statements().map(|id| program.statements[id].span).collect();
     lowering.ir
 }
 
@@ -42,6 +56,14 @@ pub fn lower_expression(program: &Program, expr: &Expr) -> Ir {
     lowering.set(SlotKey::Scratch("value"), value);
     lowering.end(Exit::Halt);
     lowering.ir
+}
+
+fn ir_statement(id: StatementId) -> schrodie_ir::StatementId {
+    schrodie_ir::StatementId::new(id.index())
+}
+
+fn ir_variable(id: VariableId) -> schrodie_ir::VariableId {
+    schrodie_ir::VariableId::new(id.index())
 }
 
 struct Lowering<'a> {
@@ -56,7 +78,7 @@ struct Lowering<'a> {
     flags: flags::Flags,
     /// The numbers of subscripts that an array is used with, if its extents are kept in slots.
     ranks: FxHashMap<VariableId, Vec<usize>>,
-    watchers: FxHashMap<come_from::Audience, Vec<StatementId>>,
+    dynamic_takers: FxHashMap<come_from::TakerClass, Vec<StatementId>>,
     dispatchers: FxHashMap<UnitId, BlockId>,
     shared_code: FxHashMap<SharedKey, Shared>,
 }
@@ -78,7 +100,7 @@ enum SlotKey {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum SharedKey {
     Gerund(UnitId, Gerund, flags::Change),
-    Watchers(come_from::Audience),
+    DynamicTakers(come_from::TakerClass),
 }
 
 struct Shared {
@@ -92,7 +114,10 @@ const RETURN_TO: SlotKey = SlotKey::Scratch("return_to");
 impl<'a> Lowering<'a> {
     fn new(program: &'a Program) -> Self {
         let variables = program.variables.values().copied().collect();
-        let mut ir = Ir { variables, next_limit: program.next_limit, ..Ir::default() };
+        let mut ir = Ir::default();
+        ir.variables = variables;
+        ir.next_limit = program.next_limit;
+        ir.stack_capacity = program.stack_capacity();
         Self {
             program,
             block: Block::default(),
@@ -103,7 +128,7 @@ impl<'a> Lowering<'a> {
             slots: FxHashMap::default(),
             flags: flags::Flags::find(program),
             ranks: data::ranks_in_use(program),
-            watchers: FxHashMap::default(),
+            dynamic_takers: FxHashMap::default(),
             dispatchers: FxHashMap::default(),
             shared_code: FxHashMap::default(),
         }
@@ -116,9 +141,12 @@ impl<'a> Lowering<'a> {
         let entry = self.new_block();
         self.entries[id] = Some(entry);
         self.pending.push(id);
-        let name = self.program.statements[id].label.and_then(|label| label.name());
-        if let Some(name) = name.filter(|_| self.program.is_bundled(id)) {
-            self.ir.routines.push((name, entry));
+        if let Some(&kernel) = self.program.kernels.get(&id) {
+            let program = self.program;
+            let mut slot = |name| self.slot(SlotKey::Scalar(program.private_variables[&name]));
+            let operands = Kernel::OPERANDS.map(&mut slot);
+            let results = Kernel::RESULTS.map(&mut slot);
+            self.ir.kernels.push(KernelCode { kernel, entry, operands, results });
         }
         entry
     }
@@ -128,7 +156,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn blame(&mut self, id: StatementId) {
-        self.block.exit_origin = Origin { statement: id.as_u32(), ..Origin::default() };
+        self.block.exit_origin = Origin { statement: ir_statement(id), ..Origin::default() };
     }
 
     fn start(&mut self, block: BlockId) {
@@ -147,7 +175,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Goes on in a new block if this one is long. No value may be in use.
-    fn take_breath(&mut self) {
+    fn split_if_long(&mut self) {
         if self.block.insts.len() > MAX_BLOCK_LENGTH {
             let next = self.new_block();
             self.continue_at(next);
@@ -233,7 +261,8 @@ impl<'a> Lowering<'a> {
             exit: blocks.push(Block::default()),
             returns: Vec::new(),
         });
-        let (entry, exit, position) = (shared.entry, shared.exit, shared.returns.len());
+        let Shared { entry, exit, .. } = *shared;
+        let position = shared.returns.len();
         shared.returns.push(back);
         self.set_constant(RETURN_TO, position as u64);
         self.end(Exit::Jump(entry));

@@ -1,6 +1,7 @@
 //! Linux and macOS, through the C library.
 
 use super::{OsError, Stream};
+use alloc::ffi::CString;
 use alloc::string::String;
 use core::ffi::{CStr, c_char, c_int, c_short, c_uint, c_ulong};
 use core::sync::atomic::{AtomicI32, Ordering::SeqCst};
@@ -108,10 +109,11 @@ pub fn prepare_streams() {
 
 /// Whether `TERM` promises colours.
 pub fn terminal_has_colour() -> bool {
-    environment(c"TERM").is_some_and(|name| name != "dumb")
+    environment("TERM").is_some_and(|name| name != "dumb")
 }
 
-pub fn environment(name: &CStr) -> Option<String> {
+pub fn environment(name: &str) -> Option<String> {
+    let name = CString::new(name).ok()?;
     // SAFETY: the result is null or a C string, and nothing changes the environment.
     let value = unsafe { CStr::from_ptr(c::getenv(name.as_ptr()).as_ref()?) };
     Some(value.to_string_lossy().into())

@@ -2,11 +2,10 @@
 
 use crate::interrupt::BufferedOutput;
 use crate::os::{self, OsError, Stream};
-use crate::{ErrorCode, Failure, Io, Location, Settings, Stop, printable};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::ffi::CStr;
+use schrodie_runtime::{ErrorCode, Failure, Io, Location, Settings, Stop};
 
 const INPUT_BUFFER_BYTES: usize = 16 * 1024;
 
@@ -17,7 +16,7 @@ pub fn run<'a>(
     program: impl FnOnce(&mut dyn Io, Settings) -> Option<Failure>,
 ) -> u8 {
     os::prepare_streams();
-    let settings = match settings_from_environment() {
+    let settings = match Settings::from_variables(os::environment, os::fresh_seed()) {
         Ok(settings) => settings,
         Err(complaint) => {
             let _ = Stream::Error.write_all(format!("error: {complaint}\n").as_bytes());
@@ -43,54 +42,21 @@ pub fn run<'a>(
 /// The rule of the `anstream` crate, which the compiler's own messages follow. A compiled program
 /// cannot link that crate.
 fn errors_have_colour() -> bool {
-    if setting(c"NO_COLOR").is_some() {
+    if setting("NO_COLOR").is_some() {
         return false;
     }
-    if setting(c"CLICOLOR_FORCE").is_some() {
+    if setting("CLICOLOR_FORCE").is_some() {
         return true;
     }
     Stream::Error.is_terminal()
-        && match os::environment(c"CLICOLOR") {
+        && match os::environment("CLICOLOR") {
             Some(value) => value != "0",
-            None => os::terminal_has_colour() || os::environment(c"CI").is_some(),
+            None => os::terminal_has_colour() || os::environment("CI").is_some(),
         }
 }
 
-/// Reads `SCHRODIE_SEED` and `SCHRODIE_MEMORY`.
-pub fn settings_from_environment() -> Result<Settings, String> {
-    let seed = match setting(c"SCHRODIE_SEED") {
-        Some(text) => text.trim().parse().map_err(|_| {
-            format!("SCHRODIE_SEED is `{}`, but must be a whole number", printable(&text))
-        })?,
-        None => os::fresh_seed(),
-    };
-    let mut settings = Settings::with_seed(seed);
-    if let Some(text) = setting(c"SCHRODIE_MEMORY") {
-        settings.memory_limit = parse_size(&text).ok_or_else(|| {
-            format!(
-                "SCHRODIE_MEMORY is `{}`, but must be a size such as 512M or 4G",
-                printable(&text)
-            )
-        })?;
-    }
-    Ok(settings)
-}
-
-fn parse_size(text: &str) -> Option<u64> {
-    let text = text.trim().to_ascii_uppercase();
-    let (number, unit) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-    let shift = match unit.trim_start() {
-        "" | "B" => 0,
-        "K" | "KB" | "KIB" => 10,
-        "M" | "MB" | "MIB" => 20,
-        "G" | "GB" | "GIB" => 30,
-        _ => return None,
-    };
-    number.parse::<u64>().ok()?.checked_mul(1 << shift).filter(|&bytes| bytes < 1 << 62)
-}
-
 /// The value of an environment variable that is set and not empty.
-fn setting(name: &CStr) -> Option<String> {
+fn setting(name: &str) -> Option<String> {
     os::environment(name).filter(|value| !value.is_empty())
 }
 

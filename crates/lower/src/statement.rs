@@ -1,17 +1,17 @@
 //! One statement: whether it runs, and where control goes.
 
-use super::flags::Change;
-use super::{Lowering, SlotKey};
-use crate::{BinaryOp, BlockId, Exit};
-use schrodie_check::{Op, Program, StatementId, VariableId};
-use schrodie_runtime::native::Service;
+use crate::flags::Change;
+use crate::{Lowering, SlotKey, ir_statement};
+use schrodie_check::{Control, Op, Program, StatementId, VariableId};
+use schrodie_ir::{BinaryOp, BlockId, Exit};
+use schrodie_runtime::Service;
 use schrodie_runtime::{Trap, TrapKind};
 
 impl Lowering<'_> {
-    pub(super) fn statement(&mut self, id: StatementId) {
+    pub(crate) fn statement(&mut self, id: StatementId) {
         let statement = &self.program.statements[id];
-        if matches!(statement.op, Op::ComeFrom { .. }) || self.never_runs(id) {
-            if !statement.is_claim() {
+        if matches!(statement.op, Op::Control(Control::ComeFrom { .. })) || self.never_runs(id) {
+            if !statement.is_static_taker() {
                 self.toggle(id);
             }
             return self.finish(id);
@@ -36,21 +36,21 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn never_runs(&self, id: StatementId) -> bool {
+    pub(crate) fn never_runs(&self, id: StatementId) -> bool {
         self.program.statements[id].starts_abstained
             && self.flags.counter(self.program, id).is_none()
     }
 
-    pub(super) fn join(&mut self, is_open: bool, block: BlockId) {
+    pub(crate) fn join(&mut self, is_open: bool, block: BlockId) {
         if is_open { self.continue_at(block) } else { self.start(block) }
     }
 
-    pub(super) fn block_for(&mut self, meeting: &mut Option<BlockId>) -> BlockId {
+    pub(crate) fn block_for(&mut self, meeting: &mut Option<BlockId>) -> BlockId {
         *meeting.get_or_insert_with(|| self.new_block())
     }
 
     /// Tests abstention, then chance, then the thorn, and leaves for `skipped` if one says no.
-    pub(super) fn guard(&mut self, id: StatementId, skipped: &mut Option<BlockId>) {
+    pub(crate) fn guard(&mut self, id: StatementId, skipped: &mut Option<BlockId>) {
         let statement = &self.program.statements[id];
         let mut require = |this: &mut Self, condition| {
             let skipped = this.block_for(skipped);
@@ -72,7 +72,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn cat_remains(&mut self, cat_box: VariableId) -> crate::Value {
+    fn cat_remains(&mut self, cat_box: VariableId) -> schrodie_ir::Value {
         let index = self.index(cat_box);
         self.call(Service::CatRemains, &[index])
     }
@@ -84,53 +84,62 @@ impl Lowering<'_> {
         done: &mut Option<BlockId>,
         finished: &mut Option<BlockId>,
     ) -> bool {
-        match &self.program.statements[id].op {
-            Op::Unparsable(_) => self.fail(TrapKind::Unparsable),
-            Op::Overflow(result) => {
+        let control = match &self.program.statements[id].op {
+            Op::Control(control) => control,
+            Op::Data(data) => {
+                self.data_operation(data);
+                return true;
+            }
+        };
+        match control {
+            Control::Unparsable(defect) => {
+                self.ir.source_map.defects.insert(ir_statement(id), defect.clone());
+                self.fail(TrapKind::Unparsable);
+            }
+            Control::Overflow(result) => {
                 let trap = self.ir.trap(Trap::new(TrapKind::LibraryOverflow));
                 let exit = Exit::Fail(trap, self.get(SlotKey::Scalar(*result)));
                 self.end(exit);
             }
-            Op::GiveUp => self.end(Exit::Halt),
-            Op::TryAgain => {
+            Control::GiveUp => self.end(Exit::Halt),
+            Control::TryAgain => {
                 self.toggle(id);
                 let start = self.entry_of(Program::START);
                 self.end(Exit::Jump(start));
             }
-            Op::Next(callee) => self.next(id, *callee, finished),
-            Op::ThornNext(arms) => {
+            Control::Next(callee) => self.next(id, *callee, finished),
+            Control::ThornNext(arms) => {
                 for &(cat_box, callee) in arms {
-                    let (remains, other_arms) = (self.cat_remains(cat_box), self.new_block());
+                    let remains = self.cat_remains(cat_box);
+                    let other_arms = self.new_block();
                     self.require(remains, other_arms);
                     self.next(id, callee, finished);
                     self.start(other_arms);
                 }
                 return true;
             }
-            Op::Resume { count, strict } => {
+            Control::Resume { count, strict } => {
                 let can_be_zero = !strict && count.as_constant().is_none_or(|count| count == 0);
                 let count = self.count(count);
                 self.toggle(id);
                 let on_zero = can_be_zero.then(|| self.block_for(finished));
                 self.end(Exit::Resume { count, strict: *strict, on_zero });
             }
-            Op::Forget(count) => {
+            Control::Forget(count) => {
                 let exit = Exit::Forget(self.count(count), self.block_for(done));
                 self.end(exit);
             }
-            Op::Abstain(added, target) => {
+            Control::Abstain(added, target) => {
                 let added = added.as_ref().map(|added| self.count(added));
                 self.abstain(id, added, target);
                 return true;
             }
-            Op::Reinstate(target) => {
+            Control::Reinstate(target) => {
                 self.change_target(id, target, Change::Reinstate);
                 return true;
             }
-            op => {
-                self.data_operation(op);
-                return true;
-            }
+            // It acts when another statement finishes.
+            Control::ComeFrom { .. } => return true,
         }
         false
     }
@@ -141,14 +150,16 @@ impl Lowering<'_> {
         self.end(Exit::Next { blocks, limited: !self.program.is_bundled(id) });
     }
 
-    pub(super) fn fall_through(&mut self, id: StatementId) {
+    pub(crate) fn fall_through(&mut self, id: StatementId) {
         self.blame(id);
         match self.program.successor(id) {
             Some(next) => {
                 let next = self.entry_of(next);
                 self.end(Exit::Jump(next));
             }
-            None if matches!(self.program.statements[id].op, Op::TryAgain) => self.end(Exit::Halt),
+            None if matches!(self.program.statements[id].op, Op::Control(Control::TryAgain)) => {
+                self.end(Exit::Halt)
+            }
             None => self.fail(TrapKind::FellOff),
         }
     }

@@ -1,24 +1,24 @@
 //! The statements that only touch variables and I/O.
 
-use super::expression::Words;
-use super::{Lowering, SlotKey};
-use crate::{Inst, Value};
+use crate::expression::Words;
+use crate::{Lowering, SlotKey, ir_variable};
 use rustc_hash::FxHashMap;
-use schrodie_check::{Expr, ExprKind, Input, Op, Origin, Output, Place, Program, VariableId};
-use schrodie_runtime::native::Service;
+use schrodie_check::{Data, Expr, ExprKind, Input, Output, Part, Place, Program, VariableId};
+use schrodie_ir::{Inst, Value};
+use schrodie_runtime::Service;
 use schrodie_runtime::{Numerals, Trap, TrapKind};
 
 const MAX_EXTENT_SLOTS: usize = 16;
 
 impl Lowering<'_> {
-    pub(super) fn data_operation(&mut self, op: &Op) {
+    pub(crate) fn data_operation(&mut self, op: &Data) {
         match op {
-            Op::Assign(stores) => self.each(stores, |this, (value, place)| {
+            Data::Assign(stores) => self.each(stores, |this, (value, place)| {
                 let words = this.expression(value);
                 this.store(words, value.width, place);
             }),
-            Op::Dimension(array, extents) => self.dimension(*array, extents),
-            Op::Turn { to, from, turn } => {
+            Data::Dimension(array, extents) => self.dimension(*array, extents),
+            Data::Turn { to, from, turn } => {
                 let [mirror, flip] =
                     [turn.mirror, turn.flip].map(|flag| self.block.constant(flag.into()));
                 let arguments =
@@ -26,21 +26,21 @@ impl Lowering<'_> {
                 self.call(Service::TurnArray, &arguments);
                 self.reload_shape(*to, None);
             }
-            Op::Stash(variables) => self.each(variables, |this, &variable| this.stash(variable)),
-            Op::Retrieve(variables) => {
+            Data::Stash(variables) => self.each(variables, |this, &variable| this.stash(variable)),
+            Data::Retrieve(variables) => {
                 self.each(variables, |this, &variable| this.retrieve(variable))
             }
-            Op::Ignore(variables) | Op::Remember(variables) => {
+            Data::Ignore(variables) | Data::Remember(variables) => {
                 self.each(variables, |this, &variable| {
                     if this.flags.can_be_ignored(variable) {
                         this.set_constant(
                             SlotKey::Ignored(variable),
-                            matches!(op, Op::Ignore(_)).into(),
+                            matches!(op, Data::Ignore(_)).into(),
                         );
                     }
                 })
             }
-            Op::ReadOut { items, numerals, skip_nul } => {
+            Data::ReadOut { items, numerals, skip_nul } => {
                 self.each(items, |this, item| match item {
                     Output::Text(array) => {
                         let arguments =
@@ -55,7 +55,7 @@ impl Lowering<'_> {
                     }
                 })
             }
-            Op::WriteIn { items, width } => self.each(items, |this, item| match item {
+            Data::WriteIn { items, width } => self.each(items, |this, item| match item {
                 Input::Text(array) => {
                     let arguments = [this.index(*array), this.ignored(*array)];
                     this.call(Service::ReadText, &arguments);
@@ -66,17 +66,17 @@ impl Lowering<'_> {
                     this.store(value.into(), *width, place);
                 }
             }),
-            Op::Entangle(boxes) => self.each(boxes, |this, &other| {
+            Data::Entangle(boxes) => self.each(boxes, |this, &other| {
                 let arguments = [this.index(boxes[0]), this.index(other)];
                 this.call(Service::Entangle, &arguments);
             }),
-            _ => {}
+            Data::Nothing => {}
         }
     }
 
     fn each<T>(&mut self, items: &[T], mut lower: impl FnMut(&mut Self, &T)) {
         for item in items {
-            self.take_breath();
+            self.split_if_long();
             lower(self, item);
         }
     }
@@ -117,7 +117,8 @@ impl Lowering<'_> {
         if !self.flags.can_be_ignored(variable) {
             return new;
         }
-        let (ignored, old) = (self.ignored(variable), self.block.push(read_old));
+        let ignored = self.ignored(variable);
+        let old = self.block.push(read_old);
         self.block.push(Inst::Choose(ignored, old, new))
     }
 
@@ -130,7 +131,9 @@ impl Lowering<'_> {
         }
         let arguments = [self.index(array), self.ignored(array)];
         self.call(Service::Dimension, &arguments);
-        self.reload_shape(array, Some(&shape[..]).filter(|_| !self.flags.can_be_ignored(array)));
+        // An array that is ignored keeps its old shape.
+        let known_shape = if self.flags.can_be_ignored(array) { None } else { Some(&shape[..]) };
+        self.reload_shape(array, known_shape);
     }
 
     /// Brings the slots that describe an array up to date. A known shape lets constants propagate.
@@ -150,7 +153,7 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn extent(&mut self, array: VariableId, rank: usize, axis: usize) -> Value {
+    pub(crate) fn extent(&mut self, array: VariableId, rank: usize, axis: usize) -> Value {
         if self.ranks.contains_key(&array) {
             self.get(SlotKey::Extent(array, rank, axis))
         } else {
@@ -170,8 +173,8 @@ impl Lowering<'_> {
             self.call(Service::StashArray, &[index]);
         } else {
             let value = self.get(SlotKey::Scalar(variable));
-            self.block.push(Inst::MakeRoom(variable.as_u32(), 0));
-            self.block.push(Inst::Push(variable.as_u32(), value));
+            self.block.push(Inst::MakeRoom(ir_variable(variable), 0));
+            self.block.push(Inst::Push(ir_variable(variable), value));
         }
     }
 
@@ -181,72 +184,33 @@ impl Lowering<'_> {
             self.call(Service::RetrieveArray, &arguments);
             self.reload_shape(variable, None);
         } else {
-            let value = self.block.push(Inst::Pop(variable.as_u32()));
+            let value = self.block.push(Inst::Pop(ir_variable(variable)));
             self.store_scalar(variable, value);
         }
     }
 }
 
-#[derive(Default)]
-struct Ranks(FxHashMap<VariableId, Vec<usize>>);
-
-impl Ranks {
-    fn element(&mut self, array: VariableId, subscripts: &[Expr]) {
-        if !subscripts.is_empty() {
-            let ranks = self.0.entry(array).or_default();
-            if !ranks.contains(&subscripts.len()) {
-                ranks.push(subscripts.len());
-            }
-        }
-        subscripts.iter().for_each(|subscript| self.expression(subscript));
-    }
-
-    fn expression(&mut self, expr: &Expr) {
-        match &expr.kind {
-            ExprKind::Constant(_) | ExprKind::Scalar(_) | ExprKind::Cat(_) => {}
-            ExprKind::Element(array, subscripts) => self.element(*array, subscripts),
-            ExprKind::Unary(_, operand) => self.expression(operand),
-            ExprKind::Mingle(left, right) | ExprKind::Select(left, right) => {
-                self.expression(left);
-                self.expression(right);
-            }
-        }
-    }
-}
-
-pub(super) fn ranks_in_use(program: &Program) -> FxHashMap<VariableId, Vec<usize>> {
-    let mut ranks = Ranks::default();
+/// The numbers of subscripts that each array is used with.
+pub(crate) fn ranks_in_use(program: &Program) -> FxHashMap<VariableId, Vec<usize>> {
+    let mut ranks = FxHashMap::<VariableId, Vec<usize>>::default();
     for statement in program.statements.values() {
-        match &statement.op {
-            Op::Assign(stores) => {
-                for (value, place) in stores {
-                    ranks.expression(value);
-                    ranks.element(place.variable, &place.subscripts);
+        statement.op.walk(&mut |part| {
+            let (array, rank) = match part {
+                Part::Expr(Expr { kind: ExprKind::Element(array, subscripts), .. }) => {
+                    (*array, subscripts.len())
                 }
-            }
-            Op::Dimension(_, extents) => extents.iter().for_each(|extent| ranks.expression(extent)),
-            Op::Forget(expr)
-            | Op::Resume { count: expr, .. }
-            | Op::Abstain(Some(expr), _)
-            | Op::ComeFrom { origin: Origin::Computed(expr), .. } => ranks.expression(expr),
-            Op::ReadOut { items, .. } => {
-                for item in items {
-                    if let Output::Number(value) = item {
-                        ranks.expression(value);
-                    }
+                Part::Place(place) if !place.subscripts.is_empty() => {
+                    (place.variable, place.subscripts.len())
                 }
+                _ => return,
+            };
+            let known = ranks.entry(array).or_default();
+            if !known.contains(&rank) {
+                known.push(rank);
             }
-            Op::WriteIn { items, .. } => {
-                for item in items {
-                    if let Input::Number(place) = item {
-                        ranks.element(place.variable, &place.subscripts);
-                    }
-                }
-            }
-            _ => {}
-        }
+        });
     }
     // Every change of shape sets all of an array's slots, so there must not be many.
-    ranks.0.retain(|_, ranks| ranks.iter().sum::<usize>() <= MAX_EXTENT_SLOTS);
-    ranks.0
+    ranks.retain(|_, ranks| ranks.iter().sum::<usize>() <= MAX_EXTENT_SLOTS);
+    ranks
 }

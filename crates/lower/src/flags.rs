@@ -2,11 +2,13 @@
 //!
 //! Statements that only a gerund can reach always have the same count, so they share one slot.
 
-use super::{Lowering, SharedKey, SlotKey};
-use crate::{BinaryOp, Inst, Value};
+use crate::{Lowering, SharedKey, SlotKey};
 use cranelift_entity::EntitySet;
 use rustc_hash::{FxHashMap, FxHashSet};
-use schrodie_check::{Op, Program, StatementId, Target, Toggle, UnitId, VariableId};
+use schrodie_check::{
+    Control, Data, Op, Program, Statement, StatementId, Target, Toggle, UnitId, VariableId,
+};
+use schrodie_ir::{BinaryOp, Inst, Value};
 use schrodie_syntax::Gerund;
 
 /// A gerund with more counters than this is changed by shared code.
@@ -14,7 +16,7 @@ const MAX_INLINE_COUNTERS: usize = 16;
 const AMOUNT: SlotKey = SlotKey::Scratch("amount");
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Counter {
+pub(crate) enum Counter {
     Own(StatementId),
     Class { unit: UnitId, gerund: Gerund, starts_abstained: bool },
 }
@@ -31,7 +33,7 @@ impl Counter {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Change {
+pub(crate) enum Change {
     /// 0 becomes 1.
     Abstain,
     /// Adds the slot `amount`.
@@ -40,7 +42,7 @@ pub(super) enum Change {
 }
 
 #[derive(Default)]
-pub(super) struct Flags {
+pub(crate) struct Flags {
     named: EntitySet<StatementId>,
     gerunds: FxHashMap<(UnitId, Gerund), Vec<Counter>>,
     ignorable: EntitySet<VariableId>,
@@ -56,15 +58,21 @@ impl Flags {
             if statement.toggle.is_some() {
                 flags.named.insert(id);
             }
-            flags.has_computed_abstain |= matches!(statement.op, Op::Abstain(Some(_), _));
+            flags.has_computed_abstain |=
+                matches!(statement.op, Op::Control(Control::Abstain(Some(_), _)));
             match &statement.op {
-                Op::Abstain(_, target) | Op::Reinstate(target) => match target {
-                    Target::Statement(target) => drop(flags.named.insert(*target)),
+                Op::Control(Control::Abstain(_, target))
+                | Op::Control(Control::Reinstate(target)) => match target {
+                    Target::Statement(target) => {
+                        flags.named.insert(*target);
+                    }
                     Target::Gerunds(list) => {
                         gerunds.extend(list.iter().map(|&gerund| (statement.unit, gerund)))
                     }
                 },
-                Op::Ignore(variables) => flags.ignorable.extend(variables.iter().copied()),
+                Op::Data(Data::Ignore(variables)) => {
+                    flags.ignorable.extend(variables.iter().copied())
+                }
                 _ => {}
             }
         }
@@ -86,8 +94,8 @@ impl Flags {
             return Some(Counter::Own(id));
         }
         let statement = &program.statements[id];
-        let (unit, gerund, starts_abstained) =
-            (statement.unit, statement.gerund?, statement.starts_abstained);
+        let Statement { unit, starts_abstained, .. } = *statement;
+        let gerund = statement.gerund?;
         self.gerunds.contains_key(&(unit, gerund)).then_some(Counter::Class {
             unit,
             gerund,
@@ -105,7 +113,7 @@ impl Flags {
 }
 
 impl Lowering<'_> {
-    pub(super) fn initialize_counters(&mut self) {
+    pub(crate) fn initialize_counters(&mut self) {
         let program = self.program;
         let abstained =
             program.statements.iter().filter(|(_, statement)| statement.starts_abstained);
@@ -115,16 +123,18 @@ impl Lowering<'_> {
         counters.dedup();
         for counter in counters {
             self.set_constant(SlotKey::Counter(counter), 1);
-            self.take_breath();
+            self.split_if_long();
         }
     }
 
-    pub(super) fn abstain(&mut self, id: StatementId, added: Option<Value>, target: &Target) {
-        added.into_iter().for_each(|amount| self.set(AMOUNT, amount));
+    pub(crate) fn abstain(&mut self, id: StatementId, added: Option<Value>, target: &Target) {
+        if let Some(amount) = added {
+            self.set(AMOUNT, amount);
+        }
         self.change_target(id, target, if added.is_some() { Change::Add } else { Change::Abstain });
     }
 
-    pub(super) fn change_target(&mut self, id: StatementId, target: &Target, change: Change) {
+    pub(crate) fn change_target(&mut self, id: StatementId, target: &Target, change: Change) {
         let gerunds = match target {
             Target::Statement(single) => return self.change(Counter::Own(*single), change),
             Target::Gerunds(gerunds) => gerunds,
@@ -134,7 +144,7 @@ impl Lowering<'_> {
             let change_all = |this: &mut Self| {
                 for counter in this.flags.gerunds[&(unit, gerund)].clone() {
                     this.change(counter, change);
-                    this.take_breath();
+                    this.split_if_long();
                 }
             };
             if self.flags.gerunds[&(unit, gerund)].len() > MAX_INLINE_COUNTERS {
@@ -170,7 +180,7 @@ impl Lowering<'_> {
         self.set(key, changed);
     }
 
-    pub(super) fn toggle(&mut self, id: StatementId) {
+    pub(crate) fn toggle(&mut self, id: StatementId) {
         match self.program.statements[id].toggle {
             Some(Toggle::Abstain) => self.change(Counter::Own(id), Change::Abstain),
             Some(Toggle::Reinstate) => self.set_constant(SlotKey::Counter(Counter::Own(id)), 0),
@@ -178,7 +188,7 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn ignored(&mut self, variable: VariableId) -> Value {
+    pub(crate) fn ignored(&mut self, variable: VariableId) -> Value {
         if self.flags.can_be_ignored(variable) {
             self.get(SlotKey::Ignored(variable))
         } else {

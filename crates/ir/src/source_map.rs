@@ -1,0 +1,30 @@
+//! Where the statements that the IR blames are in the source.
+
+use crate::StatementId;
+use cranelift_entity::PrimaryMap;
+use rustc_hash::FxHashMap;
+use schrodie_runtime::Location;
+use schrodie_syntax::{Sources, Span};
+
+/// IR that was read from text has an empty one.
+#[derive(Clone, Default)]
+pub struct SourceMap {
+    pub sources: Sources,
+    /// The user's statements. Those of the bundled library come after them, and are never shown.
+    pub spans: PrimaryMap<StatementId, Span>,
+    /// Why each unparsable statement that can run is so.
+    pub defects: FxHashMap<StatementId, Box<str>>,
+}
+
+impl SourceMap {
+    /// `None` for a statement of the bundled library.
+    pub fn span(&self, statement: StatementId) -> Option<Span> {
+        self.spans.get(statement).copied()
+    }
+
+    /// The statement as a run-time error shows it.
+    pub fn locate(&self, statement: StatementId) -> Option<Location> {
+        let defect = self.defects.get(&statement).map_or("", |defect| defect);
+        Some(self.sources.locate(self.span(statement)?, defect))
+    }
+}

@@ -1,0 +1,70 @@
+//! The boundary between compiled code and the [`Machine`].
+//!
+//! Compiled code is an [`EntryPoint`]. It gets a block of words, laid out as [`state`] says, calls
+//! [`crate::services`] for whatever it does not do inline, and returns when the program ends or faults.
+
+use crate::image::Reader;
+use alloc::vec;
+use schrodie_runtime::{Failure, Io, Machine, Settings, Stop};
+
+/// Word indices in the state block.
+pub mod state {
+    pub(crate) const SESSION: usize = 0;
+    /// The address of the scalars' [`schrodie_runtime::Stash`]es, by variable index.
+    pub const STASHES: usize = 1;
+    /// The address of the NEXT stack, an array of 32-bit frame ids.
+    pub const FRAMES: usize = 2;
+    pub const FRAME_COUNT: usize = 3;
+    /// One more than the index of the fault site that stopped the program, or 0.
+    pub const FAULT_SITE: usize = 4;
+    pub const FAULT_VALUE: usize = 5;
+    /// The program's own slots start here. They are all 0 at first.
+    pub const SLOTS: usize = 6;
+}
+
+pub type EntryPoint = unsafe extern "C" fn(state: *mut u64);
+
+/// The function that an executable's `main` calls, with `argc`, `argv`, the entry, and the address
+/// and length of the image.
+pub const MAIN_SYMBOL: &str = "schrodie_main";
+
+/// What the services work on, for the length of one run.
+pub(crate) struct Session<'io> {
+    pub machine: Machine<'io>,
+    /// Why the last service failed.
+    pub stop: Option<Stop>,
+}
+
+/// Runs compiled code to its end, and returns its run-time error if it has one.
+///
+/// # Safety
+///
+/// `entry` must be code that the compiler generated together with `image`.
+pub unsafe fn execute(
+    entry: EntryPoint,
+    image: &[u8],
+    io: &mut dyn Io,
+    settings: Settings,
+) -> Option<Failure> {
+    let mut image = Reader(image);
+    let header = image.header();
+    let mut session = Session { machine: Machine::new(header.variables, io, settings), stop: None };
+    let mut frames = vec![0u32; header.frame_capacity as usize];
+    let mut block = vec![0u64; state::SLOTS + header.slot_count as usize];
+    block[state::STASHES] = session.machine.stashes_mut().as_mut_ptr() as u64;
+    block[state::FRAMES] = frames.as_mut_ptr() as u64;
+    block[state::SESSION] = &raw mut session as u64;
+    // SAFETY: the block is laid out as the code expects, and all that it points to is alive.
+    unsafe { entry(block.as_mut_ptr()) };
+
+    let site = block[state::FAULT_SITE].checked_sub(1)?;
+    let tables = image.tables();
+    let site = tables.sites[site as usize];
+    let calls = tables.stack(&frames[..block[state::FRAME_COUNT] as usize], site);
+    let locate = |index: u32| tables.locations[index as usize].clone();
+    let stop = session.stop.take().unwrap_or_else(|| {
+        let at = site.location.map(locate);
+        session.machine.explain(site.trap, block[state::FAULT_VALUE], at.as_ref(), calls.len())
+    });
+    Failure::new(stop, site.location, calls, locate)
+}

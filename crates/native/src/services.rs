@@ -1,0 +1,110 @@
+//! The functions that compiled code calls: one for each [`Service`], and [`select`].
+
+use crate::abi::{Session, state};
+use schrodie_runtime::{Machine, Numerals, Service, Stop, Turn, bits};
+
+/// The name of [`select`] in the runtime object.
+pub const SELECT_SYMBOL: &str = "schrodie_select";
+
+#[cfg_attr(standalone, unsafe(export_name = "schrodie_select"))]
+pub extern "C" fn select(value: u64, mask: u64) -> u64 {
+    bits::select(value, mask)
+}
+
+/// What a service returns, in two registers.
+#[repr(C)]
+struct Outcome {
+    value: u64,
+    failed: u64,
+}
+
+/// Gives each body a function that takes the state block and the service's operands.
+macro_rules! services {
+    ($($variant:ident = fn $name:ident($machine:ident $(, $arg:ident)*) $body:block)*) => {
+        /// A service's name in the runtime object.
+        pub fn symbol(service: Service) -> &'static str {
+            match service { $(Service::$variant => concat!("schrodie_", stringify!($name)),)* }
+        }
+
+        /// A service's address in this process.
+        pub fn address(service: Service) -> *const u8 {
+            match service { $(Service::$variant => $name as *const u8,)* }
+        }
+
+        $(
+            const _: () = assert!(Service::$variant.arity() == [$(stringify!($arg)),*].len());
+
+            #[cfg_attr(standalone, unsafe(export_name = concat!("schrodie_", stringify!($name))))]
+            unsafe extern "C" fn $name(block: *mut u64 $(, $arg: u64)*) -> Outcome {
+                fn serve($machine: &mut Machine $(, $arg: u64)*) -> Result<u64, Stop> $body
+                // SAFETY: compiled code passes the block that `execute` made, which points to a
+                // session that outlives the run and is not borrowed elsewhere.
+                let session = unsafe { &mut *(*block.add(state::SESSION) as *mut Session) };
+                match serve(&mut session.machine $(, $arg)*) {
+                    Ok(value) => Outcome { value, failed: 0 },
+                    Err(stop) => {
+                        session.stop = Some(stop);
+                        Outcome { value: 0, failed: 1 }
+                    }
+                }
+            }
+        )*
+    };
+}
+
+services! {
+    Chance = fn chance(machine, percent) {
+        Ok(machine.chance(percent as u8).into())
+    }
+    WriteNumber = fn write_number(machine, low, high, roman) {
+        let numerals = if roman != 0 { Numerals::Roman } else { Numerals::Arabic };
+        machine.write_number(u128::from(high) << 64 | u128::from(low), numerals).map(|()| 0)
+    }
+    ReadNumber = fn read_number(machine, width) {
+        machine.read_number(width as u32)
+    }
+    WriteText = fn write_text(machine, array, skip_nul) {
+        machine.write_text(array as usize, skip_nul != 0).map(|()| 0)
+    }
+    ReadText = fn read_text(machine, array, ignored) {
+        machine.read_text(array as usize, ignored != 0).map(|()| 0)
+    }
+    AddExtent = fn add_extent(machine, extent) {
+        machine.add_extent(extent).map(|()| 0)
+    }
+    Dimension = fn dimension(machine, array, ignored) {
+        machine.dimension(array as usize, ignored != 0).map(|()| 0)
+    }
+    TurnArray = fn turn_array(machine, to, from, mirror, flip, ignored) {
+        let turn = Turn { mirror: mirror != 0, flip: flip != 0 };
+        machine.turn_array(to as usize, from as usize, turn, ignored != 0).map(|()| 0)
+    }
+    Elements = fn elements(machine, array) {
+        Ok(machine.array_mut(array as usize).map_or(0, |array| array.address()))
+    }
+    Extent = fn extent(machine, array, rank, axis) {
+        Ok(machine.extent(array as usize, rank as usize, axis as usize))
+    }
+    StashArray = fn stash_array(machine, array) {
+        machine.stash_array(array as usize).map(|()| 0)
+    }
+    RetrieveArray = fn retrieve_array(machine, array, ignored) {
+        machine.retrieve_array(array as usize, ignored != 0).map(|()| 0)
+    }
+    GrowStash = fn grow_stash(machine, scalar) {
+        machine.grow_stash(scalar as usize).map(|()| 0)
+    }
+    FillBox = fn fill_box(machine, cat_box, value) {
+        machine.fill_box(cat_box as usize, value);
+        Ok(0)
+    }
+    Entangle = fn entangle(machine, first, second) {
+        machine.entangle(first as usize, second as usize).map(|()| 0)
+    }
+    ReadBox = fn read_box(machine, cat_box) {
+        Ok(machine.observe(cat_box as usize)?.unwrap_or(u64::MAX))
+    }
+    CatRemains = fn cat_remains(machine, cat_box) {
+        Ok(machine.observe(cat_box as usize)?.is_some().into())
+    }
+}

@@ -1,0 +1,122 @@
+//! Puts run-time errors into words.
+
+use crate::store::Store;
+use crate::{Array, ErrorCode, Location, Stop, Trap, TrapKind, Variable};
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+impl Store {
+    pub fn too_wide(&self, variable: usize, value: u64) -> Stop {
+        let name = self.names[variable];
+        let width = name.kind.width();
+        let max = name.kind.max_value();
+        if self.has_boxes && value == u64::MAX {
+            let cause = format!("the value is VOID, which needs 64 bits, but {name} holds {width}");
+            return Stop::new(ErrorCode::VoidTooFat, cause);
+        }
+        let cause =
+            format!("{value} does not fit in {name}, which holds {width} bits (up to {max})");
+        Stop::new(ErrorCode::TooWide, cause)
+    }
+
+    pub fn explain(&self, trap: Trap, value: u64, at: Option<&Location>, depth: usize) -> Stop {
+        let variable = trap.variable as usize;
+        let (code, cause) = match trap.kind {
+            TrapKind::TooWide => return self.too_wide(variable, value),
+            TrapKind::EmptyStash => return empty_stash(self.names[variable]),
+            TrapKind::Subscript => {
+                return bad_subscript(
+                    self.names[variable],
+                    self.arrays[variable].current.as_ref(),
+                    trap,
+                    value,
+                );
+            }
+            TrapKind::Unparsable | TrapKind::Service => match at {
+                Some(at) => {
+                    let cause = format!("this statement is not valid: {}", at.defect);
+                    return Stop::with_message(ErrorCode::Unparsable, at.text.clone(), cause);
+                }
+                None => (ErrorCode::Unparsable, "this calls the library's overflow exit".into()),
+            },
+            TrapKind::LibraryOverflow => (
+                ErrorCode::Unparsable,
+                format!(
+                    "the routine's result would be {value}, which does not fit in its variable"
+                ),
+            ),
+            TrapKind::StackFull => (
+                ErrorCode::StackFull,
+                format!(
+                    "the NEXT stack is full, at {depth} entries; is a FORGET or RESUME missing?"
+                ),
+            ),
+            TrapKind::FarTooWide => (
+                ErrorCode::TooWide,
+                format!("a value of more than 64 bits does not fit in {}", self.names[variable]),
+            ),
+            TrapKind::MingleOperand => (
+                ErrorCode::Overflow,
+                format!("{value} cannot be mingled: in classic INTERCAL an operand ends at 65535"),
+            ),
+            TrapKind::SelectTooWide => {
+                (ErrorCode::Overflow, "a select picked a value of more than 64 bits".into())
+            }
+            TrapKind::ComeFromClash => (
+                ErrorCode::ComeFromClash,
+                "two COME FROMs or NEXT FROMs fired together after this statement \
+                 (threads are not covered)"
+                    .into(),
+            ),
+            TrapKind::ResumeZero => {
+                (ErrorCode::ResumeZero, "the count of a RESUME is 0, but must be at least 1".into())
+            }
+            TrapKind::ResumeTooDeep => (
+                ErrorCode::ResumeTooDeep,
+                format!("the count of a RESUME is {value}, but the NEXT stack holds {depth}"),
+            ),
+            TrapKind::FellOff => (
+                ErrorCode::FellOff,
+                "control ran past this last statement; a program ends with GIVE UP".into(),
+            ),
+        };
+        Stop::new(code, cause)
+    }
+}
+
+pub(crate) fn undimensioned(name: Variable) -> Stop {
+    let cause = format!("{name} has no size yet; give it one first, as in `DO {name} <- #10`");
+    Stop::new(ErrorCode::BadSubscript, cause)
+}
+
+pub(crate) fn empty_stash(name: Variable) -> Stop {
+    Stop::new(ErrorCode::EmptyStash, format!("the stash of {name} is empty"))
+}
+
+fn bad_subscript(name: Variable, array: Option<&Array>, trap: Trap, value: u64) -> Stop {
+    let Some(array) = array else {
+        return undimensioned(name);
+    };
+    let rank = array.extents().len();
+    let shape = shape(array.extents());
+    let cause = if rank != trap.rank as usize {
+        let subscripts = if rank == 1 { "subscript" } else { "subscripts" };
+        format!("{name} has size {shape}, so it takes {rank} {subscripts}, not {}", trap.rank)
+    } else {
+        let place = trap.axis + 1;
+        let extent = array.extents()[trap.axis as usize];
+        let range = format!("must be from 1 to {extent}");
+        format!("subscript {place} is {value}, but {range}: {name} has size {shape}")
+    };
+    Stop::new(ErrorCode::BadSubscript, cause)
+}
+
+pub(crate) fn shape(extents: &[u64]) -> String {
+    const SHOWN: usize = 8;
+    let mut parts: Vec<_> = extents.iter().take(SHOWN).map(u64::to_string).collect();
+    if extents.len() > SHOWN {
+        parts.push("…".into());
+    }
+    parts.join(" BY ")
+}

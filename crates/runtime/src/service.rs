@@ -1,0 +1,49 @@
+//! The operations that compiled code leaves to the [`Machine`](crate::Machine).
+
+macro_rules! services {
+    ($($(#[$doc:meta])* $variant:ident = $name:ident($($operand:ident),*),)*) => {
+        /// A call into the runtime. Variables are passed by index, and flags as 0 or 1.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Service { $($(#[$doc])* $variant,)* }
+
+        impl Service {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$variant => stringify!($name),)* }
+            }
+
+            /// How many operands it takes.
+            pub const fn arity(self) -> usize {
+                match self { $(Self::$variant => [$(stringify!($operand)),*].len(),)* }
+            }
+        }
+    };
+}
+
+services! {
+    Chance = chance(percent),
+    WriteNumber = write_number(low, high, roman),
+    ReadNumber = read_number(width),
+    WriteText = write_text(array, skip_nul),
+    ReadText = read_text(array, ignored),
+    AddExtent = add_extent(extent),
+    Dimension = dimension(array, ignored),
+    TurnArray = turn_array(to, from, mirror, flip, ignored),
+    /// The address of an array's elements.
+    Elements = elements(array),
+    Extent = extent(array, rank, axis),
+    StashArray = stash_array(array),
+    RetrieveArray = retrieve_array(array, ignored),
+    GrowStash = grow_stash(scalar),
+    FillBox = fill_box(cat_box, value),
+    Entangle = entangle(first, second),
+    ReadBox = read_box(cat_box),
+    CatRemains = cat_remains(cat_box),
+}
+
+impl Service {
+    pub fn can_fail(self) -> bool {
+        !matches!(self, Self::Chance | Self::Elements | Self::Extent | Self::FillBox)
+    }
+}

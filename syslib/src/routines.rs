@@ -1,0 +1,99 @@
+//! The routines that programs may call. Every other label in the library is private.
+
+use crate::{fourspot, spot, twospot};
+use schrodie_runtime::Variable;
+
+pub struct Routine {
+    /// As it is written between the parentheses.
+    pub label: &'static str,
+    /// The private label at which callers in classic INTERCAL enter instead.
+    pub classic_entry: Option<&'static str>,
+    /// The program's variables that it reads, and those that it assigns.
+    pub operands: &'static [Variable],
+    pub results: &'static [Variable],
+    pub ending: Ending,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// By the `RESUME` of a constant that is its last statement.
+    Returns,
+    /// By the `RESUME` of its operand that is its first statement.
+    Branches,
+    /// With an error.
+    Stops,
+}
+
+const fn routine(
+    label: &'static str,
+    operands: &'static [Variable],
+    results: &'static [Variable],
+) -> Routine {
+    Routine { label, classic_entry: None, operands, results, ending: Ending::Returns }
+}
+
+impl Routine {
+    const fn with_classic_entry(self, label: &'static str) -> Self {
+        Self { classic_entry: Some(label), ..self }
+    }
+
+    const fn ending(self, ending: Ending) -> Self {
+        Self { ending, ..self }
+    }
+}
+
+pub const ROUTINES: &[Routine] = &[
+    routine("ADD16", &[spot(1), spot(2)], &[spot(3)]),
+    routine("ADD32", &[twospot(1), twospot(2)], &[twospot(3)]),
+    routine("ADD64", &[fourspot(1), fourspot(2)], &[fourspot(3)]),
+    routine("MINUS16", &[spot(1), spot(2)], &[spot(3)]),
+    routine("MINUS32", &[twospot(1), twospot(2)], &[twospot(3)]),
+    routine("MINUS64", &[fourspot(1), fourspot(2)], &[fourspot(3)]),
+    routine("TIMES16", &[spot(1), spot(2)], &[twospot(3)]),
+    routine("TIMES32", &[twospot(1), twospot(2)], &[fourspot(3)]),
+    routine("TIMES64", &[fourspot(1), fourspot(2)], &[fourspot(3)]),
+    routine("2030", &[spot(1), spot(2)], &[spot(3), spot(4)]),
+    routine("DIVIDE16", &[spot(1), spot(2)], &[spot(3), spot(4)]),
+    routine("DIVIDE32", &[twospot(1), twospot(2)], &[twospot(3), twospot(4)]),
+    routine("DIVIDE64", &[fourspot(1), fourspot(2)], &[fourspot(3), fourspot(4)]),
+    routine("MODULO16", &[spot(1), spot(2)], &[spot(3)]),
+    routine("MODULO32", &[twospot(1), twospot(2)], &[twospot(3)]),
+    routine("MODULO64", &[fourspot(1), fourspot(2)], &[fourspot(3)]),
+    routine("RANDOM16", &[], &[spot(1)]),
+    routine("RANDOM32", &[], &[twospot(1)]),
+    routine("RANDOM64", &[], &[fourspot(1)]),
+    routine("AND64", &[fourspot(1), fourspot(2)], &[fourspot(3)]),
+    routine("OR64", &[fourspot(1), fourspot(2)], &[fourspot(3)]),
+    routine("XOR64", &[fourspot(1), fourspot(2)], &[fourspot(3)]),
+    routine("NOT64", &[fourspot(1)], &[fourspot(3)]),
+    routine("POPCOUNT", &[fourspot(1)], &[fourspot(3)]),
+    routine("LOWBIT64", &[fourspot(1)], &[fourspot(3)]),
+    routine("BITINDEX", &[fourspot(1)], &[fourspot(3)]),
+    routine("LSHIFT64", &[fourspot(1), fourspot(2)], &[fourspot(3)]),
+    routine("RSHIFT64", &[fourspot(1), fourspot(2)], &[fourspot(3)]),
+    routine("LESS64", &[fourspot(1), fourspot(2)], &[fourspot(3)]),
+    routine("4920558940556964667", &[twospot(1), twospot(2)], &[fourspot(1)]),
+    routine("PACK32", &[twospot(1), twospot(2)], &[fourspot(1)]),
+    routine("1000", &[spot(1), spot(2)], &[spot(3)]).with_classic_entry("C1000"),
+    routine("1001", &[spot(5)], &[]).with_classic_entry("C1001").ending(Ending::Branches),
+    routine("1009", &[spot(1), spot(2)], &[spot(3), spot(4)]),
+    routine("1010", &[spot(1), spot(2)], &[spot(3)]),
+    routine("1020", &[spot(1)], &[spot(1)]),
+    routine("1021", &[spot(1), spot(2)], &[spot(1)]),
+    routine("1030", &[spot(1), spot(2)], &[spot(3)]),
+    routine("1039", &[spot(1), spot(2)], &[spot(3), spot(4)]),
+    routine("1040", &[spot(1), spot(2)], &[spot(3)]),
+    routine("1050", &[twospot(1), spot(1)], &[spot(2)]),
+    routine("1500", &[twospot(1), twospot(2)], &[twospot(3)]).with_classic_entry("C1500"),
+    routine("1509", &[twospot(1), twospot(2)], &[twospot(3), twospot(4)]),
+    routine("1510", &[twospot(1), twospot(2)], &[twospot(3)]),
+    routine("1520", &[spot(1), spot(2)], &[twospot(1)]),
+    routine("1525", &[spot(3)], &[spot(3)]),
+    routine("1530", &[spot(1), spot(2)], &[twospot(1)]),
+    routine("1540", &[twospot(1), twospot(2)], &[twospot(3)]),
+    routine("1549", &[twospot(1), twospot(2)], &[twospot(3), twospot(4)]),
+    routine("1550", &[twospot(1), twospot(2)], &[twospot(3)]),
+    routine("1900", &[], &[spot(1)]),
+    routine("1910", &[spot(1)], &[spot(2)]),
+    routine("1999", &[], &[]).ending(Ending::Stops),
+];
