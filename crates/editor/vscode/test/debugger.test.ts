@@ -1,11 +1,8 @@
 import { DebugClient } from "@vscode/debugadapter-testsupport";
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
-import { resolve } from "node:path";
 import { test } from "node:test";
-
-const SCHRODIE = process.env.SCHRODIE ?? resolve("../../../target/debug/schrodie");
-const TOUR = resolve("../../../examples/warnsdorff");
+import { SCHRODIE, TOUR } from "./paths";
 
 test("VS Code's test client debugs the tour", async (context) => {
   const client = new DebugClient(SCHRODIE, "dap", "schrodie");
@@ -15,7 +12,8 @@ test("VS Code's test client debugs the tour", async (context) => {
 
   const path = `${TOUR}/tour.schrodie`;
   const line = readFileSync(path, "utf8").split("\n").findIndex((text) => text.includes("(CHOOSE) NEXT")) + 1;
-  const program = readdirSync(TOUR).sort().map((name) => `${TOUR}/${name}`);
+  const sources = readdirSync(TOUR).filter((name) => name.endsWith(".schrodie"));
+  const program = sources.sort().map((name) => `${TOUR}/${name}`);
   await client.hitBreakpoint({ program }, { path, line });
   assert.equal((await client.evaluateRequest({ expression: ".20" })).body.result, "29 (0x1d, 0b11101)");
 
