@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# An installed compiler builds the tour without its sources at hand, and gdb can debug the result.
+source .ci/tools.sh
+
+need_debian cc:gcc gdb:gdb git:git
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# Installs from a copy of the repository, and removes the copy before building the tour.
+git clone --quiet . "$scratch/copy"
+git -C "$scratch/copy" checkout --quiet -B installed
+cargo install --locked --debug --target-dir target --root "$scratch" \
+    --git "file://$scratch/copy" --branch installed schrodie
+rm -rf "$scratch/copy"
+cp examples/warnsdorff/*.schrodie "$scratch"
+(cd "$scratch" && bin/schrodie build -g ./*.schrodie -o tour)
+"$scratch/tour" | cmp - tests/tours/warnsdorff-e4.out
+
+line=$(grep -n 'READ OUT' examples/warnsdorff/tour.schrodie | cut -d: -f1)
+gdb -batch -ex "break tour.schrodie:$line" -ex run "$scratch/tour" > "$scratch/gdb.log"
+grep -E "^$line\s.*READ OUT .20" "$scratch/gdb.log"

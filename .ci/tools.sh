@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# What the parts share. Each part starts by reading this file, at the root of the repository.
+set -euo pipefail
+
+# Takes COMMAND:PACKAGE pairs, and installs the Debian package of each command that is missing.
+need_debian() {
+    local pair missing=()
+    for pair; do
+        command -v "${pair%:*}" > /dev/null || missing+=("${pair#*:}")
+    done
+    if ((${#missing[@]})); then
+        apt-get update -qq
+        DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}"
+    fi
+}
+
+# Takes a command and its conda-forge package. If the command is missing, installs the package under
+# target/ and puts it last on PATH, where what it brings along, such as its own Node.js, hides nothing.
+need_conda() {
+    local command=$1 package=$2
+    local prefix=$PWD/target/tools/${package//=/-}
+    PATH=$PATH:$prefix/bin
+    if command -v "$command" > /dev/null; then
+        return
+    fi
+    if ! command -v micromamba > /dev/null; then
+        echo "$command is missing, and so is micromamba, which would install it. Put either on PATH." >&2
+        exit 1
+    fi
+    # An interrupted installation may have left a folder, which micromamba would refuse.
+    rm -rf "$prefix"
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$package"
+}
+
+# Builds the executable, unless SCHRODIE already names one to test.
+need_schrodie() {
+    if [[ -z ${SCHRODIE:-} ]]; then
+        need_debian cc:gcc
+        cargo build --locked -p schrodie
+        SCHRODIE=${CARGO_TARGET_DIR:-target}/debug/schrodie
+    fi
+    SCHRODIE=$(realpath "$SCHRODIE")
+    export SCHRODIE
+}
+
+# Goes to the extension's folder, and installs its dependencies.
+enter_extension() {
+    need_debian npm:npm
+    cd crates/editor/vscode
+    npm ci --no-audit --no-fund
+}
