@@ -1,154 +1,249 @@
-//! Breakpoints by line and by label. They can be set before there is a program to bind them to.
+//! The breakpoints that the client has asked for, and what it has been told of each.
+//!
+//! A client may set them before `launch`. Until then each is judged by its own file alone. Once
+//! there is a program they are all placed in it, and an event corrects each answer that was wrong.
 
-use super::client::{Client, Reply, Request};
+use super::client::{Client, Request};
+use super::conventions::Conventions;
+use super::reply::{Reply, body};
 use crate::read_source;
-use schrodie_check::{Analysis, Control, Op, StatementId};
+use schrodie_check::{Analysis, StatementId};
+use schrodie_debug::{BreakpointId, Debugger, Place, statement_on_line};
 use schrodie_syntax::ast::Statement;
 use schrodie_syntax::{FileId, Label, SourceFile, parse};
-use serde::Deserialize;
-use serde_json::{Value, json};
-use std::collections::{BTreeMap, HashMap};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, slice};
 
 #[derive(Deserialize)]
+struct Arguments {
+    /// `setFunctionBreakpoints` has none.
+    source: Option<Source>,
+    breakpoints: Option<Vec<Wanted>>,
+}
+
+#[derive(Deserialize)]
+struct Source {
+    path: String,
+}
+
+/// The protocol's `SourceBreakpoint`, or with a name its `FunctionBreakpoint`.
+#[derive(Deserialize)]
 struct Wanted {
     #[serde(default)]
     line: usize,
+    column: Option<usize>,
     #[serde(default)]
     name: String,
     condition: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct Source {
-    path: PathBuf,
+/// The protocol's `Breakpoint`, without its id.
+#[derive(Clone, Default, PartialEq, Serialize)]
+struct Status {
+    verified: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<usize>,
 }
 
-#[derive(Deserialize)]
-struct Arguments {
-    source: Option<Source>,
-    #[serde(default)]
-    breakpoints: Vec<Wanted>,
+impl Status {
+    fn verified() -> Self {
+        Self { verified: true, ..Self::default() }
+    }
+
+    fn unverified(message: &'static str) -> Self {
+        Self { message: Some(message), ..Self::default() }
+    }
+
+    /// A column is given only if one was asked for, since it makes editors draw a mark in the line.
+    fn at(file: &SourceFile, offset: u32, wanted: &Wanted, conventions: Conventions) -> Self {
+        let (line, column) = conventions.write_position(file, offset);
+        Self { line: Some(line), column: wanted.column.and(Some(column)), ..Self::verified() }
+    }
+}
+
+#[derive(Serialize)]
+struct Breakpoint {
+    id: BreakpointId,
+    #[serde(flatten)]
+    status: Status,
+    #[serde(skip)]
+    wanted: Wanted,
+}
+
+/// The breakpoints that one request replaces.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Group {
+    File(PathBuf),
+    Labels,
+}
+
+/// A launched program to put breakpoints in.
+pub struct Target<'a, 'p> {
+    pub analysis: &'p Analysis,
+    pub debugger: &'a mut Debugger<'p>,
+    pub no_debug: bool,
 }
 
 #[derive(Default)]
 pub struct Breakpoints {
-    /// By file, with lines counted from 0. Those by label are under `None`.
-    wanted: BTreeMap<Option<PathBuf>, Vec<Wanted>>,
-    /// The conditions of the breakpoints on each statement; `None` always holds.
-    bound: HashMap<StatementId, Vec<Option<String>>>,
-}
-
-fn canonical(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.into())
-}
-
-/// The first statement, comments aside, that ends on or after a line.
-fn at_line<'a, T>(
-    file: &SourceFile,
-    statements: impl IntoIterator<Item = (T, &'a Statement)>,
-    line: usize,
-) -> Option<(T, usize)> {
-    let mut code = statements.into_iter().filter(|(_, tree)| !tree.is_comment());
-    code.find(|(_, tree)| file.line_index(tree.span.end) >= line)
-        .map(|(id, tree)| (id, file.line_index(tree.span.start)))
-}
-
-fn statement_at(analysis: &Analysis, path: &Path, line: usize) -> Option<(StatementId, usize)> {
-    let (id, file) = analysis
-        .program
-        .sources
-        .iter()
-        .find(|(_, file)| canonical(Path::new(file.name())) == path)?;
-    at_line(file, analysis.trees.iter().filter(|(_, tree)| tree.span.file == id), line)
-}
-
-/// The statements with a label. A bundled routine stops at each of its calls instead.
-fn labelled(Analysis { program, labels, .. }: &Analysis, name: &str) -> Vec<StatementId> {
-    let Some(label) = Label::from_text(name) else {
-        return Vec::new();
-    };
-    let stops = |&id: &StatementId| {
-        let (statement, routine) =
-            (&program.statements[id], labels.routine(program.unit_of(id).dialect, label));
-        statement.label == Some(label)
-            || matches!(statement.op, Op::Control(Control::Next(callee)) if Some(callee) == routine)
-    };
-    program.user_statements().filter(stops).collect()
+    groups: BTreeMap<Group, Vec<Breakpoint>>,
+    last_id: BreakpointId,
 }
 
 impl Breakpoints {
+    /// Answers `setBreakpoints` or `setFunctionBreakpoints`.
     pub fn set(
         &mut self,
         request: &Request,
-        analysis: Option<&Analysis>,
-        client: &Client,
+        conventions: Conventions,
+        target: Option<Target>,
     ) -> Reply {
-        let Arguments { source, mut breakpoints } = request.arguments()?;
-        let path = source.map(|source| canonical(&source.path));
-        breakpoints
-            .iter_mut()
-            .for_each(|wanted| wanted.line = wanted.line.saturating_sub(client.first_line));
-        let describe = |wanted: &Wanted| {
-            let (line, problem) = match (&path, analysis) {
-                (Some(path), Some(analysis)) => (
-                    statement_at(analysis, path, wanted.line).map(|found| Some(found.1)),
-                    "no statement of the program is here",
-                ),
-                (Some(path), None) => {
-                    (line_in_lone_file(path, wanted.line).map(Some), "no statement is here")
-                }
-                (None, Some(analysis)) => (
-                    labelled(analysis, &wanted.name).first().map(|_| None),
-                    "no statement has this label",
-                ),
-                (None, None) => {
-                    (Label::from_text(&wanted.name).map(|_| None), "this is not a label")
-                }
-            };
-            match line {
-                Some(Some(line)) => json!({ "verified": true, "line": line + client.first_line }),
-                Some(None) => json!({ "verified": true }),
-                None => json!({ "verified": false, "message": problem }),
-            }
+        let arguments: Arguments = request.parse()?;
+        let group = match arguments.source {
+            Some(source) => Group::File(canonical(&conventions.read_path(&source.path))),
+            None => Group::Labels,
         };
-        let described: Value = breakpoints.iter().map(describe).collect();
-        self.wanted.insert(path, breakpoints);
-        analysis.into_iter().for_each(|analysis| self.bind(analysis));
-        Ok(json!({ "breakpoints": described }))
+        let mut breakpoints = Vec::new();
+        for wanted in arguments.breakpoints.unwrap_or_default() {
+            self.last_id += 1;
+            breakpoints.push(Breakpoint { id: self.last_id, status: Status::default(), wanted });
+        }
+
+        let replaced = self.groups.remove(&group).unwrap_or_default();
+        match target {
+            Some(mut target) => {
+                for breakpoint in replaced {
+                    target.debugger.remove_breakpoint(breakpoint.id);
+                }
+                target.install(&group, &mut breakpoints, conventions);
+            }
+            None => predict(&group, &mut breakpoints, conventions),
+        }
+        let reply = body(json!({ "breakpoints": breakpoints }));
+        self.groups.insert(group, breakpoints);
+        reply
     }
 
-    pub fn bind(&mut self, analysis: &Analysis) {
-        self.bound.clear();
-        for (path, wanted) in self
-            .wanted
-            .iter()
-            .flat_map(|(path, list)| list.iter().map(move |wanted| (path, wanted)))
-        {
-            let statements = match path {
-                Some(path) => statement_at(analysis, path, wanted.line)
-                    .map(|found| found.0)
-                    .into_iter()
-                    .collect(),
-                None => labelled(analysis, &wanted.name),
-            };
-            let condition =
-                wanted.condition.clone().filter(|condition| !condition.trim().is_empty());
-            statements
-                .into_iter()
-                .for_each(|id| self.bound.entry(id).or_default().push(condition.clone()));
+    /// Places the breakpoints that were set before `launch`, and tells the client of any change.
+    pub fn install_all(&mut self, mut target: Target, client: &mut Client) {
+        for (group, breakpoints) in &mut self.groups {
+            let predictions: Vec<Status> =
+                breakpoints.iter().map(|breakpoint| breakpoint.status.clone()).collect();
+            target.install(group, breakpoints, client.conventions);
+            for (breakpoint, prediction) in breakpoints.iter().zip(predictions) {
+                if breakpoint.status != prediction {
+                    let change = json!({ "reason": "changed", "breakpoint": breakpoint });
+                    client.event("breakpoint", change);
+                }
+            }
         }
     }
 
-    pub fn conditions_at(&self, id: StatementId) -> &[Option<String>] {
-        self.bound.get(&id).map_or(&[], Vec::as_slice)
+    pub fn is_on_label(&self, id: BreakpointId) -> bool {
+        let mut on_labels = self.groups.get(&Group::Labels).into_iter().flatten();
+        on_labels.any(|breakpoint| breakpoint.id == id)
     }
 }
 
-fn line_in_lone_file(path: &Path, line: usize) -> Option<usize> {
-    let file = SourceFile::new(path.to_string_lossy(), read_source(path).ok()?);
+impl Target<'_, '_> {
+    fn install(&mut self, group: &Group, breakpoints: &mut [Breakpoint], conventions: Conventions) {
+        let file = match group {
+            Group::File(path) => self.file_at(path),
+            Group::Labels => None,
+        };
+        for Breakpoint { id, status, wanted } in breakpoints {
+            let found = match (group, file) {
+                _ if self.no_debug => Err("the program was started without debugging"),
+                (Group::Labels, _) => self.on_label(wanted),
+                (Group::File(_), Some(file)) => self.on_line(file, wanted, conventions),
+                (Group::File(_), None) => Err("this file is not part of the program"),
+            };
+            match found {
+                Ok((statements, placed)) => {
+                    self.debugger.set_breakpoint(*id, &statements, wanted.condition.as_deref());
+                    *status = placed;
+                }
+                Err(problem) => *status = Status::unverified(problem),
+            }
+        }
+    }
+
+    fn file_at(&self, path: &Path) -> Option<FileId> {
+        let mut files = self.analysis.program.sources.iter();
+        let (id, _) = files.find(|(_, file)| canonical(Path::new(file.name())) == path)?;
+        Some(id)
+    }
+
+    fn on_label(&self, wanted: &Wanted) -> Result<(Vec<StatementId>, Status), &'static str> {
+        let label = Label::from_text(&wanted.name).ok_or(NOT_A_LABEL)?;
+        let statements = Place::Label(label).statements(self.analysis);
+        if statements.is_empty() {
+            return Err("no statement has this label");
+        }
+        Ok((statements, Status::verified()))
+    }
+
+    fn on_line(
+        &self,
+        file: FileId,
+        wanted: &Wanted,
+        conventions: Conventions,
+    ) -> Result<(Vec<StatementId>, Status), &'static str> {
+        let program = &self.analysis.program;
+        let source = &program.sources[file];
+        let line = conventions.read_line(wanted.line);
+        let place = match offset_of(wanted, source, conventions) {
+            Some(offset) => Place::InLine { file, line, offset },
+            None => Place::Line { file, line },
+        };
+        let statements = place.statements(self.analysis);
+        let first = *statements.first().ok_or(NO_STATEMENT)?;
+        let start = program.statements[first].span.start;
+        Ok((statements, Status::at(source, start, wanted, conventions)))
+    }
+}
+
+const NOT_A_LABEL: &str = "this is not a label";
+const NO_STATEMENT: &str = "no statement is here";
+
+/// Says where each breakpoint will probably go, while there is no program.
+fn predict(group: &Group, breakpoints: &mut [Breakpoint], conventions: Conventions) {
+    let Group::File(path) = group else {
+        for breakpoint in breakpoints {
+            breakpoint.status = match Label::from_text(&breakpoint.wanted.name) {
+                Some(_) => Status::verified(),
+                None => Status::unverified(NOT_A_LABEL),
+            };
+        }
+        return;
+    };
+    // A file that cannot be read has no statements.
+    let file = SourceFile::new(path.to_string_lossy(), read_source(path).unwrap_or_default());
     let dialect = schrodie_check::choose_dialect(slice::from_ref(&file));
-    let statements: Vec<Statement> = parse(FileId::default(), file.text(), dialect).collect();
-    at_line(&file, statements.iter().enumerate(), line).map(|found| found.1)
+    let trees: Vec<Statement> = parse(FileId::default(), file.text(), dialect).collect();
+    for Breakpoint { status, wanted, .. } in breakpoints {
+        let by_start = trees.iter().map(|tree| (tree.span.start, tree));
+        let line = conventions.read_line(wanted.line);
+        let offset = offset_of(wanted, &file, conventions);
+        *status = match statement_on_line(&file, by_start, line, offset) {
+            Some(start) => Status::at(&file, start, wanted, conventions),
+            None => Status::unverified(NO_STATEMENT),
+        };
+    }
+}
+
+fn offset_of(wanted: &Wanted, file: &SourceFile, conventions: Conventions) -> Option<u32> {
+    conventions.read_position(file, wanted.line, wanted.column?)
+}
+
+/// The editor and the launch configuration may reach one file by different links.
+fn canonical(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.into())
 }

@@ -1,55 +1,43 @@
-//! The program's input and output, which never touch the protocol's streams.
+//! What a line typed in the debug console means: input for the program, or an expression.
 
-use schrodie_check::{Data, Input, Op};
-use schrodie_runtime::{Buffers, Io, Machine, Stop};
-use std::cell::RefCell;
-use std::rc::Rc;
+use schrodie_debug::InputKind;
 
-/// One end is the interpreter's and the other the session's.
-#[derive(Clone)]
-pub struct Console(Rc<RefCell<Buffers>>);
+pub enum Typed<'a> {
+    /// The answer to a program that is waiting, which then goes on.
+    Answer(&'a str),
+    /// `> text` adds a line to the input at any time, and leaves the program stopped.
+    Ahead(&'a str),
+    /// `>>`
+    EndOfInput,
+    Expression,
+}
 
-impl Io for Console {
-    fn read_byte(&mut self) -> Result<Option<u8>, Stop> {
-        self.0.borrow_mut().read_byte()
-    }
-
-    fn write(&mut self, bytes: &[u8]) -> Result<(), Stop> {
-        self.0.borrow_mut().write(bytes)
+impl<'a> Typed<'a> {
+    pub fn classify(line: &'a str, awaited: Option<InputKind>) -> Self {
+        if line == ">>" {
+            return Self::EndOfInput;
+        }
+        if let Some(rest) = line.strip_prefix('>') {
+            return Self::Ahead(rest.strip_prefix(' ').unwrap_or(rest));
+        }
+        // No number has the sign of a variable or constant in it, so such a line is a question.
+        // As input it could only end the program with an error.
+        let has_sigil = line.contains(['.', ':', ',', ';', '[', '!', '#']);
+        match awaited {
+            Some(InputKind::Text) => Self::Answer(line),
+            Some(InputKind::Number) if !has_sigil => Self::Answer(line),
+            Some(InputKind::Number) | None => Self::Expression,
+        }
     }
 }
 
-impl Console {
-    pub fn new(input: &[u8]) -> Self {
-        Self(Rc::new(RefCell::new(Buffers::with_input(input))))
-    }
-
-    pub fn type_line(&self, line: &str) {
-        self.0.borrow_mut().input.extend(line.bytes().chain(*b"\n"));
-    }
-
-    /// Whether the operation would read past the input that there is so far.
-    pub fn would_run_dry(&self, op: &Op, machine: &Machine) -> bool {
-        let Op::Data(Data::WriteIn { items, .. }) = op else {
-            return false;
-        };
-        let buffers = self.0.borrow();
-        let mut input = buffers.input.iter();
-        !items.iter().all(|item| match item {
-            Input::Number(_) => input.any(|&byte| byte == b'\n'),
-            Input::Text(array) => machine
-                .array(array.as_u32() as usize)
-                .is_none_or(|text| input.nth(text.length() - 1).is_some()),
-        })
-    }
-
-    /// The output so far. Half a UTF-8 character waits for its other half, unless this is the end.
-    pub fn take_output(&self, is_final: bool) -> String {
-        let output = &mut self.0.borrow_mut().output;
-        let tail = output.utf8_chunks().last().map_or(&[][..], |chunk| chunk.invalid());
-        let is_partial =
-            !is_final && std::str::from_utf8(tail).is_err_and(|error| error.error_len().is_none());
-        let complete = output.len() - if is_partial { tail.len() } else { 0 };
-        String::from_utf8_lossy(output.drain(..complete).as_slice()).into()
-    }
+pub fn prompt(awaited: InputKind) -> String {
+    let wanted = match awaited {
+        InputKind::Number => "a number",
+        InputKind::Text => "a line of text",
+    };
+    format!(
+        "Waiting for input: type {wanted} in the debug console. \
+         To end the input, type `>>` and continue"
+    )
 }

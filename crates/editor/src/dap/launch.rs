@@ -1,6 +1,7 @@
 //! The `launch` request: reads and checks the program.
 
-use super::client::Client;
+use super::client::{Client, Request};
+use super::reply::Refusal;
 use crate::{DialectName, read_bytes, read_source};
 use schrodie_check::{Analysis, DEFAULT_NEXT_LIMIT, MAX_NEXT_LIMIT, Options};
 use schrodie_runtime::Settings;
@@ -20,7 +21,7 @@ enum Files {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Arguments {
+struct Arguments {
     program: Files,
     #[serde(default)]
     libs: Vec<PathBuf>,
@@ -51,10 +52,18 @@ pub struct Launch {
 }
 
 impl Launch {
-    pub fn new(arguments: Arguments, client: &mut Client) -> Result<Self, String> {
-        let folder = arguments.cwd.unwrap_or_default();
-        let locate =
-            |name: &Path| path::absolute(folder.join(name)).unwrap_or_else(|_| name.into());
+    pub fn new(request: &Request, client: &mut Client) -> Result<Self, Refusal> {
+        let arguments = request.parse()?;
+        Self::load(arguments, client).map_err(Refusal::CannotLaunch)
+    }
+
+    fn load(arguments: Arguments, client: &mut Client) -> Result<Self, String> {
+        let conventions = client.conventions;
+        let path_of = |name: &Path| conventions.read_path(&name.to_string_lossy());
+        let folder = path_of(&arguments.cwd.unwrap_or_default());
+        let locate = |name: &Path| {
+            path::absolute(folder.join(path_of(name))).unwrap_or_else(|_| name.into())
+        };
         let unreadable = |path: &Path, error| format!("cannot read {}: {error}", path.display());
         let read = |names: &[PathBuf]| {
             let source = |path: PathBuf| {

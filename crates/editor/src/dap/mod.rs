@@ -1,17 +1,23 @@
-//! The debug adapter: its message loop, from `initialize` to the end of the program.
+//! The debug adapter: the Debug Adapter Protocol over the engine in `schrodie-debug`.
+//!
+//! This file serves the requests that come before there is a program, and [`session`] the rest.
 
 mod breakpoints;
 mod client;
 mod console;
+mod conventions;
 mod launch;
+mod reply;
 mod session;
+mod stack;
 mod variables;
-mod watch;
 
 use crate::transport;
 use breakpoints::Breakpoints;
-use client::{Client, Reply, Request};
+use client::{Client, Request};
+use conventions::Conventions;
 use launch::Launch;
+use reply::{Refusal, body, done};
 use serde_json::json;
 use session::Session;
 use std::io::{BufRead, Write};
@@ -22,43 +28,54 @@ pub fn serve_debugger(input: impl BufRead + Send + 'static, mut output: impl Wri
     let mut breakpoints = Breakpoints::default();
     let mut is_configured = false;
     while let Some(request) = client.wait() {
-        let reply = match request.command.as_str() {
-            "initialize" => {
-                client.initialize(&request);
-                continue;
-            }
-            "launch" => {
-                match request.arguments().and_then(|arguments| Launch::new(arguments, &mut client))
-                {
-                    Ok(launch) => {
-                        client.respond(&request, Ok(json!({})));
-                        Session::new(&launch, &mut client, breakpoints).serve(is_configured);
-                        return;
-                    }
-                    Err(problem) => Err(problem),
+        match request.command.as_str() {
+            "initialize" => initialize(&request, &mut client),
+            "launch" => match Launch::new(&request, &mut client) {
+                Ok(launch) => {
+                    client.respond(&request, done());
+                    Session::new(&launch, &mut client, breakpoints).serve(is_configured);
+                    return;
                 }
-            }
+                Err(refusal) => client.respond(&request, Err(refusal)),
+            },
             "configurationDone" => {
                 is_configured = true;
-                Ok(json!({}))
+                client.respond(&request, done());
             }
-            "setBreakpoints" | "setFunctionBreakpoints" => breakpoints.set(&request, None, &client),
-            "disconnect" | "terminate" => {
-                client.respond(&request, Ok(json!({})));
+            "setBreakpoints" | "setFunctionBreakpoints" => {
+                let reply = breakpoints.set(&request, client.conventions, None);
+                client.respond(&request, reply);
+            }
+            // Only `disconnect` ends the adapter, and a client sends it once it has this event.
+            "terminate" => {
+                client.respond(&request, done());
+                client.event("terminated", json!({}));
+            }
+            "disconnect" => {
+                client.respond(&request, done());
                 return;
             }
-            _ => in_any_state(&request)
-                .unwrap_or_else(|| Err(format!("`{}` needs a launched program", request.command))),
-        };
-        client.respond(&request, reply);
+            command => {
+                let too_early = Refusal::OutOfTurn(format!("`{command}` needs a launched program"));
+                let reply = session::fixed_reply(command).unwrap_or(Err(too_early));
+                client.respond(&request, reply);
+            }
+        }
     }
 }
 
-fn in_any_state(request: &Request) -> Option<Reply> {
-    match request.command.as_str() {
-        "threads" => Some(Ok(json!({ "threads": [{ "id": client::THREAD, "name": "main" }] }))),
-        // The program always stops at an error.
-        "setExceptionBreakpoints" => Some(Ok(json!({}))),
-        _ => None,
-    }
+fn initialize(request: &Request, client: &mut Client) {
+    client.conventions = Conventions::from_initialize(&request.arguments);
+    let capabilities = json!({
+        "supportsConfigurationDoneRequest": true,
+        "supportsFunctionBreakpoints": true,
+        "supportsConditionalBreakpoints": true,
+        "supportsEvaluateForHovers": true,
+        "supportsSetVariable": true,
+        "supportsExceptionInfoRequest": true,
+        "supportsTerminateRequest": true,
+        "supportsDelayedStackTraceLoading": true,
+    });
+    client.respond(request, body(capabilities));
+    client.event("initialized", json!({}));
 }

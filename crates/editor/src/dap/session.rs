@@ -1,40 +1,21 @@
-//! A launched program: running, stepping and stopping.
+//! A launched program: requests go to the engine, and its events to the client.
 
-use super::breakpoints::Breakpoints;
-use super::client::{Client, Reply, Request, THREAD};
-use super::console::Console;
+use super::breakpoints::{Breakpoints, Target};
+use super::client::{Client, Request};
+use super::console::{self, Typed};
 use super::launch::Launch;
-use super::variables::{self, Inspector};
-use super::{in_any_state, watch};
-use crate::{file_and_line, file_name, utf16_position};
-use schrodie_check::{Control, Op, Program, StatementId};
-use schrodie_interp::{Interpreter, Step};
+use super::reply::{Refusal, Reply, body, done};
+use super::{stack, variables};
+use schrodie_debug::{Debugger, Event, Motion, Reason, Stop};
 use schrodie_runtime::Failure;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::sync::mpsc::TryRecvError;
 
+/// The only thread there is.
+const THREAD: u32 = 1;
 /// How many statements run between two looks at the client's requests.
 const STEPS_PER_SLICE: usize = 5_000;
-const MAX_FRAMES: usize = 1_000;
-
-/// Where a running program is to stop, breakpoints aside.
-#[derive(Clone, Copy)]
-enum Goal {
-    End,
-    /// At the first statement with at most this many NEXT entries.
-    Depth(usize),
-    Pause,
-    Entry,
-}
-
-enum State {
-    Unstarted,
-    Running(Goal),
-    Stopped,
-    Failed(Box<Failure>),
-    Ended,
-}
 
 #[derive(Deserialize)]
 struct Evaluation {
@@ -42,26 +23,33 @@ struct Evaluation {
     context: Option<String>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct FrameRange {
-    start_frame: usize,
-    levels: usize,
-}
-
 pub struct Session<'a, 'c> {
     launch: &'a Launch,
-    program: &'a Program,
     client: &'a mut Client<'c>,
-    interpreter: Interpreter<'a>,
-    console: Console,
+    debugger: Debugger<'a>,
     breakpoints: Breakpoints,
-    state: State,
-    /// Whether the program has stopped before the current statement already.
-    has_stopped_here: bool,
-    awaits_more_input: bool,
-    /// The statement that a `COME FROM` has just taken control from.
-    taken_from: Option<StatementId>,
+    /// The program starts at `configurationDone`, when all its breakpoints have been set.
+    has_started: bool,
+}
+
+/// The reply to a request that is the same with or without a program.
+pub fn fixed_reply(command: &str) -> Option<Reply> {
+    match command {
+        "threads" => Some(body(json!({ "threads": [{ "id": THREAD, "name": "main" }] }))),
+        // The program always stops at an error.
+        "setExceptionBreakpoints" => Some(done()),
+        _ => None,
+    }
+}
+
+fn motion_of(command: &str) -> Option<Motion> {
+    match command {
+        "continue" => Some(Motion::Continue),
+        "next" => Some(Motion::StepOver),
+        "stepIn" => Some(Motion::StepIn),
+        "stepOut" => Some(Motion::StepOut),
+        _ => None,
+    }
 }
 
 impl<'a, 'c> Session<'a, 'c> {
@@ -70,257 +58,221 @@ impl<'a, 'c> Session<'a, 'c> {
         client: &'a mut Client<'c>,
         mut breakpoints: Breakpoints,
     ) -> Self {
-        let (program, console) = (&launch.analysis.program, Console::new(&launch.input));
-        breakpoints.bind(&launch.analysis);
-        Self {
-            launch,
-            program,
-            client,
-            interpreter: Interpreter::new(program, console.clone(), launch.settings),
-            console,
-            breakpoints,
-            state: State::Unstarted,
-            has_stopped_here: false,
-            awaits_more_input: launch.is_interactive,
-            taken_from: None,
+        let mut debugger = Debugger::new(&launch.analysis, launch.settings);
+        debugger.add_input(&launch.input);
+        if !launch.is_interactive {
+            debugger.end_input();
         }
+        breakpoints.install_all(target(launch, &mut debugger), client);
+        Self { launch, client, debugger, breakpoints, has_started: false }
     }
 
     pub fn serve(mut self, is_configured: bool) {
         if is_configured {
             self.start();
         }
-        loop {
-            let request = match self.state {
-                State::Running(goal) => {
-                    self.run_slice(goal);
-                    match self.client.poll() {
-                        Err(TryRecvError::Empty) => continue,
-                        polled => polled.ok(),
-                    }
-                }
-                _ => self.client.wait(),
-            };
-            let Some(request) = request else { return };
-            let reply = self.answer(&request);
-            self.client.respond(&request, reply);
-            match (request.command.as_str(), &self.state) {
-                ("disconnect", _) => return,
-                (_, State::Ended) => {}
-                ("terminate", _)
-                | ("continue" | "next" | "stepIn" | "stepOut", State::Failed(_)) => self.end(1),
-                _ => {}
+        while let Some(request) = self.next_request() {
+            self.handle(&request);
+            if request.command == "disconnect" {
+                return;
             }
         }
     }
 
-    fn start(&mut self) {
-        if let State::Unstarted = self.state {
-            self.state =
-                State::Running(if self.launch.stop_on_entry { Goal::Entry } else { Goal::End });
+    /// Runs the program, if it is running, until a request comes. `None` once the client has gone.
+    fn next_request(&mut self) -> Option<Request> {
+        while self.debugger.is_running() {
+            self.run_slice();
+            match self.client.poll() {
+                Ok(request) => return Some(request),
+                Err(TryRecvError::Disconnected) => return None,
+                Err(TryRecvError::Empty) => {}
+            }
+        }
+        self.client.wait()
+    }
+
+    fn handle(&mut self, request: &Request) {
+        let command = request.command.as_str();
+        let was_running = self.debugger.is_running();
+        let reply = self.answer(request);
+        self.client.respond(request, reply);
+
+        // The events that a request causes come after its response.
+        let resumes_failure = motion_of(command).is_some() && self.debugger.failure().is_some();
+        if resumes_failure || (command == "terminate" && !self.debugger.has_ended()) {
+            self.end(1);
+        } else if command == "evaluate" && !was_running && self.debugger.is_running() {
+            // The client cannot know that what was typed has set the program going.
+            let continued = json!({ "threadId": THREAD, "allThreadsContinued": true });
+            self.client.event("continued", continued);
         }
     }
 
     fn answer(&mut self, request: &Request) -> Reply {
-        let depth = self.interpreter.stack().len();
-        let mut inspector = Inspector { program: self.program, interpreter: &mut self.interpreter };
+        let program = &self.launch.analysis.program;
+        let conventions = self.client.conventions;
         match request.command.as_str() {
-            "configurationDone" => self.start(),
+            "configurationDone" => {
+                self.start();
+                done()
+            }
             "setBreakpoints" | "setFunctionBreakpoints" => {
-                return self.breakpoints.set(request, Some(&self.launch.analysis), self.client);
+                let target = target(self.launch, &mut self.debugger);
+                self.breakpoints.set(request, conventions, Some(target))
             }
-            "continue" => self.resume(Goal::End),
-            "stepIn" => self.resume(Goal::Depth(usize::MAX)),
-            "next" => self.resume(Goal::Depth(depth)),
-            "stepOut" => self.resume(depth.checked_sub(1).map_or(Goal::End, Goal::Depth)),
+            command if let Some(motion) = motion_of(command) => {
+                self.require_start()?;
+                self.debugger.resume(motion);
+                done()
+            }
             "pause" => {
-                if let State::Running(goal) = &mut self.state {
-                    *goal = Goal::Pause;
-                }
+                self.require_start()?;
+                self.debugger.pause();
+                done()
             }
-            "stackTrace" => return Ok(self.stack_trace(request.arguments().unwrap_or_default())),
-            "scopes" => return Ok(variables::scopes()),
-            "variables" => return inspector.children(request.arguments()?),
-            "setVariable" => return inspector.assign(request.arguments()?),
-            "evaluate" => {
-                let Evaluation { expression, context } = request.arguments()?;
-                return match expression
-                    .strip_prefix('>')
-                    .filter(|_| context.as_deref() == Some("repl"))
-                {
-                    Some(line) => Ok(self.take_input(line)),
-                    None => inspector.evaluate(&expression),
-                };
+            "stackTrace" => {
+                let range: Option<_> = request.parse()?;
+                let frames = self.debugger.frames();
+                stack::trace(&frames, range.unwrap_or_default(), program, conventions)
             }
-            "exceptionInfo" => {
-                let State::Failed(failure) = &self.state else {
-                    return Err("the program has not failed".into());
-                };
-                let fault = &failure.fault;
-                let description = format!("{}\n{}", fault.message, fault.cause);
-                return Ok(
-                    json!({ "exceptionId": fault.code.name(), "description": description, "breakMode": "always" }),
-                );
+            "scopes" => variables::scopes(),
+            "variables" => variables::list(request.parse()?, program, &self.debugger.inspector()),
+            "setVariable" => {
+                variables::assign(request.parse()?, program, &mut self.debugger.inspector())
             }
-            "disconnect" | "terminate" => {}
-            other => {
-                return in_any_state(request)
-                    .unwrap_or_else(|| Err(format!("`{other}` is not supported")));
-            }
-        }
-        Ok(json!({}))
-    }
-
-    fn resume(&mut self, goal: Goal) {
-        if let State::Stopped = self.state {
-            self.state = State::Running(goal);
+            "evaluate" => self.evaluate(request.parse()?),
+            "exceptionInfo" => self.exception_info(),
+            "disconnect" | "terminate" => done(),
+            command => fixed_reply(command)
+                .unwrap_or(Err(Refusal::Unsupported(format!("`{command}` is not supported")))),
         }
     }
 
-    fn take_input(&mut self, line: &str) -> Value {
-        let result = if line == ">" {
-            self.awaits_more_input = false;
-            "the input has ended"
-        } else {
-            self.console.type_line(line.strip_prefix(' ').unwrap_or(line));
-            "added to the input"
+    fn start(&mut self) {
+        if !self.has_started {
+            self.has_started = true;
+            let stops = self.launch.stop_on_entry && !self.launch.no_debug;
+            self.debugger.resume(if stops { Motion::ToEntry } else { Motion::Continue });
+        }
+    }
+
+    fn require_start(&self) -> Result<(), Refusal> {
+        if !self.has_started {
+            return Err(Refusal::OutOfTurn("the program starts at `configurationDone`".into()));
+        }
+        Ok(())
+    }
+
+    fn evaluate(&mut self, Evaluation { expression, context }: Evaluation) -> Reply {
+        // Hovers and watches are never input.
+        let typed = match context.as_deref() {
+            Some("repl") => Typed::classify(&expression, self.debugger.awaited_input()),
+            _ => Typed::Expression,
         };
-        json!({ "result": result, "variablesReference": 0 })
+        let result = match typed {
+            Typed::Expression => {
+                return variables::evaluate(&expression, &mut self.debugger.inspector());
+            }
+            Typed::Answer(line) => {
+                self.debugger.add_input(format!("{line}\n").as_bytes());
+                self.debugger.resume_after_input();
+                "added to the input"
+            }
+            Typed::Ahead(line) => {
+                self.debugger.add_input(format!("{line}\n").as_bytes());
+                "added to the input"
+            }
+            Typed::EndOfInput => {
+                self.debugger.end_input();
+                "the input has ended"
+            }
+        };
+        body(json!({ "result": result, "variablesReference": 0 }))
     }
 
-    fn run_slice(&mut self, goal: Goal) {
-        for _ in 0..STEPS_PER_SLICE {
-            if let Some((reason, remark)) = self.reason_to_stop(goal) {
-                self.state = State::Stopped;
-                return self.announce_stop(reason, remark);
-            }
-            self.has_stopped_here = false;
-            self.taken_from = None;
-            match self.interpreter.step() {
-                Ok(Step::Moved) => {}
-                Ok(Step::Taken { from }) => self.taken_from = Some(from),
-                Ok(Step::Ended) => return self.end(0),
-                Err(failure) => return self.fail(failure),
-            }
-        }
-        self.flush(false);
+    fn exception_info(&self) -> Reply {
+        let Some(Failure { fault, .. }) = self.debugger.failure() else {
+            return Err(Refusal::OutOfTurn("the program has not failed".into()));
+        };
+        body(json!({
+            "exceptionId": fault.code.name(),
+            "description": format!("{}\n{}", fault.message, fault.cause),
+            "breakMode": "always",
+        }))
     }
 
-    /// The program stops only before the user's own statements, and steps pass over comments.
-    fn reason_to_stop(&mut self, goal: Goal) -> Option<(&'static str, Option<String>)> {
-        let id = self.interpreter.current();
-        if self.program.is_bundled(id) {
-            return None;
+    fn run_slice(&mut self) {
+        let event = self.debugger.run(STEPS_PER_SLICE);
+        self.send_output();
+        match event {
+            None => {}
+            Some(Event::Stopped(stop)) => self.announce_stop(stop),
+            Some(Event::Failed(failure)) => self.announce_failure(&failure),
+            Some(Event::Ended) => self.end(0),
         }
-        let (op, is_abstained) =
-            (&self.program.statements[id].op, self.interpreter.abstention(id) > 0);
-        if !self.has_stopped_here && !self.launch.no_debug {
-            let is_comment = is_abstained && matches!(op, Op::Control(Control::Unparsable(_)));
-            match goal {
-                Goal::Pause => return Some(("pause", None)),
-                Goal::Entry if !is_comment => return Some(("entry", None)),
-                Goal::Depth(depth) if !is_comment && self.interpreter.stack().len() <= depth => {
-                    return Some(("step", None));
+    }
+
+    fn announce_stop(&mut self, stop: Stop) {
+        let mut remark = stop.takeover.map(|takeover| takeover.to_string());
+        let mut stopped = match stop.reason {
+            Reason::Entry => stopped_for("entry"),
+            Reason::Step => stopped_for("step"),
+            Reason::Pause => stopped_for("pause"),
+            Reason::Input(awaited) => {
+                remark = Some(console::prompt(awaited));
+                stopped_for("pause")
+            }
+            Reason::Breakpoint { hit, broken_condition } => {
+                if let Some(error) = broken_condition {
+                    remark = Some(format!("The condition has no value: {error}"));
                 }
-                _ => {}
+                let only_labels = hit.iter().all(|&id| self.breakpoints.is_on_label(id));
+                let mut stopped =
+                    stopped_for(if only_labels { "function breakpoint" } else { "breakpoint" });
+                stopped["hitBreakpointIds"] = hit.into();
+                stopped
             }
-            for condition in self.breakpoints.conditions_at(id) {
-                match condition.as_ref().map_or(Ok(1), |text| {
-                    watch::evaluate(text, self.program, &mut self.interpreter)
-                }) {
-                    Ok(0) => {}
-                    Ok(_) => return Some(("breakpoint", None)),
-                    Err(problem) => {
-                        return Some((
-                            "breakpoint",
-                            Some(format!("The condition has no value: {problem}")),
-                        ));
-                    }
-                }
-            }
-        }
-        let needs_input = self.awaits_more_input
-            && !is_abstained
-            && self.console.would_run_dry(op, self.interpreter.machine());
-        let prompt = "Waiting for input: type `> text` in the debug console, or `>>` to end the input, and continue";
-        needs_input.then(|| ("pause", Some(prompt.into())))
-    }
-
-    fn announce_stop(&mut self, reason: &str, remark: Option<String>) {
-        self.flush(false);
-        self.has_stopped_here = true;
-        let taken = self.taken_from.map(|from| {
-            let pushes = matches!(
-                self.program.statements[self.interpreter.current()].op,
-                Op::Control(Control::ComeFrom { pushes: true, .. })
-            );
-            let (verb, at) =
-                (if pushes { "NEXT FROM" } else { "COME FROM" }, self.program.locate(from));
-            format!("{verb} took control from {}: {}", file_and_line(&at), at.text)
-        });
-        let mut body = json!({ "reason": reason, "threadId": THREAD, "allThreadsStopped": true });
-        if let Some(remark) = remark.or(taken) {
+        };
+        if let Some(remark) = remark {
             self.client.print("console", &format!("{remark}\n"));
-            (body["description"], body["text"]) = (remark.clone().into(), remark.into());
+            stopped["description"] = remark.clone().into();
+            stopped["text"] = remark.into();
         }
-        self.client.event("stopped", body);
+        self.client.event("stopped", stopped);
     }
 
-    fn fail(&mut self, failure: Box<Failure>) {
-        self.flush(true);
+    fn announce_failure(&mut self, failure: &Failure) {
         self.client.print("stderr", &failure.render(false));
         if self.launch.no_debug {
-            return self.end(1);
+            self.end(1);
+            return;
         }
-        let text = format!("{}: {}", failure.fault.code.name(), failure.fault.cause);
-        self.client.event("stopped", json!({ "reason": "exception", "threadId": THREAD, "allThreadsStopped": true, "text": text }));
-        self.state = State::Failed(failure);
+        let mut stopped = stopped_for("exception");
+        stopped["text"] = format!("{}: {}", failure.fault.code.name(), failure.fault.cause).into();
+        self.client.event("stopped", stopped);
     }
 
     fn end(&mut self, status: u8) {
-        self.flush(true);
-        self.state = State::Ended;
+        self.debugger.terminate();
+        self.send_output();
         self.client.event("exited", json!({ "exitCode": status }));
         self.client.event("terminated", json!({}));
     }
 
-    fn flush(&mut self, is_final: bool) {
-        let output = self.console.take_output(is_final);
+    fn send_output(&mut self) {
+        let output = self.debugger.take_output();
         if !output.is_empty() {
             self.client.print("stdout", &output);
         }
     }
+}
 
-    /// The current statement and then each call, named by the label that the call beneath went to.
-    fn stack_trace(&self, FrameRange { start_frame, levels }: FrameRange) -> Value {
-        let program = self.program;
-        let calls = self.interpreter.stack().iter().rev().map(|entry| entry.site);
-        let places: Vec<StatementId> = [self.interpreter.current()]
-            .into_iter()
-            .chain(calls)
-            .filter(|&id| !program.is_bundled(id))
-            .collect();
-        let frame = |(position, &id): (usize, &StatementId)| {
-            let name = match places.get(position + 1).map(|&caller| &program.statements[caller].op)
-            {
-                None => "main".into(),
-                Some(&Op::Control(Control::Next(callee))) => program.statements[callee]
-                    .label
-                    .map_or(String::new(), |label| label.to_string()),
-                Some(Op::Control(Control::ThornNext(_))) => "thorn NEXT".into(),
-                Some(_) => "NEXT FROM".into(),
-            };
-            let span = program.statements[id].span;
-            let file = &program.sources[span.file];
-            let (line, column) = utf16_position(file, span.start);
-            json!({
-                "id": position, "name": name, "source": { "name": file_name(file.name()), "path": file.name() },
-                "line": line + self.client.first_line, "column": column + self.client.first_column,
-            })
-        };
-        let levels = if levels == 0 { MAX_FRAMES } else { levels.min(MAX_FRAMES) };
-        let frames: Value =
-            places.iter().enumerate().skip(start_frame).take(levels).map(frame).collect();
-        json!({ "stackFrames": frames, "totalFrames": places.len() })
-    }
+fn target<'a, 'p>(launch: &'p Launch, debugger: &'a mut Debugger<'p>) -> Target<'a, 'p> {
+    Target { analysis: &launch.analysis, debugger, no_debug: launch.no_debug }
+}
+
+/// The body of a `stopped` event.
+fn stopped_for(reason: &str) -> Value {
+    json!({ "reason": reason, "threadId": THREAD, "allThreadsStopped": true })
 }

@@ -136,7 +136,7 @@ fn the_tour_stops_at_a_breakpoint_and_shows_its_board() {
         "setBreakpoints",
         json!({ "source": source, "breakpoints": [{ "line": line, "condition": ".20 == 56" }] }),
     );
-    assert_eq!(set["breakpoints"], json!([{ "verified": true, "line": line }]));
+    assert_eq!(set["breakpoints"], json!([{ "id": 1, "verified": true, "line": line }]));
     debugger.ask("launch", json!({ "program": sources_in("examples/warnsdorff") }));
     assert_eq!(debugger.go("configurationDone")["reason"], "breakpoint");
 

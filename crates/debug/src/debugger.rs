@@ -1,0 +1,265 @@
+//! Running a program, and deciding before each statement whether to stop.
+
+use crate::breakpoints::{BreakpointId, Breakpoints};
+use crate::console::{Console, InputKind};
+use crate::event::{Event, Reason, Stop, Takeover};
+use crate::frames::{Frame, frames};
+use crate::inspector::Inspector;
+use crate::watch::Watch;
+use schrodie_check::{Analysis, Control, Op, Program, StatementId};
+use schrodie_interp::{Interpreter, Step};
+use schrodie_runtime::{Failure, Settings};
+
+/// How far a resumed program runs, if no breakpoint stops it sooner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motion {
+    Continue,
+    /// Up to the program's first statement.
+    ToEntry,
+    StepIn,
+    /// One statement, with all that it calls.
+    StepOver,
+    /// Until the newest entry has left the NEXT stack.
+    StepOut,
+}
+
+/// Where a running program is to stop.
+#[derive(Clone, Copy)]
+enum Goal {
+    End,
+    Entry,
+    /// At the first statement with at most this many NEXT entries.
+    Depth(usize),
+    Pause,
+}
+
+enum State {
+    Stopped,
+    Running(Goal),
+    /// Stopped on the way to a goal, for lack of input.
+    Waiting(Goal),
+    Failed(Box<Failure>),
+    Ended,
+}
+
+pub struct Debugger<'a> {
+    program: &'a Program,
+    interpreter: Interpreter<'a>,
+    console: Console,
+    breakpoints: Breakpoints,
+    state: State,
+    /// Whether the program has stopped before the current statement already, and so must run it
+    /// before a step or a breakpoint can stop it again.
+    has_stopped_here: bool,
+    input_has_ended: bool,
+    /// The statement that a `COME FROM` has just taken control from.
+    taken_from: Option<StatementId>,
+}
+
+impl<'a> Debugger<'a> {
+    /// `analysis` must have no errors. Nothing runs until [`Self::resume`].
+    pub fn new(analysis: &'a Analysis, settings: Settings) -> Self {
+        let console = Console::default();
+        Self {
+            program: &analysis.program,
+            interpreter: Interpreter::new(&analysis.program, console.clone(), settings),
+            console,
+            breakpoints: Breakpoints::default(),
+            state: State::Stopped,
+            has_stopped_here: false,
+            input_has_ended: false,
+            taken_from: None,
+        }
+    }
+
+    /// Stops before each of `statements` whenever `condition`, a watch expression, is not 0.
+    /// It replaces any breakpoint with the same id.
+    pub fn set_breakpoint(
+        &mut self,
+        id: BreakpointId,
+        statements: &[StatementId],
+        condition: Option<&str>,
+    ) {
+        let condition = match condition {
+            Some(text) if !text.trim().is_empty() => Some(Watch::parse(text, self.program)),
+            _ => None,
+        };
+        self.breakpoints.set(id, statements, condition);
+    }
+
+    pub fn remove_breakpoint(&mut self, id: BreakpointId) {
+        self.breakpoints.remove(id);
+    }
+
+    /// Sets a stopped program going. In any other state it does nothing.
+    pub fn resume(&mut self, motion: Motion) {
+        let depth = self.interpreter.stack().len();
+        let goal = match motion {
+            Motion::Continue => Goal::End,
+            Motion::ToEntry => Goal::Entry,
+            Motion::StepIn => Goal::Depth(usize::MAX),
+            Motion::StepOver => Goal::Depth(depth),
+            Motion::StepOut if depth == 0 => Goal::End,
+            Motion::StepOut => Goal::Depth(depth - 1),
+        };
+        if let State::Stopped | State::Waiting(_) = self.state {
+            self.state = State::Running(goal);
+        }
+    }
+
+    /// Takes up the motion that a lack of input interrupted, if one did.
+    pub fn resume_after_input(&mut self) {
+        if let State::Waiting(goal) = self.state {
+            self.state = State::Running(goal);
+        }
+    }
+
+    /// Makes a running program stop as soon as it is outside the bundled library.
+    pub fn pause(&mut self) {
+        if let State::Running(_) = self.state {
+            self.state = State::Running(Goal::Pause);
+        }
+    }
+
+    /// Ends the program where it is.
+    pub fn terminate(&mut self) {
+        self.state = State::Ended;
+    }
+
+    pub fn is_running(&self) -> bool {
+        matches!(self.state, State::Running(_))
+    }
+
+    pub fn has_ended(&self) -> bool {
+        matches!(self.state, State::Ended)
+    }
+
+    /// The run-time error that the program is stopped at.
+    pub fn failure(&self) -> Option<&Failure> {
+        match &self.state {
+            State::Failed(failure) => Some(failure),
+            _ => None,
+        }
+    }
+
+    /// Runs at most `limit` statements of a running program. An event says why it runs no longer.
+    pub fn run(&mut self, limit: usize) -> Option<Event> {
+        let State::Running(goal) = self.state else {
+            return None;
+        };
+        for _ in 0..limit {
+            if let Some(reason) = self.reason_to_stop(goal) {
+                return Some(Event::Stopped(self.stop(reason, goal)));
+            }
+            self.has_stopped_here = false;
+            self.taken_from = None;
+            match self.interpreter.step() {
+                Ok(Step::Moved) => {}
+                Ok(Step::Taken { from }) => self.taken_from = Some(from),
+                Ok(Step::Ended) => {
+                    self.state = State::Ended;
+                    return Some(Event::Ended);
+                }
+                Err(failure) => {
+                    self.state = State::Failed(failure.clone());
+                    return Some(Event::Failed(failure));
+                }
+            }
+        }
+        None
+    }
+
+    fn reason_to_stop(&mut self, goal: Goal) -> Option<Reason> {
+        if !self.has_stopped_here && !self.program.is_bundled(self.interpreter.current()) {
+            if let Some(reason) = self.arrival_at(goal) {
+                return Some(reason);
+            }
+            let hits = self.breakpoints.hits(self.program, &mut self.interpreter);
+            if !hits.ids.is_empty() {
+                let broken_condition = hits.broken_condition;
+                return Some(Reason::Breakpoint { hit: hits.ids, broken_condition });
+            }
+        }
+        self.missing_input().map(Reason::Input)
+    }
+
+    fn arrival_at(&self, goal: Goal) -> Option<Reason> {
+        match goal {
+            Goal::End => None,
+            Goal::Pause => Some(Reason::Pause),
+            Goal::Entry | Goal::Depth(_) if self.is_at_comment() => None,
+            Goal::Entry => Some(Reason::Entry),
+            Goal::Depth(depth) if self.interpreter.stack().len() <= depth => Some(Reason::Step),
+            Goal::Depth(_) => None,
+        }
+    }
+
+    fn current_op(&self) -> &'a Op {
+        &self.program.statements[self.interpreter.current()].op
+    }
+
+    fn is_abstained(&self) -> bool {
+        self.interpreter.abstention(self.interpreter.current()) > 0
+    }
+
+    fn is_at_comment(&self) -> bool {
+        self.is_abstained() && matches!(self.current_op(), Op::Control(Control::Unparsable(_)))
+    }
+
+    fn missing_input(&self) -> Option<InputKind> {
+        if self.input_has_ended || self.is_abstained() {
+            return None;
+        }
+        self.console.missing_input(self.current_op(), self.interpreter.machine())
+    }
+
+    fn stop(&mut self, reason: Reason, goal: Goal) -> Stop {
+        self.has_stopped_here = true;
+        self.state = match (&reason, goal) {
+            // Waiting has served as the pause, and the input should not bring on another.
+            (Reason::Input(_), Goal::Pause) => State::Waiting(Goal::End),
+            (Reason::Input(_), _) => State::Waiting(goal),
+            _ => State::Stopped,
+        };
+        let takeover = self.taken_from.map(|from| Takeover {
+            from: self.program.locate(from),
+            is_next_from: matches!(
+                self.current_op(),
+                Op::Control(Control::ComeFrom { pushes: true, .. })
+            ),
+        });
+        Stop { reason, takeover }
+    }
+
+    pub fn add_input(&mut self, bytes: &[u8]) {
+        self.console.add_input(bytes);
+    }
+
+    /// From now on, a program that reads beyond its input meets the end instead of waiting.
+    pub fn end_input(&mut self) {
+        self.input_has_ended = true;
+    }
+
+    /// What the program has stopped for and still lacks.
+    pub fn awaited_input(&self) -> Option<InputKind> {
+        match self.state {
+            State::Waiting(_) => self.missing_input(),
+            _ => None,
+        }
+    }
+
+    /// What the program has printed since the last call.
+    pub fn take_output(&mut self) -> String {
+        let is_final = matches!(self.state, State::Failed(_) | State::Ended);
+        self.console.take_output(is_final)
+    }
+
+    /// The call stack, newest first.
+    pub fn frames(&self) -> Vec<Frame> {
+        frames(self.program, &self.interpreter)
+    }
+
+    pub fn inspector(&mut self) -> Inspector<'_, 'a> {
+        Inspector::new(self.program, &mut self.interpreter)
+    }
+}

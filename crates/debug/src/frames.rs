@@ -1,0 +1,61 @@
+//! The NEXT stack as a call stack.
+
+use schrodie_check::{Control, Op, Program, StatementId};
+use schrodie_interp::Interpreter;
+use schrodie_syntax::Label;
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Frame {
+    /// The statement to run next in the newest frame, and the call in each of the others.
+    pub statement: StatementId,
+    pub routine: Routine,
+}
+
+/// INTERCAL declares no routines, so a frame is named after the call that made it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Routine {
+    Main,
+    Labelled(Label),
+    ThornNext,
+    NextFrom,
+}
+
+impl fmt::Display for Routine {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Main => f.write_str("main"),
+            Self::Labelled(label) => label.fmt(f),
+            Self::ThornNext => f.write_str("thorn NEXT"),
+            Self::NextFrom => f.write_str("NEXT FROM"),
+        }
+    }
+}
+
+/// Newest first, and without the bundled library's own.
+pub(crate) fn frames(program: &Program, interpreter: &Interpreter) -> Vec<Frame> {
+    let mut frames = Vec::new();
+    let mut routine = Routine::Main;
+    let calls = interpreter.stack().iter().map(|entry| entry.site);
+    for statement in calls.chain([interpreter.current()]) {
+        if !program.is_bundled(statement) {
+            frames.push(Frame { statement, routine });
+            routine = called_by(program, statement);
+        }
+    }
+    frames.reverse();
+    frames
+}
+
+fn called_by(program: &Program, call: StatementId) -> Routine {
+    match program.statements[call].op {
+        Op::Control(Control::Next(callee))
+            if let Some(label) = program.statements[callee].label =>
+        {
+            Routine::Labelled(label)
+        }
+        Op::Control(Control::ThornNext(_)) => Routine::ThornNext,
+        // Any other statement is on the stack because a `NEXT FROM` took control from it.
+        _ => Routine::NextFrom,
+    }
+}

@@ -1,0 +1,330 @@
+//! The state of a program as a tree: scopes hold variables, which hold elements or stashed values.
+
+use crate::error::Error;
+use crate::place::file_and_line;
+use crate::value::{Cat, PREVIEW_LENGTH, Value};
+use crate::watch::Watch;
+use cranelift_entity::EntityRef;
+use schrodie_check::{Control, Op, Program, VariableId};
+use schrodie_interp::Interpreter;
+use schrodie_runtime::{Array, Fate, Variable, VariableKind};
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Scalars,
+    Arrays,
+    Stashes,
+    CatBoxes,
+    Ignored,
+    Abstained,
+}
+
+impl Scope {
+    pub const ALL: [Self; 6] = [
+        Self::Scalars,
+        Self::Arrays,
+        Self::Stashes,
+        Self::CatBoxes,
+        Self::Ignored,
+        Self::Abstained,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Scalars => "Scalars",
+            Self::Arrays => "Arrays",
+            Self::Stashes => "Stashes",
+            Self::CatBoxes => "Cat boxes",
+            Self::Ignored => "Ignored",
+            Self::Abstained => "Abstained",
+        }
+    }
+}
+
+/// Something that has items under it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parent {
+    Scope(Scope),
+    /// An array's elements, row by row.
+    Elements(VariableId),
+    /// A variable's stash, from the top down.
+    Stash(VariableId),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    pub name: String,
+    pub value: Value,
+    /// Whether the name is a variable's and the value is its present one.
+    pub is_variable: bool,
+    pub children: Option<Children>,
+}
+
+/// What is under an item. [`Inspector::items`] lists it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Children {
+    pub parent: Parent,
+    pub count: usize,
+}
+
+impl Item {
+    fn leaf(name: String, value: Value) -> Self {
+        Self { name, value, is_variable: false, children: None }
+    }
+}
+
+pub struct Inspector<'a, 'p> {
+    program: &'p Program,
+    interpreter: &'a mut Interpreter<'p>,
+    /// The unobserved boxes by the group that they are entangled in, once one has been shown.
+    entangled: OnceCell<BTreeMap<usize, Vec<Variable>>>,
+}
+
+impl<'a, 'p> Inspector<'a, 'p> {
+    pub(crate) fn new(program: &'p Program, interpreter: &'a mut Interpreter<'p>) -> Self {
+        Self { program, interpreter, entangled: OnceCell::new() }
+    }
+
+    /// How many items are under a parent.
+    pub fn count(&self, parent: Parent) -> usize {
+        match parent {
+            Parent::Scope(scope) => self.scope(scope).len(),
+            Parent::Elements(id) => self.array(id).map_or(0, Array::length),
+            Parent::Stash(id) => self.stash_depth(id),
+        }
+    }
+
+    /// The items under a parent that fall in `range`, which may reach beyond the last.
+    pub fn items(&self, parent: Parent, range: Range<usize>) -> Result<Vec<Item>, Error> {
+        let mut items = Vec::new();
+        match parent {
+            Parent::Scope(scope) => {
+                items.extend(self.scope(scope).into_iter().take(range.end).skip(range.start));
+            }
+            Parent::Elements(id) => {
+                let array = self.array(id)?;
+                for index in range.start..range.end.min(array.length()) {
+                    let value = Value::Number(array.get(index).into());
+                    items.push(Item::leaf(element_name(array, index), value));
+                }
+            }
+            Parent::Stash(id) => {
+                for below_top in range.start..range.end.min(self.stash_depth(id)) {
+                    items.push(self.stashed(id, below_top));
+                }
+            }
+        }
+        Ok(items)
+    }
+
+    /// The value of a watch expression, or of any variable by its name.
+    pub fn evaluate(&mut self, text: &str) -> Result<Item, Error> {
+        if let Some(id) = self.variable_named(text) {
+            return Ok(self.variable(id));
+        }
+        Ok(Item::leaf(text.into(), Value::Number(self.number(text)?)))
+    }
+
+    /// Gives the item called `name` the value of an expression, even if its variable is ignored.
+    pub fn assign(&mut self, parent: Parent, name: &str, expression: &str) -> Result<u64, Error> {
+        match parent {
+            Parent::Scope(Scope::Stashes) | Parent::Stash(_) => Err(Error::NotAssignable),
+            Parent::Scope(_) => {
+                let id = self.variable_named(name).ok_or(Error::NotAssignable)?;
+                if !self.program.variables[id].kind.is_scalar() {
+                    return Err(Error::NotAssignable);
+                }
+                let value = self.number_that_fits(expression, id)?;
+                self.interpreter.set_scalar(id, value);
+                Ok(value)
+            }
+            Parent::Elements(id) => {
+                let index = element_index(self.array(id)?, name).ok_or(Error::NoSuchElement)?;
+                let value = self.number_that_fits(expression, id)?;
+                if let Some(array) = self.interpreter.machine_mut().array_mut(id.index()) {
+                    array.set(index, value);
+                }
+                Ok(value)
+            }
+        }
+    }
+
+    fn number(&mut self, expression: &str) -> Result<u128, Error> {
+        Watch::parse(expression, self.program)?.value(self.program, self.interpreter)
+    }
+
+    fn number_that_fits(&mut self, expression: &str, id: VariableId) -> Result<u64, Error> {
+        let variable = self.program.variables[id];
+        let number = self.number(expression)?;
+        match u64::try_from(number) {
+            Ok(value) if value <= variable.kind.max_value() => Ok(value),
+            _ => Err(Error::TooWide(number, variable)),
+        }
+    }
+
+    fn variable_named(&self, name: &str) -> Option<VariableId> {
+        let mut variables = self.program.shared_variables.iter();
+        let (_, &id) = variables.find(|(variable, _)| variable.to_string() == name.trim())?;
+        Some(id)
+    }
+
+    /// The variables that the program names, and those in which the library has left a result.
+    fn visible_variables(&self) -> Vec<VariableId> {
+        let mut ids = Vec::new();
+        for &id in self.program.shared_variables.values() {
+            if id.index() < self.program.named_variable_count || self.interpreter.scalar(id) != 0 {
+                ids.push(id);
+            }
+        }
+        ids.sort_by_key(|&id| self.program.variables[id]);
+        ids
+    }
+
+    fn scope(&self, scope: Scope) -> Vec<Item> {
+        let kind = |id: VariableId| self.program.variables[id].kind;
+        match scope {
+            Scope::Scalars => self.variables_where(|id| kind(id).is_scalar()),
+            Scope::Arrays => self.variables_where(|id| kind(id).is_array()),
+            Scope::CatBoxes => self.variables_where(|id| kind(id) == VariableKind::CatBox),
+            Scope::Ignored => self.variables_where(|id| self.interpreter.is_ignored(id)),
+            Scope::Stashes => self.stashes(),
+            Scope::Abstained => self.abstained_statements(),
+        }
+    }
+
+    fn variables_where(&self, is_wanted: impl Fn(VariableId) -> bool) -> Vec<Item> {
+        let wanted = self.visible_variables().into_iter().filter(|&id| is_wanted(id));
+        wanted.map(|id| self.variable(id)).collect()
+    }
+
+    fn variable(&self, id: VariableId) -> Item {
+        let variable = self.program.variables[id];
+        let array = self.array(id).ok();
+        let value = if variable.kind.is_array() {
+            Value::of_array(array)
+        } else if variable.kind.is_scalar() {
+            Value::Number(self.interpreter.scalar(id).into())
+        } else {
+            Value::Cat(self.cat(id))
+        };
+        let children =
+            array.map(|array| Children { parent: Parent::Elements(id), count: array.length() });
+        Item { name: variable.to_string(), value, is_variable: true, children }
+    }
+
+    fn array(&self, id: VariableId) -> Result<&Array, Error> {
+        let array = self.interpreter.machine().array(id.index());
+        array.ok_or(Error::Undimensioned(self.program.variables[id]))
+    }
+
+    fn cat(&self, id: VariableId) -> Cat {
+        match self.interpreter.machine().peek_box(id.index()) {
+            None => Cat::Empty,
+            Some((value, Fate::Remains)) => Cat::Remains(value),
+            Some((_, Fate::Void)) => Cat::Void,
+            Some((value, Fate::Unobserved { group })) => {
+                let groups = self.entangled.get_or_init(|| self.entangled_groups());
+                let members = groups.get(&group).into_iter().flatten().copied();
+                let mut others = members.filter(|&member| member != self.program.variables[id]);
+                let partners = others.by_ref().take(PREVIEW_LENGTH).collect();
+                Cat::Unobserved { value, partners, has_more: others.next().is_some() }
+            }
+        }
+    }
+
+    fn entangled_groups(&self) -> BTreeMap<usize, Vec<Variable>> {
+        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for id in self.visible_variables() {
+            let cat = self.interpreter.machine().peek_box(id.index());
+            if let Some((_, Fate::Unobserved { group })) = cat {
+                groups.entry(group).or_default().push(self.program.variables[id]);
+            }
+        }
+        groups
+    }
+
+    fn stashes(&self) -> Vec<Item> {
+        let mut items = Vec::new();
+        for id in self.visible_variables() {
+            let depth = self.stash_depth(id);
+            if depth > 0 {
+                items.push(Item {
+                    name: self.program.variables[id].to_string(),
+                    value: Value::Stash { depth },
+                    is_variable: false,
+                    children: Some(Children { parent: Parent::Stash(id), count: depth }),
+                });
+            }
+        }
+        items
+    }
+
+    fn stash_depth(&self, id: VariableId) -> usize {
+        let machine = self.interpreter.machine();
+        if self.program.variables[id].kind.is_array() {
+            machine.stashed_arrays(id.index()).len()
+        } else {
+            machine.stashed_scalars(id.index()).len()
+        }
+    }
+
+    fn stashed(&self, id: VariableId, below_top: usize) -> Item {
+        let machine = self.interpreter.machine();
+        let position = self.stash_depth(id) - 1 - below_top;
+        let value = if self.program.variables[id].kind.is_array() {
+            Value::of_array(machine.stashed_arrays(id.index())[position].as_ref())
+        } else {
+            Value::Number(machine.stashed_scalars(id.index())[position].into())
+        };
+        let name = if below_top == 0 { "top".into() } else { format!("{below_top} below") };
+        Item::leaf(name, value)
+    }
+
+    fn abstained_statements(&self) -> Vec<Item> {
+        let mut items = Vec::new();
+        for id in self.program.user_statements() {
+            let count = self.interpreter.abstention(id);
+            // Every comment is an abstained statement, and they would crowd out the rest.
+            let is_comment =
+                matches!(self.program.statements[id].op, Op::Control(Control::Unparsable(_)));
+            if count > 0 && !is_comment {
+                let at = self.program.locate(id);
+                let name = file_and_line(&at);
+                items.push(Item::leaf(name, Value::Abstained { text: at.text, count }));
+            }
+        }
+        items
+    }
+}
+
+/// The subscripts of an element, such as `SUB #2 #1`.
+fn element_name(array: &Array, index: usize) -> String {
+    let mut subscripts = Vec::new();
+    let mut rest = index as u64;
+    for &extent in array.extents().iter().rev() {
+        subscripts.push(format!("#{}", rest % extent + 1));
+        rest /= extent;
+    }
+    subscripts.reverse();
+    format!("SUB {}", subscripts.join(" "))
+}
+
+/// The inverse of [`element_name`].
+fn element_index(array: &Array, name: &str) -> Option<usize> {
+    let subscripts: Vec<&str> = name.split('#').skip(1).collect();
+    if subscripts.len() != array.extents().len() {
+        return None;
+    }
+    let mut index = 0;
+    for (subscript, &extent) in subscripts.iter().zip(array.extents()) {
+        let subscript: u64 = subscript.trim().parse().ok()?;
+        if !(1..=extent).contains(&subscript) {
+            return None;
+        }
+        index = index * extent + subscript - 1;
+    }
+    usize::try_from(index).ok()
+}

@@ -1,0 +1,42 @@
+//! The debugging engine: stepping, breakpoints, watches, inspection and the program's console.
+//!
+//! A [`Debugger`] runs a checked program on the reference interpreter. It knows no protocol and
+//! touches no file, thread or clock, so any front end can drive it. It never blocks either: a front
+//! end calls [`Debugger::run`] for a few statements at a time, and listens to its user in between.
+//!
+//! ```
+//! use schrodie_debug::{Debugger, Event, Motion, Place};
+//! use schrodie_runtime::Settings;
+//! use schrodie_syntax::{FileId, SourceFile};
+//!
+//! let source = SourceFile::new("two.i", "DO .1 <- #2\nPLEASE GIVE UP".into());
+//! let analysis = schrodie_check::check(vec![source], Vec::new(), &Default::default());
+//! let mut debugger = Debugger::new(&analysis, Settings::with_seed(0));
+//!
+//! let second_line = Place::Line { file: FileId(0), line: 1 };
+//! debugger.set_breakpoint(1, &second_line.statements(&analysis), None);
+//! debugger.resume(Motion::Continue);
+//! assert!(matches!(debugger.run(100), Some(Event::Stopped(_))));
+//! assert_eq!(debugger.inspector().evaluate(".1").unwrap().value.to_string(), "2");
+//! ```
+
+mod breakpoints;
+mod console;
+mod debugger;
+mod error;
+mod event;
+mod frames;
+mod inspector;
+mod place;
+mod value;
+mod watch;
+
+pub use breakpoints::BreakpointId;
+pub use console::InputKind;
+pub use debugger::{Debugger, Motion};
+pub use error::Error;
+pub use event::{Event, Reason, Stop, Takeover};
+pub use frames::{Frame, Routine};
+pub use inspector::{Children, Inspector, Item, Parent, Scope};
+pub use place::{Place, statement_on_line};
+pub use value::{ArrayPreview, Cat, Value, in_three_bases};

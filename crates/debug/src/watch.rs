@@ -1,0 +1,153 @@
+//! Watch expressions and conditions. Evaluating one never changes the program.
+//!
+//! A watch is an INTERCAL expression, a plain number such as `12` or `0xF0`, or a comparison of
+//! two of those, which is 1 or 0.
+
+use crate::error::Error;
+use cranelift_entity::EntityRef;
+use schrodie_check::{Expr, ExprKind, ExpressionChecker, Program, Rules, VariableId};
+use schrodie_interp::Interpreter;
+use schrodie_runtime::Fate;
+use schrodie_syntax::ast::{self, Body};
+use schrodie_syntax::{Dialect, FileId, parse};
+
+type Comparison = fn(&u128, &u128) -> bool;
+
+/// `<=` comes before `<`, which would match half of it.
+const COMPARISONS: [(&str, Comparison); 6] = [
+    ("==", u128::eq),
+    ("!=", u128::ne),
+    ("<=", u128::le),
+    (">=", u128::ge),
+    ("<", u128::lt),
+    (">", u128::gt),
+];
+
+pub(crate) enum Watch {
+    Single(Expr),
+    Compared(Expr, Comparison, Expr),
+}
+
+impl Watch {
+    pub fn parse(text: &str, program: &Program) -> Result<Self, Error> {
+        for (symbol, comparison) in COMPARISONS {
+            if let Some((left, right)) = text.split_once(symbol) {
+                let left = operand(left, program)?;
+                let right = operand(right, program)?;
+                return Ok(Self::Compared(left, comparison, right));
+            }
+        }
+        Ok(Self::Single(operand(text, program)?))
+    }
+
+    pub fn value(&self, program: &Program, interpreter: &mut Interpreter) -> Result<u128, Error> {
+        match self {
+            Self::Single(expr) => evaluate(expr, program, interpreter),
+            Self::Compared(left, comparison, right) => {
+                let left = evaluate(left, program, interpreter)?;
+                let right = evaluate(right, program, interpreter)?;
+                Ok(comparison(&left, &right).into())
+            }
+        }
+    }
+}
+
+fn operand(text: &str, program: &Program) -> Result<Expr, Error> {
+    let text = text.trim();
+    if let Some(number) = plain_number(text) {
+        return Ok(Expr { kind: ExprKind::Constant(number), width: 128 });
+    }
+    // An expression means what it would in the program, or else what it means in SCHRODIE.
+    for dialect in [program.units[Program::MAIN_UNIT].dialect, Dialect::Schrodie] {
+        if let Some(tree) = parse_expression(text, dialect) {
+            return check(&tree, dialect, program);
+        }
+    }
+    Err(Error::NotAnExpression(text.into()))
+}
+
+fn plain_number(text: &str) -> Option<u128> {
+    if let Some(digits) = text.strip_prefix("0x") {
+        u128::from_str_radix(digits, 16).ok()
+    } else if let Some(digits) = text.strip_prefix("0b") {
+        u128::from_str_radix(digits, 2).ok()
+    } else {
+        text.parse().ok()
+    }
+}
+
+/// The parser reads only whole statements, and `FORGET` is one that takes any expression.
+fn parse_expression(text: &str, dialect: Dialect) -> Option<ast::Expr> {
+    let source = format!("DO FORGET {text}");
+    let mut statements = parse(FileId::default(), &source, dialect);
+    match (statements.next()?.body, statements.next()) {
+        (Body::Forget(tree), None) => Some(tree),
+        _ => None,
+    }
+}
+
+fn check(tree: &ast::Expr, dialect: Dialect, program: &Program) -> Result<Expr, Error> {
+    let mut unknown = None;
+    let mut variable_id = |name| match program.shared_variables.get(&name) {
+        Some(&id) => id,
+        None => {
+            // Any id will do, since the expression is thrown away.
+            unknown = Some(name);
+            VariableId::new(0)
+        }
+    };
+    let mut errors = Vec::new();
+    let mut checker = ExpressionChecker {
+        rules: Rules::of(dialect),
+        variable_id: &mut variable_id,
+        errors: &mut errors,
+    };
+    let expr = checker.expression(tree);
+    if let Some(mark) = errors.first().and_then(|error| error.marks.first()) {
+        return Err(Error::Rejected(mark.message.clone()));
+    }
+    if let Some(name) = unknown {
+        return Err(Error::UnknownVariable(name));
+    }
+    Ok(expr)
+}
+
+fn evaluate(expr: &Expr, program: &Program, interpreter: &mut Interpreter) -> Result<u128, Error> {
+    let mut expr = expr.clone();
+    replace_boxes(&mut expr, program, interpreter)?;
+    interpreter.evaluate(&expr).map_err(|failure| {
+        Error::Rejected(failure.map(|failure| failure.fault.cause).unwrap_or_default())
+    })
+}
+
+/// Replaces each box by the value that it has settled on, so that evaluation observes none.
+fn replace_boxes(
+    expr: &mut Expr,
+    program: &Program,
+    interpreter: &Interpreter,
+) -> Result<(), Error> {
+    match &mut expr.kind {
+        ExprKind::Constant(_) | ExprKind::Scalar(_) => {}
+        ExprKind::Element(_, subscripts) => {
+            for subscript in subscripts {
+                replace_boxes(subscript, program, interpreter)?;
+            }
+        }
+        ExprKind::Unary(_, operand) => replace_boxes(operand, program, interpreter)?,
+        ExprKind::Mingle(left, right) | ExprKind::Select(left, right) => {
+            replace_boxes(left, program, interpreter)?;
+            replace_boxes(right, program, interpreter)?;
+        }
+        ExprKind::Cat(cat_box) => {
+            let value = match interpreter.machine().peek_box(cat_box.index()) {
+                Some((value, Fate::Remains)) => value,
+                Some((_, Fate::Void)) => u64::MAX,
+                Some((_, Fate::Unobserved { .. })) | None => {
+                    return Err(Error::Unobserved(program.variables[*cat_box]));
+                }
+            };
+            expr.kind = ExprKind::Constant(value.into());
+        }
+    }
+    Ok(())
+}

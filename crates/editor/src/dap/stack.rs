@@ -1,0 +1,69 @@
+//! The `stackTrace` request.
+
+use super::conventions::Conventions;
+use super::reply::{Reply, body};
+use schrodie_check::Program;
+use schrodie_debug::Frame;
+use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+use std::path::Path;
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FrameRange {
+    start_frame: Option<usize>,
+    levels: Option<usize>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct StackTrace<'a> {
+    stack_frames: Vec<StackFrame<'a>>,
+    total_frames: usize,
+}
+
+#[derive(Serialize)]
+struct StackFrame<'a> {
+    id: usize,
+    name: String,
+    source: &'a Source,
+    line: usize,
+    column: usize,
+}
+
+#[derive(Serialize)]
+struct Source {
+    name: String,
+    path: String,
+}
+
+pub fn trace(
+    frames: &[Frame],
+    range: FrameRange,
+    program: &Program,
+    conventions: Conventions,
+) -> Reply {
+    let mut sources = HashMap::new();
+    for (id, file) in program.sources.iter() {
+        let name = Path::new(file.name()).file_name().unwrap_or_default().to_string_lossy();
+        sources.insert(id, Source { name: name.into(), path: conventions.write_path(file.name()) });
+    }
+
+    let start = range.start_frame.unwrap_or(0);
+    let levels = match range.levels {
+        None | Some(0) => usize::MAX,
+        Some(levels) => levels,
+    };
+    // Finding a column means reading its line, and a deep stack repeats a few calls many times.
+    let mut positions = HashMap::new();
+    let mut stack_frames = Vec::new();
+    for (id, frame) in frames.iter().enumerate().skip(start).take(levels) {
+        let span = program.statements[frame.statement].span;
+        let (line, column) = *positions
+            .entry(frame.statement)
+            .or_insert_with(|| conventions.write_position(&program.sources[span.file], span.start));
+        let name = frame.routine.to_string();
+        stack_frames.push(StackFrame { id, name, source: &sources[&span.file], line, column });
+    }
+    body(StackTrace { stack_frames, total_frames: frames.len() })
+}
