@@ -6,9 +6,9 @@
 use super::client::{Client, Request};
 use super::conventions::Conventions;
 use super::reply::{Reply, body};
-use crate::read_source;
 use schrodie_check::{Analysis, StatementId};
 use schrodie_debug::{BreakpointId, Debugger, Place, statement_on_line};
+use schrodie_driver::{Disk, Files, Reader};
 use schrodie_syntax::ast::Statement;
 use schrodie_syntax::{FileId, Label, SourceFile, parse};
 use serde::{Deserialize, Serialize};
@@ -224,8 +224,12 @@ fn predict(group: &Group, breakpoints: &mut [Breakpoint], conventions: Conventio
         }
         return;
     };
-    // A file that cannot be read has no statements.
-    let file = SourceFile::new(path.to_string_lossy(), read_source(path).unwrap_or_default());
+    let Some(file) = read_regular_file(path) else {
+        for breakpoint in breakpoints {
+            breakpoint.status = Status::unverified("this file cannot be read");
+        }
+        return;
+    };
     let dialect = schrodie_check::choose_dialect(slice::from_ref(&file));
     let trees: Vec<Statement> = parse(FileId::default(), file.text(), dialect).collect();
     for Breakpoint { status, wanted, .. } in breakpoints {
@@ -237,6 +241,14 @@ fn predict(group: &Group, breakpoints: &mut [Breakpoint], conventions: Conventio
             None => Status::unverified(NO_STATEMENT),
         };
     }
+}
+
+/// Reading anything else, such as a pipe, might never end.
+fn read_regular_file(path: &Path) -> Option<SourceFile> {
+    if !Disk.is_file(path) {
+        return None;
+    }
+    Reader::new(&Disk).source(path).ok()
 }
 
 fn offset_of(wanted: &Wanted, file: &SourceFile, conventions: Conventions) -> Option<u32> {

@@ -1,43 +1,41 @@
-//! The `launch` request: reads and checks the program.
+//! The `launch` request: has the driver find and check the program, and gathers its input.
 
 use super::client::{Client, Request};
 use super::reply::Refusal;
-use crate::{DialectName, read_bytes, read_source};
-use schrodie_check::{Analysis, DEFAULT_NEXT_LIMIT, MAX_NEXT_LIMIT, Options};
+use schrodie_check::Analysis;
+use schrodie_driver::find::{Launched, program_to_debug};
+use schrodie_driver::{Disk, Options, ProgramSpec, Reader, render};
 use schrodie_runtime::Settings;
-use schrodie_syntax::{Diagnostic, SourceFile, Sources};
+use schrodie_syntax::{Diagnostic, Sources};
 use serde::Deserialize;
+use std::env;
 use std::hash::{BuildHasher, RandomState};
-use std::path::{self, Path, PathBuf};
+use std::path::{self, PathBuf};
 
+/// The debug console is not the place to read a long list of diagnostics.
 const MAX_REPORTED: usize = 20;
 
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "a file or a list of files")]
-enum Files {
-    One(PathBuf),
-    Several(Vec<PathBuf>),
-}
-
+/// The keys that only a launch has. The driver reads those that are a program's options.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Arguments {
-    program: Files,
+    program: Names,
     #[serde(default)]
-    libs: Vec<PathBuf>,
-    cwd: Option<PathBuf>,
-    #[serde(default)]
-    args: Vec<String>,
+    libs: Vec<String>,
+    cwd: Option<String>,
     input: Option<String>,
-    input_file: Option<PathBuf>,
-    dialect: Option<DialectName>,
-    politeness: Option<bool>,
-    next_limit: Option<u32>,
-    seed: Option<u64>,
+    input_file: Option<String>,
     #[serde(default)]
     stop_on_entry: bool,
     #[serde(default)]
     no_debug: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "`program` must be a file or a list of files")]
+enum Names {
+    One(String),
+    Several(Vec<String>),
 }
 
 pub struct Launch {
@@ -53,63 +51,27 @@ pub struct Launch {
 
 impl Launch {
     pub fn new(request: &Request, client: &mut Client) -> Result<Self, Refusal> {
-        let arguments = request.parse()?;
-        Self::load(arguments, client).map_err(Refusal::CannotLaunch)
-    }
-
-    fn load(arguments: Arguments, client: &mut Client) -> Result<Self, String> {
-        let conventions = client.conventions;
-        let path_of = |name: &Path| conventions.read_path(&name.to_string_lossy());
-        let folder = path_of(&arguments.cwd.unwrap_or_default());
-        let locate = |name: &Path| {
-            path::absolute(folder.join(path_of(name))).unwrap_or_else(|_| name.into())
-        };
-        let unreadable = |path: &Path, error| format!("cannot read {}: {error}", path.display());
-        let read = |names: &[PathBuf]| {
-            let source = |path: PathBuf| {
-                Ok(SourceFile::new(
-                    path.to_string_lossy(),
-                    read_source(&path).map_err(|e| unreadable(&path, e))?,
-                ))
-            };
-            names.iter().map(|name| source(locate(name))).collect::<Result<Vec<_>, String>>()
-        };
-        let files = match arguments.program {
-            Files::One(file) => read(&[file])?,
-            Files::Several(files) if files.is_empty() => {
-                return Err("`program` lists no file".into());
-            }
-            Files::Several(files) => read(&files)?,
-        };
-        let options = Options {
-            dialect: arguments.dialect.map(Into::into),
-            politeness: arguments.politeness.unwrap_or(true),
-            next_limit: arguments.next_limit.unwrap_or(DEFAULT_NEXT_LIMIT).clamp(1, MAX_NEXT_LIMIT),
-            numerals: None,
-        };
-        let analysis = schrodie_check::check(files, read(&arguments.libs)?, &options);
-        let describe = |diagnostic| one_line(diagnostic, &analysis.program.sources);
-        for diagnostic in analysis.diagnostics.iter().take(MAX_REPORTED) {
-            client.print("stderr", &(describe(diagnostic) + "\n"));
-        }
-        if let Some(error) = analysis.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
-            return Err(describe(error));
+        let arguments: Arguments = request.parse()?;
+        let (options, warnings) =
+            Options::from_launch(&request.arguments).map_err(Refusal::CannotLaunch)?;
+        for warning in warnings {
+            client.print("stderr", &format!("warning: {warning}\n"));
         }
 
-        let mut input: Vec<u8> =
-            arguments.args.iter().flat_map(|line| line.bytes().chain(*b"\n")).collect();
-        input.extend(arguments.input.iter().flat_map(|text| text.bytes()));
-        if let Some(path) = arguments.input_file.as_deref().map(locate) {
-            input.extend(read_bytes(&path).map_err(|error| unreadable(&path, error))?);
+        let program = find_program(&arguments, &options, client)?;
+        let analysis = schrodie_driver::check(&program, &Disk)?;
+        report(&analysis.diagnostics, &analysis.program.sources, client)?;
+
+        let fresh_seed = RandomState::new().hash_one(0);
+        let mut settings = Settings::from_variables(|name| env::var(name).ok(), fresh_seed)
+            .map_err(Refusal::CannotLaunch)?;
+        if let Some(seed) = program.options.seed {
+            settings.seed = seed;
         }
-        let settings = Settings::from_variables(
-            |name| std::env::var(name).ok(),
-            RandomState::new().hash_one(0),
-        )?;
         Ok(Self {
             analysis,
-            settings: Settings { seed: arguments.seed.unwrap_or(settings.seed), ..settings },
-            input,
+            settings,
+            input: gather_input(&arguments, &program, client)?,
             is_interactive: arguments.input.is_none() && arguments.input_file.is_none(),
             stop_on_entry: arguments.stop_on_entry,
             no_debug: arguments.no_debug,
@@ -117,14 +79,78 @@ impl Launch {
     }
 }
 
-fn one_line(diagnostic: &Diagnostic, sources: &Sources) -> String {
-    let place = diagnostic.span().map_or(String::new(), |span| {
-        let (line, column) = sources[span.file].position(span.start);
-        format!("{}:{line}:{column}: ", sources[span.file].name())
-    });
-    let severity = diagnostic.severity.name();
-    let details =
-        diagnostic.marks.iter().take(1).map(|mark| &mark.message).chain(&diagnostic.notes);
-    let details: String = details.map(|detail| format!("; {detail}")).collect();
-    format!("{place}{severity}[{}]: {}{details}", diagnostic.code.name(), diagnostic.message)
+impl Arguments {
+    /// The absolute path of a file that the configuration names.
+    fn locate(&self, name: &str, client: &Client) -> PathBuf {
+        let folder = client.conventions.read_path(self.cwd.as_deref().unwrap_or_default());
+        let path = folder.join(client.conventions.read_path(name));
+        path::absolute(&path).unwrap_or(path)
+    }
+
+    fn locate_all(&self, names: &[String], client: &Client) -> Vec<PathBuf> {
+        names.iter().map(|name| self.locate(name, client)).collect()
+    }
+}
+
+fn find_program(
+    arguments: &Arguments,
+    options: &Options,
+    client: &mut Client,
+) -> Result<ProgramSpec, Refusal> {
+    let launched = match &arguments.program {
+        Names::One(name) => Launched::File(arguments.locate(name, client)),
+        Names::Several(names) if names.is_empty() => {
+            return Err(Refusal::CannotLaunch("`program` lists no file".into()));
+        }
+        Names::Several(names) => Launched::List(arguments.locate_all(names, client)),
+    };
+    let libs = arguments.locate_all(&arguments.libs, client);
+    let (program, project) = program_to_debug(launched, &libs, options, &Disk);
+    if let Some(project) = project {
+        report(&project.diagnostics, &project.sources, client)?;
+        report(&project.missing(program.sources(), &Disk), &project.sources, client)?;
+    }
+    Ok(program)
+}
+
+/// Prints diagnostics in the debug console. The first error among them refuses the launch.
+fn report(
+    diagnostics: &[Diagnostic],
+    sources: &Sources,
+    client: &mut Client,
+) -> Result<(), Refusal> {
+    for diagnostic in diagnostics.iter().take(MAX_REPORTED) {
+        client.print("stderr", &format!("{}\n", render::one_line(diagnostic, sources)));
+    }
+    match diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+        Some(error) => Err(Refusal::CannotLaunch(render::one_line(error, sources))),
+        None => Ok(()),
+    }
+}
+
+/// `args`, a line each, then `input`, then the contents of `inputFile`.
+fn gather_input(
+    arguments: &Arguments,
+    program: &ProgramSpec,
+    client: &Client,
+) -> Result<Vec<u8>, Refusal> {
+    let mut input = Vec::new();
+    for line in program.options.args.iter().flatten() {
+        input.extend(line);
+        input.push(b'\n');
+    }
+    if let Some(text) = &arguments.input {
+        input.extend(text.as_bytes());
+    }
+    if let Some(name) = &arguments.input_file {
+        input.extend(Reader::new(&Disk).bytes(&arguments.locate(name, client))?);
+    }
+    Ok(input)
+}
+
+/// The driver's error for a file that cannot be read, which points into no source.
+impl From<Box<Diagnostic>> for Refusal {
+    fn from(error: Box<Diagnostic>) -> Self {
+        Self::CannotLaunch(render::one_line(&error, &Sources::default()))
+    }
 }
