@@ -99,9 +99,6 @@ fn find_program(
 ) -> Result<ProgramSpec, Refusal> {
     let launched = match &arguments.program {
         Names::One(name) => Launched::File(arguments.locate(name, client)),
-        Names::Several(names) if names.is_empty() => {
-            return Err(Refusal::CannotLaunch("`program` lists no file".into()));
-        }
         Names::Several(names) => Launched::List(arguments.locate_all(names, client)),
     };
     let libs = arguments.locate_all(&arguments.libs, client);
@@ -109,6 +106,12 @@ fn find_program(
     if let Some(project) = project {
         report(&project.diagnostics, &project.sources, client)?;
         report(&project.missing(program.sources(), &Disk), &project.sources, client)?;
+    }
+    // An empty list comes to this, and so does a project's entry that has only `libs`.
+    if program.files.is_empty() {
+        return Err(Refusal::CannotLaunch(
+            "`program` lists no file that a program can start in".into(),
+        ));
     }
     Ok(program)
 }
