@@ -81,3 +81,21 @@ fn unfinished_character(bytes: &[u8]) -> &[u8] {
         _ => &[],
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn half_a_character_waits_for_the_rest_or_for_the_end() {
+        let mut console = Console::default();
+        for (written, is_final, shown) in [
+            (&b"a\xC3"[..], false, "a"),
+            (b"\xA9\xFF", false, "é\u{FFFD}"),
+            (b"\xC3", true, "\u{FFFD}"),
+        ] {
+            assert!(console.write(written).is_ok());
+            assert_eq!(console.take_output(is_final), shown);
+        }
+    }
+}

@@ -1,127 +1,16 @@
-//! `schrodie dap`, over its protocol.
+//! `schrodie dap`, over its protocol. This file follows whole sessions, and its modules each take
+//! one subject.
 
-use crate::protocol::Connection;
-use crate::support::{Scratch, read, repository, sources_in};
-use serde_json::{Value, json};
+mod breakpoints;
+mod client;
+mod console;
+mod launching;
+mod lists;
+mod requests;
 
-struct Debugger {
-    scratch: Scratch,
-    connection: Connection,
-    requests: u32,
-}
-
-impl Debugger {
-    fn start(source: &str) -> Self {
-        let scratch = Scratch::with(&[("main.schrodie", source)]);
-        let mut debugger =
-            Self { connection: Connection::start(&scratch, "dap"), scratch, requests: 0 };
-        debugger.ask("initialize", json!({ "adapterID": "schrodie" }));
-        debugger.event("initialized");
-        debugger
-    }
-
-    /// Launches the source, and stops before its first statement.
-    fn at_entry(source: &str) -> Self {
-        let mut debugger = Self::start(source);
-        debugger.ask(
-            "launch",
-            json!({ "program": "main.schrodie", "politeness": false, "stopOnEntry": true }),
-        );
-        assert_eq!(debugger.go("configurationDone")["reason"], "entry");
-        debugger
-    }
-
-    fn request(&mut self, command: &str, arguments: Value) -> Value {
-        self.requests += 1;
-        self.connection.send(json!({ "seq": self.requests, "type": "request", "command": command, "arguments": arguments }));
-        self.connection.take(|message| message["request_seq"] == self.requests)
-    }
-
-    #[track_caller]
-    fn ask(&mut self, command: &str, arguments: Value) -> Value {
-        let response = self.request(command, arguments);
-        assert_eq!(response["success"], true, "{response}");
-        response["body"].clone()
-    }
-
-    fn event(&mut self, name: &str) -> Value {
-        self.connection.take(|message| message["event"] == name)["body"].clone()
-    }
-
-    /// Sets the program going, and waits until it stops or exits.
-    fn go(&mut self, command: &str) -> Value {
-        self.ask(command, json!({ "threadId": 1 }));
-        self.connection
-            .take(|message| message["event"] == "stopped" || message["event"] == "exited")["body"]
-            .clone()
-    }
-
-    fn break_at(&mut self, line: u32, condition: &str) -> Value {
-        let source = json!({ "path": self.scratch.path("main.schrodie") });
-        self.ask(
-            "setBreakpoints",
-            json!({ "source": source, "breakpoints": [{ "line": line, "condition": condition }] }),
-        )["breakpoints"][0]
-            .clone()
-    }
-
-    /// Each frame as `name:line`.
-    fn frames(&mut self) -> Vec<String> {
-        let frames = self.ask("stackTrace", json!({ "threadId": 1 }))["stackFrames"].clone();
-        frames
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|frame| format!("{}:{}", frame["name"].as_str().unwrap(), frame["line"]))
-            .collect()
-    }
-
-    fn children(&mut self, parent: &Value) -> Vec<Value> {
-        self.ask("variables", json!({ "variablesReference": parent["variablesReference"] }))["variables"].as_array().unwrap().clone()
-    }
-
-    fn scope(&mut self, name: &str) -> Value {
-        self.ask("scopes", json!({ "frameId": 0 }))["scopes"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|scope| scope["name"] == name)
-            .unwrap()
-            .clone()
-    }
-
-    fn listed(&mut self, parent: &Value) -> Vec<String> {
-        self.children(parent)
-            .iter()
-            .map(|child| {
-                format!(
-                    "{} = {}",
-                    child["name"].as_str().unwrap(),
-                    child["value"].as_str().unwrap()
-                )
-            })
-            .collect()
-    }
-
-    fn in_scope(&mut self, name: &str) -> Vec<String> {
-        let scope = self.scope(name);
-        self.listed(&scope)
-    }
-
-    fn watch(&mut self, expression: &str) -> String {
-        let response =
-            self.request("evaluate", json!({ "expression": expression, "context": "repl" }));
-        response["body"]["result"].as_str().or(response["message"].as_str()).unwrap().into()
-    }
-
-    fn printed(&self, category: &str) -> String {
-        let bodies = self.connection.backlog.iter().map(|message| &message["body"]);
-        bodies
-            .filter(|body| body["category"] == category)
-            .map(|body| body["output"].as_str().unwrap())
-            .collect()
-    }
-}
+use crate::support::{read, repository, sources_in};
+use client::Debugger;
+use serde_json::json;
 
 #[test]
 fn the_tour_stops_at_a_breakpoint_and_shows_its_board() {
