@@ -47,5 +47,5 @@ need_schrodie() {
 enter_extension() {
     need_debian npm:npm
     cd crates/editor/vscode
-    npm ci --no-audit --no-fund
+    npm ci --prefer-offline --no-audit --no-fund
 }
