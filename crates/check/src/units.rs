@@ -65,7 +65,9 @@ pub(crate) fn parse(
     if let Some(error) = over_limit {
         // Half a program would only produce misleading errors.
         *errors = vec![error];
-        units.values_mut().for_each(Unit::clear);
+        for unit in units.values_mut() {
+            unit.clear();
+        }
         trees.clear();
     }
     (units, trees)

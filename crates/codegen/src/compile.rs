@@ -1,39 +1,23 @@
 //! Declares a program's functions in a module, and compiles its chunks side by side.
 
-use crate::chunks::{Partition, partition};
-use crate::sites::{self, Sites};
+use crate::chunks::partition;
+use crate::layout::Layout;
+use crate::sites;
 use crate::translate::translate;
 use crate::{Error, Listing, Options};
 use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{
-    self as clif, AbiParam, FuncRef, Function, InstBuilder, Signature, SourceLoc,
-};
-use cranelift_codegen::isa::{CallConv, TargetIsa};
+use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder, Signature};
+use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
-use cranelift_module::{FuncId, Linkage, Module, ModuleDeclarations, ModuleReloc};
-use schrodie_ir::{Finished, Ir, Liveness, Origin, SourceMap, StatementId};
+use cranelift_module::{FuncId, Linkage, Module, ModuleReloc};
+use schrodie_ir::analysis::Liveness;
+use schrodie_ir::{Finished, SourceMap, StatementId};
 use schrodie_native::services::{self, SELECT_SYMBOL};
 use schrodie_runtime::Service;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{iter, panic, thread};
-
-/// All that the translation of one chunk needs to know about the whole.
-pub struct Plan<'a> {
-    pub ir: &'a Ir,
-    pub isa: &'a dyn TargetIsa,
-    declarations: &'a ModuleDeclarations,
-    pub partition: &'a Partition,
-    pub sites: &'a Sites,
-    /// Only needed where slots cross between chunks in registers.
-    pub liveness: Option<Liveness>,
-    pub chunk_functions: &'a [FuncId],
-    pub services: &'a [FuncId],
-    pub select: FuncId,
-    debug_info: bool,
-    listing: Option<Listing>,
-}
 
 pub struct CompiledChunk {
     pub id: FuncId,
@@ -94,7 +78,7 @@ pub fn define(
     let chunk_functions = (0..partition.chunks.len()).map(chunk).collect::<Result<Vec<_>, _>>()?;
     let entry = declare("program", Linkage::Local, signature(c, &[I64], &[]))?;
 
-    let chunks = Plan {
+    let chunks = Layout {
         ir: &ir,
         isa: module.isa(),
         declarations: module.declarations(),
@@ -105,9 +89,8 @@ pub fn define(
         services: &services,
         select,
         debug_info: options.debug_info,
-        listing,
     }
-    .compile_all()?;
+    .compile_all(listing)?;
     for chunk in &chunks {
         module.define_function_bytes(
             chunk.id,
@@ -145,8 +128,8 @@ pub fn define_small(
     Ok(module.define_function(id, &mut context)?)
 }
 
-impl Plan<'_> {
-    fn compile_all(&self) -> Result<Vec<CompiledChunk>, Error> {
+impl Layout<'_> {
+    fn compile_all(&self, listing: Option<Listing>) -> Result<Vec<CompiledChunk>, Error> {
         let count = self.chunk_functions.len();
         let next = AtomicUsize::new(0);
         let work = || {
@@ -155,7 +138,7 @@ impl Plan<'_> {
             let indices = iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
                 .take_while(|&index| index < count);
             indices
-                .map(|index| self.compile(index, &mut context, &mut scratch))
+                .map(|index| self.compile(index, listing, &mut context, &mut scratch))
                 .collect::<Result<Vec<_>, _>>()
         };
         let helpers = if count > 1 {
@@ -181,6 +164,7 @@ impl Plan<'_> {
     fn compile(
         &self,
         index: usize,
+        listing: Option<Listing>,
         context: &mut Context,
         scratch: &mut FunctionBuilderContext,
     ) -> Result<CompiledChunk, Error> {
@@ -189,8 +173,8 @@ impl Plan<'_> {
         context.func.name = clif::UserFuncName::user(0, id.as_u32());
         context.func.signature = self.declarations.get_function_decl(id).signature.clone();
         translate(self, index, &mut context.func, scratch);
-        let clif = (self.listing == Some(Listing::Clif)).then(|| context.func.to_string());
-        context.set_disasm(self.listing == Some(Listing::Assembly));
+        let clif = (listing == Some(Listing::Clif)).then(|| context.func.to_string());
+        context.set_disasm(listing == Some(Listing::Assembly));
         context
             .compile(self.isa, &mut ControlPlane::default())
             .map_err(|error| format!("{:?}", error.inner))?;
@@ -213,31 +197,5 @@ impl Plan<'_> {
                 .or(compiled.vcode.map(|code| format!("program_{index}:\n{code}")))
                 .unwrap_or_default(),
         })
-    }
-
-    /// [`Module::declare_func_in_func`] without its exclusive borrow.
-    pub fn import(&self, id: FuncId, function: &mut Function) -> FuncRef {
-        let declaration = self.declarations.get_function_decl(id);
-        let signature = function.import_signature(declaration.signature.clone());
-        let name =
-            function.declare_imported_user_function(clif::UserExternalName::new(0, id.as_u32()));
-        function.import_function(clif::ExtFuncData {
-            name: clif::ExternalName::user(name),
-            signature,
-            colocated: declaration.linkage.is_final(),
-            patchable: false,
-        })
-    }
-
-    /// The user's statement that code belongs to. Library code belongs to its call, if that is known.
-    pub fn source_loc(&self, origin: Origin) -> SourceLoc {
-        if !self.debug_info {
-            return SourceLoc::default();
-        }
-        let calls = iter::successors(origin.calls.expand(), |&call| self.ir.calls[call].older);
-        let mut statements =
-            iter::once(origin.statement).chain(calls.map(|call| self.ir.calls[call].statement));
-        let visible = statements.find(|&statement| self.ir.source_map.span(statement).is_some());
-        visible.map_or(SourceLoc::default(), |statement| SourceLoc::new(statement.as_u32()))
     }
 }

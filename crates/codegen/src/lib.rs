@@ -8,6 +8,7 @@ mod chunks;
 mod compile;
 mod dwarf;
 mod jit;
+mod layout;
 mod object;
 mod oversize;
 mod platform;
@@ -16,7 +17,7 @@ mod sites;
 mod translate;
 
 pub use jit::Executable;
-pub use object::{Listing, listing, object};
+pub use object::{listing, object};
 pub use platform::Platform;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,6 +25,12 @@ pub struct Options {
     pub optimize: bool,
     /// Whether an object file gets DWARF line tables.
     pub debug_info: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    Clif,
+    Assembly,
 }
 
 /// Cranelift cannot compile for this machine, or has rejected our code.

@@ -1,19 +1,13 @@
 //! Compiles to an object file that defines `main`, or to a listing.
 
 use crate::compile::{define, define_small, signature};
-use crate::{Error, Options, Platform, dwarf};
+use crate::{Error, Listing, Options, Platform, dwarf};
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_module::{DataDescription, Linkage, Module};
 use cranelift_object::{ObjectBuilder, ObjectModule};
 use schrodie_ir::Finished;
 use schrodie_native::abi::MAIN_SYMBOL;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Listing {
-    Clif,
-    Assembly,
-}
 
 fn new_module(platform: &Platform, options: Options) -> Result<ObjectModule, Error> {
     let builder = ObjectBuilder::new(

@@ -1,4 +1,15 @@
 //! Splits the blocks that would overfill a chunk by themselves. One enormous statement makes one.
+//!
+//! Assumes finished IR, and guarantees the same behaviour from blocks and switches of bounded size.
+//!
+//! ```text
+//! b0: v0 = get .1            b0: v0 = get .1
+//!     …2,000 more…     =>        set carried, v0
+//!     set .2, v0                 …2,000 more…
+//!                                jump b1
+//!                            b1: v0 = get carried
+//!                                set .2, v0
+//! ```
 
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
@@ -29,12 +40,12 @@ fn split_long_block(ir: &mut Ir, mut id: BlockId) {
                 .or_insert_with(|| ir.add_slot(format!("carried/{id}/{operand}"), 64));
         }
     };
-    whole.iter().for_each(|(user, inst)| inst.for_each_operand(|operand| carry(operand, user)));
-    whole
-        .exit
-        .operand()
-        .into_iter()
-        .for_each(|operand| carry(operand, Value::new(whole.insts.len() - 1)));
+    for (user, inst) in whole.iter() {
+        inst.for_each_operand(|operand| carry(operand, user));
+    }
+    if let Some(operand) = whole.exit.operand() {
+        carry(operand, Value::new(whole.insts.len() - 1));
+    }
 
     let mut part = Block::default();
     let mut renamed = FxHashMap::default();

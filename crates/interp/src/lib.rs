@@ -75,7 +75,7 @@ impl<'a> Interpreter<'a> {
     fn failure(&self, interruption: Interruption) -> Option<Failure> {
         let is_visible = |id: &StatementId| !self.program.is_bundled(*id);
         let calls: Vec<_> = self.stack.iter().map(|entry| entry.site).filter(is_visible).collect();
-        let at = Some(self.current).filter(is_visible);
+        let at = is_visible(&self.current).then_some(self.current);
         let stop = match interruption {
             Interruption::Stop(stop) => stop,
             Interruption::Trap(trap, value) => {

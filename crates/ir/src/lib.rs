@@ -7,15 +7,13 @@
 //! The IR has two levels. Lowering gives [`Exit::Next`], [`Exit::Resume`] and [`Exit::Forget`].
 //! The optimizer replaces them with jumps and explicit frames, and only that level has code.
 
-mod graph;
+pub mod analysis;
 mod inst;
-mod liveness;
 mod source_map;
 mod text;
 mod verify;
 
 pub use inst::{BinaryOp, Element, Exit, Inst, MAX_ARGUMENTS, UnaryOp};
-pub use liveness::{Liveness, SlotSet};
 pub use schrodie_syslib::Kernel;
 pub use source_map::SourceMap;
 pub use text::parse;

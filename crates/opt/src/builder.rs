@@ -2,10 +2,19 @@
 //!
 //! Guarantees that within a block no pure value is computed twice, no slot or element is read when
 //! its content is at hand, and no check remains whose outcome the facts decide.
+//!
+//! ```text
+//! v0 = get .1                v0 = get .1
+//! v1 = and v0, 255           v1 = and v0, 255
+//! set .2, v1           =>    set .2, v1
+//! v2 = get .2
+//! v3 = lt 300, v2
+//! fail_if v3, too_wide
+//! ```
 
-use crate::facts::Facts;
 use cranelift_entity::{EntityRef, PrimaryMap};
 use rustc_hash::FxHashMap;
+use schrodie_ir::analysis::{Facts, assume, possible_cases};
 use schrodie_ir::{
     BinaryOp, Block, BlockId, Element, Exit, Inst, Ir, Slot, SlotId, Value, VariableId,
 };
@@ -18,7 +27,9 @@ pub struct Builder<'a> {
     slots: &'a PrimaryMap<SlotId, Slot>,
     variables: &'a PrimaryMap<VariableId, Variable>,
     pub block: Block,
+    /// By value.
     facts: Vec<Facts>,
+    /// The value of each pure instruction that has been added: local value numbering.
     numbered: FxHashMap<Inst, Value>,
     slot_contents: FxHashMap<SlotId, Value>,
     element_contents: Vec<(Element, Value)>,
@@ -35,6 +46,7 @@ pub trait Rewrite {
     fn add(&mut self, builder: &mut Builder, inst: Inst) -> Value;
 }
 
+/// Passes each block that `pass` wants through a builder.
 pub fn rebuild(ir: &mut Ir, pass: &mut impl Rewrite) {
     let mut builder = Builder {
         slots: &ir.slots,
@@ -114,16 +126,20 @@ impl Builder<'_> {
         match inst {
             _ if inst.is_pure() => return self.pure(inst, facts),
             Inst::Get(slot) => return self.get(slot, Facts::ANY),
+            // The slot has this value already.
             Inst::Set(slot, value) if self.slot_contents.insert(slot, value) == Some(value) => {
                 return value;
             }
             Inst::FailIf(condition, trap, value) => match self.facts(condition).truth() {
                 Some(false) => return condition,
                 Some(true) => {
-                    (self.block.exit, self.has_failed) = (Exit::Fail(trap, value), true);
+                    self.block.exit = Exit::Fail(trap, value);
+                    self.has_failed = true;
                     return condition;
                 }
-                None => self.learn_it_is_false(condition),
+                None => {
+                    assume(&self.block, &mut self.facts, condition, false);
+                }
             },
             Inst::Load(element) => {
                 if let Some(known) = self.element_contents.iter().find(|known| known.0 == element) {
@@ -132,6 +148,7 @@ impl Builder<'_> {
                 self.remember(element, Value::new(self.facts.len()));
             }
             Inst::Store(element, value) => {
+                // Another index may be the same element.
                 self.element_contents.retain(|known| known.0.array != element.array);
                 self.remember(element, value);
             }
@@ -165,20 +182,7 @@ impl Builder<'_> {
         self.element_contents.push((element, content));
     }
 
-    fn learn_it_is_false(&mut self, condition: Value) {
-        self.narrow(condition, Facts::exactly(0));
-        if let Inst::Binary(op @ (BinaryOp::Lt | BinaryOp::Le), limit, value) =
-            self.block[condition]
-        {
-            let max = self.facts(limit).max.saturating_sub((op == BinaryOp::Le).into());
-            self.narrow(value, Facts::range(0, max));
-        }
-    }
-
-    fn narrow(&mut self, value: Value, facts: Facts) {
-        self.facts[value.index()] = self.facts(value).meet(facts);
-    }
-
+    /// An exit with no more targets than its operand can choose.
     fn exit(&mut self, exit: Exit) -> Exit {
         match exit {
             Exit::Branch(condition, targets) => match self.facts(condition).truth() {
@@ -206,17 +210,11 @@ impl Builder<'_> {
         self.has_failed = false;
         // Clearing takes as long as the table is large, and one huge block would slow all others.
         if self.numbered.capacity() > 4096 {
-            (self.numbered, self.slot_contents) = Default::default();
+            self.numbered = FxHashMap::default();
+            self.slot_contents = FxHashMap::default();
         }
         self.numbered.clear();
         self.slot_contents.clear();
         block
     }
-}
-
-/// The cases of a switch that an index with these facts can take. The last case takes the rest.
-pub fn possible_cases(index: Facts, case_count: usize) -> Vec<usize> {
-    let last = case_count - 1;
-    let listed = (0..last).filter(|&case| index.allows(case as u64));
-    listed.chain((index.max >= last as u64).then_some(last)).collect()
 }

@@ -2,10 +2,21 @@
 //!
 //! Assumes that the NEXT stack has been resolved. It is safe because a fault reads no slot: what
 //! its message needs is an operand of the check.
+//!
+//! If nothing reads `.1` or `.2` afterwards:
+//!
+//! ```text
+//! v0 = get .3               v0 = get .3
+//! v1 = add v0, 1      =>    set .4, v0
+//! set .1, v1
+//! set .2, v0
+//! set .4, v0
+//! ```
 
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
-use schrodie_ir::{Block, Inst, Ir, Liveness, Value};
+use schrodie_ir::analysis::Liveness;
+use schrodie_ir::{Block, Inst, Ir, Value};
 
 pub fn run(ir: &mut Ir) {
     let liveness = Liveness::new(ir);
@@ -20,11 +31,15 @@ pub fn run(ir: &mut Ir) {
 pub fn sweep_locally(block: &mut Block) {
     let mut needed = vec![false; block.insts.len()];
     let mut overwritten = FxHashSet::default();
-    block.exit.operand().into_iter().for_each(|operand| needed[operand.index()] = true);
+    if let Some(operand) = block.exit.operand() {
+        needed[operand.index()] = true;
+    }
     for (value, inst) in block.iter().rev() {
         match *inst {
             Inst::Set(slot, _) => needed[value.index()] = overwritten.insert(slot),
-            Inst::Get(slot) if needed[value.index()] => drop(overwritten.remove(&slot)),
+            Inst::Get(slot) if needed[value.index()] => {
+                overwritten.remove(&slot);
+            }
             _ => needed[value.index()] |= inst.has_effect(),
         }
         if needed[value.index()] {

@@ -6,9 +6,7 @@
 
 mod algebra;
 mod builder;
-mod dataflow;
 mod dead_code;
-mod facts;
 mod intrinsics;
 mod peephole;
 mod propagate;

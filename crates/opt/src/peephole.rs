@@ -1,8 +1,15 @@
 //! Identities on one pure instruction and those that made its operands.
+//!
+//! Each is an identity of 64-bit words, given the facts of the operands.
+//!
+//! ```text
+//! v1 = xor v0, 7      =>    v2 = eq v0, 7
+//! v2 = eq v1, 0
+//! ```
 
 use crate::builder::Builder;
-use crate::facts::bit_length;
 use schrodie_ir::BinaryOp::{self, *};
+use schrodie_ir::analysis::bit_length;
 use schrodie_ir::{Inst, Value};
 use schrodie_runtime::bits::{deposit, low_ones};
 
@@ -46,6 +53,7 @@ impl Builder<'_> {
         }
     }
 
+    /// An operator on constants that one condition picks gives a constant that it picks.
     fn through_choice(&mut self, op: BinaryOp, a: Value, b: Value) -> Option<Value> {
         let a = self.as_choice(a)?;
         let b = self.as_choice(b)?;
@@ -105,6 +113,7 @@ impl Builder<'_> {
             (Or | Xor | Add | Sub | Shl | Shr, _) if k == 0 => a,
             (Mul | Div, _) if k == 1 => a,
             (And, _) if maybe & !k == 0 => a,
+            // The lowest bit of a select is the one under the lowest bit of its mask.
             (And, _)
                 if k == 1
                     && let Inst::Binary(Gather, x, mask) = self.block[a]
@@ -131,6 +140,7 @@ impl Builder<'_> {
             }
             (Eq | Ne, Some((Xor, x, j))) => self.binary_with(op, x, j ^ k),
             (Eq | Ne, _) if k == 0 => return self.zero_test(op, a),
+            // A value with one bit is either that bit or 0.
             (Eq | Ne, _) if k == maybe && k.is_power_of_two() => {
                 self.binary_with(if op == Eq { Ne } else { Eq }, a, 0)
             }
@@ -182,6 +192,7 @@ impl Builder<'_> {
         })
     }
 
+    /// The part of a mask above the value's highest bit picks only zeros. One run is a shift.
     fn gather(&mut self, value: Value, mask: u64) -> Option<Value> {
         let useful = mask & low_ones(bit_length(self.facts(value).maybe));
         if let Some((start, run)) = single_run(useful) {

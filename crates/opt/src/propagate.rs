@@ -3,13 +3,18 @@
 //! Assumes that the NEXT stack has been resolved and the blocks are in reverse postorder. This is
 //! what removes the abstention counts, `IGNORE` flags, overflow checks and bounds checks whose
 //! outcome is always the same.
+//!
+//! ```text
+//! b0: set flag, 0              b0: set flag, 0
+//!     jump b1                      jump b1
+//! b1: v0 = get flag      =>    b1: jump b3
+//!     branch v0, b2, b3
+//! ```
 
-use crate::builder::{Builder, Rewrite, possible_cases, rebuild};
-use crate::dataflow::{Dataflow, Inflow, State};
-use crate::facts::Facts;
-use cranelift_entity::{EntityRef, SecondaryMap};
-use schrodie_ir::{Block, BlockId, Exit, Inst, Ir, Value};
-use std::collections::BTreeSet;
+use crate::builder::{Builder, Rewrite, rebuild};
+use cranelift_entity::SecondaryMap;
+use schrodie_ir::analysis::{Forward, Inflow, SlotFacts, State, solve};
+use schrodie_ir::{Block, BlockId, Inst, Ir, Value};
 
 const MAX_FOLLOWED: usize = 256;
 /// Past this many visits a block, on average, only what each block knows by itself is used.
@@ -22,48 +27,41 @@ pub fn run(ir: &mut Ir) {
             reads[slot] += 1;
         }
     }
-    let mut dataflow = Dataflow::new(ir, &reads, ir.blocks.len(), MAX_FOLLOWED);
-    let inflows = solve(ir, &mut dataflow).unwrap_or_default();
-    rebuild(ir, &mut Propagation { dataflow, inflows, state: None });
+    let mut slot_facts = SlotFacts::new(ir, &reads, ir.blocks.len(), MAX_FOLLOWED);
+    let mut problem = Problem { ir, slot_facts: &mut slot_facts };
+    let inflows = solve(ir, &mut problem, MAX_VISITS).unwrap_or_default();
+    rebuild(ir, &mut Propagation { slot_facts, inflows, state: None });
 }
 
-fn solve(ir: &Ir, dataflow: &mut Dataflow) -> Option<SecondaryMap<BlockId, Inflow>> {
-    let mut inflows = SecondaryMap::<BlockId, Inflow>::new();
-    dataflow.flow(&mut inflows[Ir::ENTRY], &dataflow.initial_state());
-    let mut pending = BTreeSet::from([Ir::ENTRY]);
-    let mut id = Ir::ENTRY;
-    for _ in 0..=MAX_VISITS * ir.blocks.len() {
-        // Sweeping on, and not back to each loop's head, keeps the number of rounds small.
-        let Some(&next) = pending.range(id..).next().or(pending.first()) else {
-            return Some(inflows);
-        };
-        pending.remove(&next);
-        id = BlockId::new(next.index() + 1);
-        let block = &ir.blocks[next];
-        let state = dataflow.run(ir, block, inflows[next].state.clone()?);
-        for case in taken_cases(&block.exit, &dataflow.values) {
-            let target = block.exit.targets()[case];
-            if dataflow.flow(&mut inflows[target], &state) {
-                pending.insert(target);
-            }
-        }
+struct Problem<'a> {
+    ir: &'a Ir,
+    slot_facts: &'a mut SlotFacts,
+}
+
+impl Forward for Problem<'_> {
+    type State = State;
+    type Inflow = Inflow;
+
+    fn initial(&self) -> State {
+        self.slot_facts.initial_state()
     }
-    None
-}
 
-/// The positions in the exit's targets that control can go to, given the facts of the values.
-pub fn taken_cases(exit: &Exit, values: &[Facts]) -> Vec<usize> {
-    match *exit {
-        Exit::Branch(condition, _) if let Some(holds) = values[condition.index()].truth() => {
-            vec![usize::from(!holds)]
-        }
-        Exit::Switch(index, ref targets) => possible_cases(values[index.index()], targets.len()),
-        _ => (0..exit.targets().len()).collect(),
+    fn transfer(&mut self, id: BlockId, inflow: &Inflow) -> Vec<(BlockId, State)> {
+        let Some(state) = inflow.state.clone() else { return Vec::new() };
+        let block = &self.ir.blocks[id];
+        let state = self.slot_facts.run(self.ir, block, state);
+        let edges = self.slot_facts.edges(self.ir, block, &state);
+        edges.into_iter().map(|(case, state)| (block.exit.targets()[case], state)).collect()
+    }
+
+    fn join(&self, inflow: &mut Inflow, state: &State, goes_back: bool) -> bool {
+        self.slot_facts.join(inflow, state, goes_back)
     }
 }
 
+/// Tells the builder what each slot holds when its block begins. The builder does the rest.
 struct Propagation {
-    dataflow: Dataflow,
+    slot_facts: SlotFacts,
     inflows: SecondaryMap<BlockId, Inflow>,
     state: Option<State>,
 }
@@ -76,9 +74,7 @@ impl Rewrite for Propagation {
 
     fn add(&mut self, builder: &mut Builder, inst: Inst) -> Value {
         match (inst, &self.state) {
-            (Inst::Get(slot), Some(state)) => {
-                builder.get(slot, self.dataflow.facts(state, slot).unwrap_or(Facts::ANY))
-            }
+            (Inst::Get(slot), Some(state)) => builder.get(slot, self.slot_facts.facts(state, slot)),
             _ => builder.add(inst),
         }
     }

@@ -5,13 +5,20 @@
 //! all its predecessors can supply; an edge that holds more pushes the oldest ones for real. Every
 //! `STASH` still makes room as if it pushed, so E222 strikes where it would have, unless the real
 //! stash is known to be empty and so has room already.
+//!
+//! ```text
+//! make_room $0, 0          set stash.1/0, v0
+//! push $0, v0        =>    …
+//! …                        v1 = get stash.1/0
+//! v1 = pop $0
+//! ```
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
+use schrodie_ir::analysis::{Forward, solve};
 use schrodie_ir::{Block, BlockId, Inst, Ir, Origin, SlotId, Value, VariableId};
 use schrodie_runtime::FREE_STASH_ENTRIES;
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::mem;
 
 /// The budget: the most stashed variables are handled, and each has this many slots.
@@ -29,6 +36,7 @@ struct Holding {
 type State = [Holding; MAX_VARIABLES];
 
 impl Holding {
+    /// With every slot in use, all the held entries go to the real stash first.
     fn push(&mut self) {
         if self.held == MAX_HELD {
             *self = Self { held: 0, rest_is_empty: false };
@@ -53,7 +61,9 @@ pub fn run(ir: &mut Ir) {
     if stashes.variables.is_empty() {
         return;
     }
-    let at_entry = stashes.solve(ir);
+    // Each block's state only falls, a bounded number of times, so this needs no budget.
+    let at_entry =
+        solve(ir, &mut Problem { ir, stashes: &stashes }, usize::MAX).unwrap_or_default();
     for id in ir.blocks.keys() {
         let Some(mut state) = at_entry[id] else { continue };
         let mut block = stashes.rewrite(mem::take(&mut ir.blocks[id]), &mut state);
@@ -69,6 +79,44 @@ pub fn run(ir: &mut Ir) {
         ir.blocks[id] = block;
     }
     crate::tidy::run(ir);
+}
+
+/// Finds how many entries are held at the start of each block.
+struct Problem<'a> {
+    ir: &'a Ir,
+    stashes: &'a Stashes,
+}
+
+impl Forward for Problem<'_> {
+    type State = State;
+    type Inflow = Option<State>;
+
+    fn initial(&self) -> State {
+        [Holding { held: 0, rest_is_empty: true }; MAX_VARIABLES]
+    }
+
+    fn transfer(&mut self, id: BlockId, inflow: &Option<State>) -> Vec<(BlockId, State)> {
+        let Some(mut state) = *inflow else { return Vec::new() };
+        let block = &self.ir.blocks[id];
+        for (inst, _) in &block.insts {
+            let Some(position) = self.stashes.position(inst) else { continue };
+            let holding = &mut state[position];
+            match inst {
+                Inst::Push(..) => holding.push(),
+                Inst::Pop(_) => holding.held = holding.held.saturating_sub(1),
+                _ => {}
+            }
+        }
+        block.exit.targets().iter().map(|&target| (target, state)).collect()
+    }
+
+    fn join(&self, inflow: &mut Option<State>, state: &State, _: bool) -> bool {
+        let joined = match inflow {
+            Some(old) => std::array::from_fn(|position| old[position].join(state[position])),
+            None => *state,
+        };
+        inflow.replace(joined) != Some(joined)
+    }
 }
 
 impl Stashes {
@@ -92,33 +140,6 @@ impl Stashes {
             positions: ranked.iter().copied().zip(0..).collect(),
             variables: ranked.into_iter().map(|variable| (variable, slots_for(variable))).collect(),
         }
-    }
-
-    /// Each block's state only falls, a bounded number of times, so this ends in linear time.
-    fn solve(&self, ir: &Ir) -> SecondaryMap<BlockId, Option<State>> {
-        let mut at_entry = SecondaryMap::<BlockId, Option<State>>::new();
-        at_entry[Ir::ENTRY] = Some([Holding { held: 0, rest_is_empty: true }; MAX_VARIABLES]);
-        let mut pending = BTreeSet::from([Ir::ENTRY]);
-        while let Some(id) = pending.pop_first() {
-            let Some(mut state) = at_entry[id] else { continue };
-            for (inst, _) in &ir.blocks[id].insts {
-                match (inst, self.position(inst)) {
-                    (Inst::Push(..), Some(position)) => state[position].push(),
-                    (Inst::Pop(_), Some(position)) => {
-                        state[position].held = state[position].held.saturating_sub(1)
-                    }
-                    _ => {}
-                }
-            }
-            for &target in ir.blocks[id].exit.targets() {
-                let joined = at_entry[target]
-                    .map_or(state, |old| std::array::from_fn(|n| old[n].join(state[n])));
-                if at_entry[target].replace(joined) != Some(joined) {
-                    pending.insert(target);
-                }
-            }
-        }
-        at_entry
     }
 
     fn position(&self, inst: &Inst) -> Option<usize> {
@@ -158,11 +179,13 @@ impl Stashes {
             }
             renamed.push(block.push(inst));
         }
-        (block.exit, block.exit_origin) = (old.exit, old.exit_origin);
+        block.exit = old.exit;
+        block.exit_origin = old.exit_origin;
         block.exit.map_operand(|operand| renamed[operand.index()]);
         block
     }
 
+    /// A block for an edge that holds more entries than its target expects.
     fn detour(&self, target: BlockId, origin: Origin, have: &State, want: &State) -> Block {
         let mut block = Block::jumping_to(target, origin);
         for position in (0..self.variables.len()).filter(|&n| have[n].held > want[n].held) {

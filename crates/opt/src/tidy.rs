@@ -1,7 +1,15 @@
 //! Cleans up the control-flow graph.
 //!
-//! Guarantees that every block is reachable, that they are numbered in reverse postorder, and that
-//! straight-line code is one block, up to a length that the later passes handle well.
+//! Assumes nothing. Guarantees that every block is reachable, that they are numbered in reverse
+//! postorder, and that straight-line code is one block, up to a length that later passes handle well.
+//!
+//! ```text
+//! b0: set .1, 5
+//!     jump b1             b0: set .1, 5
+//! b1: jump b2       =>        set .2, 6
+//! b2: set .2, 6               halt
+//!     halt
+//! ```
 
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use schrodie_ir::{Block, BlockId, Exit, Ir, Value};
@@ -15,7 +23,9 @@ pub fn run(ir: &mut Ir) {
     let order = ir.reverse_postorder();
     let mut uses = SecondaryMap::<BlockId, u32>::new();
     for &id in &order {
-        ir.blocks[id].exit.targets().iter().for_each(|&target| uses[target] += 1);
+        for &target in ir.blocks[id].exit.targets() {
+            uses[target] += 1;
+        }
     }
 
     let mut blocks = PrimaryMap::<BlockId, Block>::new();
@@ -37,7 +47,9 @@ pub fn run(ir: &mut Ir) {
         renamed[id] = blocks.push(block);
     }
     for block in blocks.values_mut() {
-        block.exit.targets_mut().iter_mut().for_each(|target| *target = renamed[*target]);
+        for target in block.exit.targets_mut() {
+            *target = renamed[*target];
+        }
     }
     ir.blocks = blocks;
 }
@@ -49,7 +61,8 @@ pub fn append(block: &mut Block, next: Block) {
     block
         .insts
         .extend(next.insts.into_iter().map(|(inst, origin)| (inst.map_operands(shift), origin)));
-    (block.exit, block.exit_origin) = (next.exit, next.exit_origin);
+    block.exit = next.exit;
+    block.exit_origin = next.exit_origin;
     block.exit.map_operand(shift);
 }
 
@@ -69,14 +82,14 @@ fn bypass_empty_blocks(ir: &mut Ir) {
             }
         }
         let destination = destinations[at];
-        chain.drain(..).for_each(|empty| destinations[empty] = destination);
+        for empty in chain.drain(..) {
+            destinations[empty] = destination;
+        }
     }
     for block in ir.blocks.values_mut() {
-        block
-            .exit
-            .targets_mut()
-            .iter_mut()
-            .for_each(|target| *target = destinations[*target].unwrap_or(*target));
+        for target in block.exit.targets_mut() {
+            *target = destinations[*target].unwrap_or(*target);
+        }
         if let Exit::Branch(_, [first, second]) = block.exit
             && first == second
         {

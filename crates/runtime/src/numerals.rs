@@ -108,7 +108,9 @@ pub(crate) fn parse(line: &[u8], width: u32) -> Result<u64, Stop> {
             if is_decimal(previous) && (previous.len() > 3 || word.len() != 3) {
                 return Err(second_number(word));
             }
-            word.bytes().for_each(|byte| append(byte - b'0'));
+            for byte in word.bytes() {
+                append(byte - b'0');
+            }
         } else {
             append(spelled_digit(word).ok_or_else(|| unknown_word(word))?);
         }

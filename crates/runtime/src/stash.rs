@@ -38,7 +38,9 @@ impl Stash {
         let vec = unsafe { Vec::from_raw_parts(self.entries, self.length, self.capacity) };
         let mut vec = ManuallyDrop::new(vec);
         let result = change(&mut vec);
-        (self.entries, self.length, self.capacity) = (vec.as_mut_ptr(), vec.len(), vec.capacity());
+        self.entries = vec.as_mut_ptr();
+        self.length = vec.len();
+        self.capacity = vec.capacity();
         result
     }
 

@@ -164,7 +164,10 @@ impl<'a> Flow<'a> {
             }
             Op::Control(Control::Next(callee)) => return self.call(path, id, *callee),
             Op::Control(Control::ThornNext(arms)) => {
-                return arms.iter().for_each(|arm| self.call(path.clone(), id, arm.1));
+                for &(_, callee) in arms {
+                    self.call(path.clone(), id, callee);
+                }
+                return;
             }
             Op::Control(Control::Resume { count, strict }) => {
                 return self.resume(path, id, count, *strict);
@@ -212,7 +215,9 @@ impl<'a> Flow<'a> {
         match program.successor(id) {
             Some(next) => self.pending.push(Path { at: next, ..path }),
             None if matches!(program.statements[id].op, Op::Control(Control::TryAgain)) => {}
-            None => drop(self.ran_off.insert(id)),
+            None => {
+                self.ran_off.insert(id);
+            }
         }
     }
 
@@ -298,7 +303,8 @@ impl<'a> Flow<'a> {
         };
         let (known, is_certain) = self.resumes.entry(id).or_insert((verdict.clone(), false));
         if path.is_certain && verdict.is_some() {
-            (*known, *is_certain) = (verdict, true);
+            *known = verdict;
+            *is_certain = true;
         } else if verdict.is_none() && !*is_certain {
             *known = None;
         }
@@ -351,11 +357,15 @@ fn remember<'a>(history: &mut History<'a>, op: &'a Op) {
         &items[items.len().saturating_sub(REMEMBERED_STORES)..]
     }
     match op {
-        Op::Data(Data::Assign(stores)) => latest(stores)
-            .iter()
-            .for_each(|(value, place)| history.store(place.variable, Some(value))),
+        Op::Data(Data::Assign(stores)) => {
+            for (value, place) in latest(stores) {
+                history.store(place.variable, Some(value));
+            }
+        }
         Op::Data(Data::Retrieve(variables)) => {
-            latest(variables).iter().for_each(|&variable| history.store(variable, None))
+            for &variable in latest(variables) {
+                history.store(variable, None);
+            }
         }
         Op::Data(Data::WriteIn { items, .. }) => {
             for item in latest(items) {

@@ -40,7 +40,9 @@ fn names_in(expr: &ast::Expr, names: &mut Vec<Name>) {
     if let ExprKind::Variable(name) | ExprKind::Element(name, _) = expr.kind {
         names.push(name);
     }
-    expr.operands().for_each(|operand| names_in(operand, names));
+    for operand in expr.operands() {
+        names_in(operand, names);
+    }
 }
 
 pub(super) fn never_assigned(analysis: &Analysis) -> Vec<Diagnostic> {
@@ -51,7 +53,9 @@ pub(super) fn never_assigned(analysis: &Analysis) -> Vec<Diagnostic> {
     for id in program.units[Program::MAIN_UNIT].statements() {
         let tree = &analysis.trees[id];
         reads.extend(tree.thorn);
-        tree.body.expressions().into_iter().for_each(|expr| names_in(expr, &mut reads));
+        for expr in tree.body.expressions() {
+            names_in(expr, &mut reads);
+        }
         if let Body::Assign(targets, _) = &tree.body {
             reads.extend(
                 targets.iter().map(|target| target.name).filter(|name| name.kind.is_array()),

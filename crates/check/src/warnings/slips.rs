@@ -31,7 +31,10 @@ impl Repairs {
 
     pub fn diagnose(&mut self, suspect: &Suspect) -> Option<Diagnostic> {
         self.attempts_left = self.attempts_left.checked_sub(1)?;
-        let text = Some(suspect.text).filter(|text| text.len() <= MAX_TEXT_BYTES)?;
+        let text = suspect.text;
+        if text.len() > MAX_TEXT_BYTES {
+            return None;
+        }
         let attempt = |changes: Vec<Change>, warning, message: &str, remark: &str| {
             let edits = suspect.working_edits(changes)?;
             let advice = match &edits[..] {

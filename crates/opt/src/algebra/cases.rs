@@ -4,6 +4,11 @@
 //! runs. Whatever is computed from the run alone is worked out for each of them. If only the
 //! shortest or the longest run stands out, it is a test for equality; if it is the run's top bit,
 //! it is part of a comparison.
+//!
+//! ```text
+//! v1 = gather v0, v0    =>    v2 = ne v0, 0
+//! v2 = and v1, 1
+//! ```
 
 use crate::builder::{Builder, Rewrite};
 use rustc_hash::FxHashMap;
@@ -18,20 +23,21 @@ struct Table {
 
 pub struct Cases {
     tables: FxHashMap<Value, Table>,
-    is_untangled: bool,
+    is_second_round: bool,
 }
 
 impl Cases {
     /// Also serves as the plain simplification of every block.
-    pub fn before_untangling() -> Self {
-        Self { tables: FxHashMap::default(), is_untangled: false }
+    pub fn first_round() -> Self {
+        Self { tables: FxHashMap::default(), is_second_round: false }
     }
 
     /// Finds the tests that were buried in mingles.
-    pub fn after_untangling() -> Self {
-        Self { tables: FxHashMap::default(), is_untangled: true }
+    pub fn second_round() -> Self {
+        Self { tables: FxHashMap::default(), is_second_round: true }
     }
 
+    /// What the instruction gives for each length of a run, if nothing else decides that.
     fn table(&self, builder: &mut Builder, inst: Inst) -> Option<Table> {
         if let Some(counted) = counted_value(builder, inst) {
             let most = builder.facts(counted).maybe.count_ones();
@@ -95,7 +101,7 @@ impl Rewrite for Cases {
         self.tables = FxHashMap::default();
         let selects =
             |(_, inst): (Value, &Inst)| matches!(inst, Inst::Binary(BinaryOp::Gather, ..));
-        !self.is_untangled || block.iter().any(selects)
+        !self.is_second_round || block.iter().any(selects)
     }
 
     fn add(&mut self, builder: &mut Builder, inst: Inst) -> Value {
@@ -106,9 +112,11 @@ impl Rewrite for Cases {
             return builder.add(inst);
         };
         let value = match table.by_count[..] {
+            // Only the empty run stands out.
             [none, some, ref more @ ..] if more.iter().all(|&case| case == some) => {
                 builder.choose_constant(table.counted, some, none)
             }
+            // Only the longest does.
             [ref fewer @ .., some, all] if fewer.iter().all(|&case| case == some) => {
                 let every_bit = builder.facts(table.counted).maybe;
                 if every_bit.count_ones() as usize != fewer.len() + 1 {

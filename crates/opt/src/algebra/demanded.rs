@@ -3,11 +3,17 @@
 //!
 //! A value may change in the bits that none of its users demands. Anything but a bitwise or
 //! arithmetic operator demands all of them.
+//!
+//! ```text
+//! v2 = shl v1, 32
+//! v3 = xor v0, v2       =>    v4 = and v0, 0xffff
+//! v4 = and v3, 0xffff
+//! ```
 
 use crate::builder::{Builder, Rewrite};
-use crate::facts::bit_length;
 use cranelift_entity::EntityRef;
 use schrodie_ir::BinaryOp::{Add, And, Mul, Or, Shl, Shr, Sub, Xor};
+use schrodie_ir::analysis::bit_length;
 use schrodie_ir::{Block, BlockId, Inst, Value};
 use schrodie_runtime::bits::low_ones;
 
@@ -22,7 +28,9 @@ impl Rewrite for Demanded {
         let bits = &mut self.bits;
         bits.clear();
         bits.resize(block.insts.len(), 0);
-        block.exit.operand().into_iter().for_each(|operand| bits[operand.index()] = u64::MAX);
+        if let Some(operand) = block.exit.operand() {
+            bits[operand.index()] = u64::MAX;
+        }
         for (value, &inst) in block.iter().rev() {
             let wanted = bits[value.index()];
             let Inst::Binary(op, a, b) = inst else {

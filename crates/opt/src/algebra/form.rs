@@ -3,7 +3,7 @@
 //! Moving bits commutes with bitwise operators, so shifts, mingles and selects sink to the leaves,
 //! where they compose, and mostly cancel.
 
-use crate::facts::Facts;
+use schrodie_ir::analysis::Facts;
 use schrodie_ir::{BinaryOp, Value};
 use std::array;
 use std::rc::Rc;
@@ -120,13 +120,10 @@ impl Form {
 
     /// [`Self::bitwise`] without regrouping, which could otherwise go back and forth for ever.
     fn pair(op: BinaryOp, a: Self, b: Self) -> Self {
-        if let (Self::Word(left), Self::Word(right)) = (&a, &b) {
-            let mut wires = [Wire::ZERO; 64];
-            if (0..64).all(|bit| {
-                Wire::combine(op, left[bit], right[bit]).map(|wire| wires[bit] = wire).is_some()
-            }) {
-                return Self::Word(Rc::new(wires));
-            }
+        if let (Self::Word(left), Self::Word(right)) = (&a, &b)
+            && let Some(wires) = combine_words(op, left, right)
+        {
+            return Self::Word(Rc::new(wires));
         }
         match (a.support(), b.support()) {
             (in_a, in_b) if op == BinaryOp::And && in_a & in_b == 0 => Self::word(|_| Wire::ZERO),
@@ -135,6 +132,15 @@ impl Form {
             _ => Self::Bitwise(op, Rc::new([a, b])),
         }
     }
+}
+
+/// The result of an operator on two words, if each of its bits is a single wire.
+fn combine_words(op: BinaryOp, left: &[Wire; 64], right: &[Wire; 64]) -> Option<[Wire; 64]> {
+    let mut wires = [Wire::ZERO; 64];
+    for bit in 0..64 {
+        wires[bit] = Wire::combine(op, left[bit], right[bit])?;
+    }
+    Some(wires)
 }
 
 #[cfg(test)]

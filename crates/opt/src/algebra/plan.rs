@@ -6,7 +6,7 @@ use schrodie_ir::BinaryOp::{self, And, Or, Shl, Shr, Xor};
 use schrodie_ir::Value;
 
 /// The bits of a source that move by the same distance.
-pub struct Strand {
+pub struct BitGroup {
     source: Value,
     leftwards: i32,
     /// `None` if the source has no other bits.
@@ -14,8 +14,8 @@ pub struct Strand {
 }
 
 pub enum Plan {
-    /// The strands side by side, with these bits inverted.
-    Strands(Vec<Strand>, u64),
+    /// The groups side by side, with these bits inverted.
+    Shifted(Vec<BitGroup>, u64),
     /// Everything depends on one bit of the source.
     Choice {
         source: Value,
@@ -27,8 +27,8 @@ pub enum Plan {
 }
 
 impl Plan {
-    /// No plan with more strands than this beats a shuffle.
-    const MAX_STRANDS: usize = 8;
+    /// No plan with more groups than this beats a shuffle.
+    const MAX_GROUPS: usize = 8;
 
     pub fn of(form: &Form, builder: &Builder) -> Option<Self> {
         Self::of_bits(form, u64::MAX, builder)
@@ -53,6 +53,7 @@ impl Plan {
                 .zip(wires.iter())
                 .filter_map(|(position, wire)| Some((position, wire.source()?)))
         };
+        // Every bit is a constant, or the same bit of the same source.
         if let Some((_, (source, bit))) = sourced().next()
             && sourced().all(|wire| wire.1 == (source, bit))
             && (inverted != 0 || sourced().count() > 1)
@@ -65,40 +66,41 @@ impl Plan {
                 if_clear: inverted,
             });
         }
-        let mut strands: Vec<Strand> = Vec::new();
+        let mut groups: Vec<BitGroup> = Vec::new();
         for (position, (source, bit)) in sourced() {
             let leftwards = position - bit as i32;
-            match strands
+            match groups
                 .iter()
-                .position(|strand| (strand.source, strand.leftwards) == (source, leftwards))
+                .position(|group| (group.source, group.leftwards) == (source, leftwards))
             {
                 Some(found) => {
-                    strands[found].mask = strands[found].mask.map(|mask| mask | 1 << position)
+                    groups[found].mask = groups[found].mask.map(|mask| mask | 1 << position)
                 }
-                None if strands.len() == Self::MAX_STRANDS => return None,
-                None => strands.push(Strand { source, leftwards, mask: Some(1 << position) }),
+                None if groups.len() == Self::MAX_GROUPS => return None,
+                None => groups.push(BitGroup { source, leftwards, mask: Some(1 << position) }),
             }
         }
         // A constant 1 that a source brings along need not be masked off and put back.
         let mut constant_ones =
             sourced().fold(inverted, |ones, (position, _)| ones & !(1 << position));
-        for strand in &mut strands {
-            let ((op, distance), facts) = (strand.shift(), builder.facts(strand.source));
-            let extra = op.apply(facts.maybe, distance) & matter & !strand.mask.unwrap_or(u64::MAX);
+        for group in &mut groups {
+            let (op, distance) = group.shift();
+            let facts = builder.facts(group.source);
+            let extra = op.apply(facts.maybe, distance) & matter & !group.mask.unwrap_or(u64::MAX);
             if extra & !(op.apply(facts.ones, distance) & constant_ones) == 0 {
-                strand.mask = None;
+                group.mask = None;
                 inverted &= !extra;
                 constant_ones &= !extra;
             }
         }
-        Some(Self::Strands(strands, inverted))
+        Some(Self::Shifted(groups, inverted))
     }
 
     pub fn cost(&self) -> u32 {
         match self {
-            Self::Strands(strands, inverted) => {
-                let each = strands.iter().map(|strand| {
-                    1 + u32::from(strand.leftwards != 0) + u32::from(strand.mask.is_some())
+            Self::Shifted(groups, inverted) => {
+                let each = groups.iter().map(|group| {
+                    1 + u32::from(group.leftwards != 0) + u32::from(group.mask.is_some())
                 });
                 (each.sum::<u32>() + u32::from(*inverted != 0)).saturating_sub(1)
             }
@@ -110,12 +112,12 @@ impl Plan {
 
     pub fn emit(&self, builder: &mut Builder) -> Value {
         match *self {
-            Self::Strands(ref strands, inverted) => {
+            Self::Shifted(ref groups, inverted) => {
                 let mut word = builder.constant(0);
-                for strand in strands {
-                    let (op, distance) = strand.shift();
-                    let shifted = builder.binary_with(op, strand.source, distance);
-                    let kept = builder.binary_with(And, shifted, strand.mask.unwrap_or(u64::MAX));
+                for group in groups {
+                    let (op, distance) = group.shift();
+                    let shifted = builder.binary_with(op, group.source, distance);
+                    let kept = builder.binary_with(And, shifted, group.mask.unwrap_or(u64::MAX));
                     word = builder.binary(Or, word, kept);
                 }
                 builder.binary_with(Xor, word, inverted)
@@ -134,7 +136,7 @@ impl Plan {
     }
 }
 
-impl Strand {
+impl BitGroup {
     fn shift(&self) -> (BinaryOp, u64) {
         (if self.leftwards >= 0 { Shl } else { Shr }, self.leftwards.unsigned_abs().into())
     }

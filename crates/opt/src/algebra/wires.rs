@@ -1,13 +1,18 @@
 //! Traces each bit through mingles, selects and shifts, and rewrites a value as shifts and masks
 //! of its sources whenever that is cheaper than the way it was computed.
+//!
+//! ```text
+//! v1 = scatter v0, 0xaaaaaaaa    =>    v2 = shr v0, 4
+//! v2 = gather v1, 0xaaaaaa00
+//! ```
 
 use super::form::{Form, Routing, Wire};
 use super::plan::Plan;
 use crate::builder::{Builder, Rewrite};
-use crate::facts::bit_length;
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use schrodie_ir::BinaryOp::{And, Eq, Gather, Ne, Or, Scatter, Shl, Shr, Xor};
+use schrodie_ir::analysis::bit_length;
 use schrodie_ir::{Block, BlockId, Inst, UnaryOp, Value};
 use schrodie_runtime::bits::low_ones;
 use std::array;
@@ -26,7 +31,7 @@ pub struct Wires {
 struct Traced {
     form: Form,
     /// Whether computing the value still takes a shuffle.
-    is_tangled: bool,
+    needs_shuffle: bool,
 }
 
 /// Whether the instruction moves bits in a way that the processor has no instruction for.
@@ -55,16 +60,18 @@ impl Rewrite for Wires {
         else {
             return value;
         };
+        // The instruction is in the block now. If the form has a cheaper plan, that is added too,
+        // and the first version dies unused.
         let steps = steps(builder, value, &form);
         let direct_cost = steps.iter().map(|&step| cost(&builder.block, step)).sum();
         let Some(plan) = Plan::of(&form, builder).filter(|plan| plan.cost() < direct_cost) else {
-            let is_tangled = steps.iter().any(|&step| is_shuffle(&builder.block[step]));
-            self.traced.insert(value, Traced { form, is_tangled });
+            let needs_shuffle = steps.iter().any(|&step| is_shuffle(&builder.block[step]));
+            self.traced.insert(value, Traced { form, needs_shuffle });
             return value;
         };
         let better = plan.emit(builder);
         if better.index() >= first_new {
-            self.traced.insert(better, Traced { form, is_tangled: false });
+            self.traced.insert(better, Traced { form, needs_shuffle: false });
         }
         better
     }
@@ -79,18 +86,18 @@ impl Wires {
         let Traced { form, .. } = self
             .traced
             .get(&tested)
-            .filter(|traced| traced.is_tangled && builder.block.as_constant(zero) == Some(0))?;
+            .filter(|traced| traced.needs_shuffle && builder.block.as_constant(zero) == Some(0))?;
         let packed = Plan::of(&form.route(&gathering(form.support())), builder)?.emit(builder);
         Some(builder.binary(op, packed, zero))
     }
 
-    /// An untangled value is a good source as it is, once it is shuffled again or its statement is
+    /// A value that needs no shuffle is a good source as it is, once it is shuffled again or its statement is
     /// over. Until then it may be half of a wide word, which must be seen through to be joined.
     fn operand_form(&self, builder: &Builder, user: Inst, operand: Value) -> Form {
         let is_same_statement = builder.block.insts[operand.index()].1 == builder.block.exit_origin;
         let may_be_half = is_same_statement && builder.facts(operand).maybe != 1;
         match self.traced.get(&operand) {
-            Some(traced) if traced.is_tangled || (may_be_half && !is_shuffle(&user)) => {
+            Some(traced) if traced.needs_shuffle || (may_be_half && !is_shuffle(&user)) => {
                 traced.form.clone()
             }
             _ => single_word(builder, operand, MAX_SHIFT_DEPTH),
@@ -119,7 +126,8 @@ fn form_of(builder: &Builder, inst: Inst, form: &dyn Fn(Value) -> Form) -> Optio
                 (a, array::from_fn(|bit| (bit as u8).checked_sub(count as u8)))
             }
             (Shr, Some(count @ ..64)) => {
-                (a, array::from_fn(|bit| Some(bit as u8 + count as u8).filter(|&from| from < 64)))
+                let source = |bit: usize| bit as u8 + count as u8;
+                (a, array::from_fn(|bit| (source(bit) < 64).then(|| source(bit))))
             }
             (Gather, Some(mask)) => (a, gathering(mask)),
             (Scatter, Some(mask)) => {
@@ -170,7 +178,9 @@ fn collect_sources(form: &Form, sources: &mut Vec<Value>) {
             }
         }
         Form::Bitwise(_, operands) => {
-            operands.iter().for_each(|operand| collect_sources(operand, sources))
+            for operand in operands.iter() {
+                collect_sources(operand, sources);
+            }
         }
     }
 }

@@ -8,13 +8,18 @@
 //! Assumes tidy blocks. Guarantees that no exit uses the NEXT stack, and that every fault site
 //! records the entries that are in no frame, so errors list the same calls as before.
 
+mod context;
+mod copies;
 mod explore;
+mod influence;
+mod install;
 mod plain;
 mod unwind;
 
 pub use plain::plain;
 
-use explore::Exploration;
+use copies::Support;
+use explore::explore;
 use rustc_hash::FxHashSet;
 use schrodie_ir::Ir;
 
@@ -28,12 +33,12 @@ pub fn resolve(ir: &mut Ir) {
     let budget = BASE_BUDGET + GROWTH * ir.size();
     // An attempt may overshoot, both to learn what is large and in case nothing better turns up.
     let limit = budget + (4 * budget).min(100_000);
-    let slots = ["depth", "remaining"].map(|name| ir.add_slot(name, 32));
+    let support = Support::add_to(ir);
     let mut shared = FxHashSet::default();
-    let mut best = Exploration::run(ir, slots, &shared, limit);
+    let mut best = explore(ir, support, &shared, limit);
     let mut callee_sizes = best.copied_callees();
     for threshold in CALLEE_SIZES {
-        if best.is_complete() && best.size() <= budget {
+        if best.is_complete() && best.size <= budget {
             break;
         }
         let count = shared.len();
@@ -41,12 +46,12 @@ pub fn resolve(ir: &mut Ir) {
             callee_sizes.iter().filter(|callee| callee.1 > threshold).map(|callee| callee.0),
         );
         if shared.len() > count {
-            let attempt = Exploration::run(ir, slots, &shared, limit);
+            let attempt = explore(ir, support, &shared, limit);
             callee_sizes = attempt.copied_callees();
-            if !best.is_complete() || (attempt.is_complete() && attempt.size() < best.size()) {
+            if !best.is_complete() || (attempt.is_complete() && attempt.size < best.size) {
                 best = attempt;
             }
         }
     }
-    if best.is_complete() { best.install(ir) } else { plain(ir) }
+    if best.is_complete() { install::install(best, ir) } else { plain(ir) }
 }

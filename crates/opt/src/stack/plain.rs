@@ -1,4 +1,17 @@
 //! The NEXT stack with no analysis: a frame for each entry, and one dispatch for every `RESUME`.
+//!
+//! It assumes nothing, and guarantees that no exit uses the NEXT stack.
+//!
+//! ```text
+//! b0: next b1, b2        b0: v0 = frame_count
+//! b1: resume 1      =>       v1 = le 80, v0
+//!                            fail_if v1, stack_full, 80
+//!                            push_frame 0
+//!                            jump b1
+//!                        b1: …check that there is a frame…
+//!                            v0 = pop_frame
+//!                            switch v0, b2
+//! ```
 
 use cranelift_entity::EntityRef;
 use schrodie_ir::{BinaryOp, Block, Call, Exit, Inst, Ir, Value};

@@ -1,12 +1,11 @@
 //! `RESUME` and `FORGET` in a copy: a choice among the known entries, and past them a return
 //! through the newest frame, after which the rest of the count is popped in the caller's context.
 
-use super::explore::{Context, Exploration, Node};
+use super::context::{Context, Node, Unwinding};
+use super::copies::Copies;
 use super::plain::minimum;
-use crate::builder::possible_cases;
-use crate::dataflow::State;
-use crate::facts::Facts;
 use cranelift_entity::EntityRef;
+use schrodie_ir::analysis::{Facts, State, possible_cases};
 use schrodie_ir::{BinaryOp, Block, BlockId, Exit, Inst, Value};
 
 /// A larger count is kept in a slot, so that recursion does not get a copy for each value.
@@ -14,24 +13,15 @@ const MAX_FIXED_COUNT: u64 = 16;
 /// No stack is this deep, so a count can be cut to it.
 const BEYOND_ANY_STACK: u64 = 1 << 30;
 
-/// What is left of a `RESUME` or `FORGET` when it reaches a frame.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Unwinding {
-    /// `None` if it is in the slot `remaining`.
-    count: Option<u64>,
-    /// Where a `FORGET` goes on.
-    then: Option<BlockId>,
-}
-
-impl Exploration {
+impl Copies {
     /// The code that goes on unwinding once the frame for `context` has been popped.
-    pub(super) fn unwinder(&self, unwinding: Unwinding, context: Context) -> Block {
+    pub fn unwinder(&self, unwinding: Unwinding, context: Context) -> Block {
         let mut block = Block::default();
         self.move_depth(&mut block, BinaryOp::Sub, context);
         let count = match unwinding.count {
             Some(count) => block.constant(count),
             None => {
-                let remaining = block.push(Inst::Get(self.remaining));
+                let remaining = block.push(Inst::Get(self.support.remaining));
                 block.binary_with(BinaryOp::Add, remaining, 1)
             }
         };
@@ -49,7 +39,7 @@ impl Exploration {
         std::iter::successors(Some(context), pop).collect()
     }
 
-    pub(super) fn forget(
+    pub fn forget(
         &mut self,
         block: &mut Block,
         count: Value,
@@ -57,12 +47,13 @@ impl Exploration {
         context: Context,
         state: &State,
     ) -> Exit {
-        let facts = self.dataflow.values[count.index()];
-        if context.base.is_some() && facts.min >= self.next_limit.into() {
+        let facts = self.slot_facts.values[count.index()];
+        // A count that empties any stack needs no unwinding.
+        if context.base.is_some() && facts.min >= self.support.next_limit.into() {
             let frames = block.push(Inst::FrameCount);
             let zero = block.constant(0);
             block.push(Inst::DropFrames(frames));
-            block.push(Inst::Set(self.depth, zero));
+            block.push(Inst::Set(self.support.depth, zero));
             return Exit::Jump(self.reach(Node::Copy(then, Context::default()), state));
         }
         let mut outcomes: Vec<_> =
@@ -75,7 +66,7 @@ impl Exploration {
         self.choose(block, count, facts, &outcomes, state)
     }
 
-    pub(super) fn resume(
+    pub fn resume(
         &mut self,
         block: &mut Block,
         count: Value,
@@ -84,23 +75,25 @@ impl Exploration {
         context: Context,
         state: &State,
     ) -> Exit {
-        let facts = self.dataflow.values[count.index()];
+        let facts = self.slot_facts.values[count.index()];
         let height = u64::from(self.height(context));
         if strict && facts.min == 0 {
             let is_zero = block.binary_with(BinaryOp::Eq, count, 0);
-            block.push(Inst::FailIf(is_zero, self.resume_zero, count));
+            block.push(Inst::FailIf(is_zero, self.support.resume_zero, count));
         }
+        // Even a lenient `RESUME` needs one entry.
         let fails_if_too_deep = strict || (context.base.is_none() && height == 0);
         if fails_if_too_deep && facts.max > height + u64::from(context.base.is_some()) {
             let mut held = block.constant(height);
             if context.base.is_some() {
-                let depth = block.push(Inst::Get(self.depth));
+                let depth = block.push(Inst::Get(self.support.depth));
                 held = block.binary(BinaryOp::Add, depth, held);
             }
             let is_too_deep = block.binary(BinaryOp::Lt, held, count);
-            block.push(Inst::FailIf(is_too_deep, self.too_deep, count));
+            block.push(Inst::FailIf(is_too_deep, self.support.too_deep, count));
         }
 
+        // The outcome at each position is where that count leads.
         let mut outcomes = vec![on_zero.map(|next| Node::Copy(next, context))];
         for pair in self.beneath(context).windows(2) {
             outcomes.push(pair[0].top.map(|top| Node::Copy(self.entries[top].back, pair[1])));
@@ -114,6 +107,7 @@ impl Exploration {
         self.choose(block, count, facts, &outcomes, state)
     }
 
+    /// The outcome for a count that is larger than the known entries. It notes how much larger.
     fn through_frame(
         &self,
         block: &mut Block,
@@ -122,15 +116,16 @@ impl Exploration {
         callee: BlockId,
         then: Option<BlockId>,
     ) -> Option<Node> {
-        let max = self.dataflow.values[count.index()].max;
+        let max = self.slot_facts.values[count.index()].max;
         let height = u64::from(self.height(context));
-        let min = self.dataflow.values[count.index()].min.max(height + 1);
-        let fixed = Some(min - height).filter(|&rest| min == max && rest <= MAX_FIXED_COUNT);
+        let min = self.slot_facts.values[count.index()].min.max(height + 1);
+        let rest = min - height;
+        let fixed = (min == max && rest <= MAX_FIXED_COUNT).then_some(rest);
         if fixed.is_none() && max > height {
             let rest = block.binary_with(BinaryOp::Sub, count, height + 1);
             let cut = block.constant(BEYOND_ANY_STACK);
             let rest = minimum(block, rest, cut);
-            block.push(Inst::Set(self.remaining, rest));
+            block.push(Inst::Set(self.support.remaining, rest));
         }
         Some(Node::Return(callee, Unwinding { count: fixed, then }))
     }
@@ -155,7 +150,9 @@ impl Exploration {
             }
             [.., (last, default)] => {
                 let mut targets = vec![default; last + 1];
-                reached.iter().for_each(|&(case, target)| targets[case] = target);
+                for &(case, target) in &reached {
+                    targets[case] = target;
+                }
                 Exit::Switch(count, targets)
             }
         }

@@ -31,7 +31,9 @@ impl Ir {
         let mut predecessors =
             SecondaryMap::<BlockId, Vec<BlockId>>::with_capacity(self.blocks.len());
         for (id, block) in &self.blocks {
-            block.exit.targets().iter().for_each(|&target| predecessors[target].push(id));
+            for &target in block.exit.targets() {
+                predecessors[target].push(id);
+            }
         }
         predecessors
     }

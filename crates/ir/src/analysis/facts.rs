@@ -1,7 +1,7 @@
 //! What is known about a value: its bits and its range.
 
-use cranelift_entity::PrimaryMap;
-use schrodie_ir::{BinaryOp, Inst, UnaryOp, Value, VariableId};
+use crate::{BinaryOp, Block, Element, Inst, UnaryOp, Value, VariableId};
+use cranelift_entity::{EntityRef, PrimaryMap};
 use schrodie_runtime::Service;
 use schrodie_runtime::Variable;
 use schrodie_runtime::bits::{self, low_ones};
@@ -65,6 +65,12 @@ impl Facts {
             && value & self.ones == self.ones
     }
 
+    /// Whether no value has both sets of facts.
+    pub fn excludes(self, other: Self) -> bool {
+        let clashing_bits = (self.ones & !other.maybe) | (other.ones & !self.maybe);
+        self.max < other.min || other.max < self.min || clashing_bits != 0
+    }
+
     /// What is true of a value that has one set of facts or the other.
     pub fn join(self, other: Self) -> Self {
         Self {
@@ -83,6 +89,24 @@ impl Facts {
             self.min.max(other.min),
             self.max.min(other.max),
         )
+    }
+
+    /// Facts no stronger than `grown` that cannot go on growing for long: whatever has changed since
+    /// `self` goes straight to its `limit`.
+    pub fn widen(self, grown: Self, limit: Self) -> Self {
+        let pick =
+            |field: fn(Self) -> u64| field(if field(self) == field(grown) { self } else { limit });
+        Self::new(pick(|f| f.ones), pick(|f| f.maybe), pick(|f| f.min), pick(|f| f.max))
+    }
+
+    /// These facts, of a value that is not `excluded`. Only the ends of the range can show it.
+    fn without(self, excluded: u64) -> Self {
+        if self.constant().is_some() {
+            return self;
+        }
+        let min = self.min + u64::from(self.min == excluded);
+        let max = self.max - u64::from(self.max == excluded);
+        self.meet(Self::range(min, max))
     }
 
     /// The facts of an instruction's value. Those of a `Get` are for the caller to supply.
@@ -105,7 +129,7 @@ impl Facts {
                 Some(holds) => operand(if holds { a } else { b }),
                 None => operand(a).join(operand(b)),
             },
-            Inst::Load(schrodie_ir::Element { array: variable, .. }) | Inst::Pop(variable) => {
+            Inst::Load(Element { array: variable, .. }) | Inst::Pop(variable) => {
                 Self::of_width(variables[variable].kind.width())
             }
             Inst::Call(Service::Chance | Service::CatRemains, _) => Self::of_width(1),
@@ -122,8 +146,7 @@ impl Facts {
             return Self::exactly(op.apply(a, b));
         }
         let decided = |holds: bool, fails: bool| Self::range(holds.into(), (!fails).into());
-        let differ =
-            a.max < b.min || b.max < a.min || (a.ones & !b.maybe) | (b.ones & !a.maybe) != 0;
+        let differ = a.excludes(b);
         // A sum or difference keeps its range if both ends wrap or neither does.
         let between = |(min, wrapped): (u64, bool), (max, also_wrapped): (u64, bool)| {
             let low_zeros = low_ones((a.maybe | b.maybe).trailing_zeros());
@@ -181,6 +204,91 @@ impl Facts {
     }
 }
 
+/// Narrows the facts of a block's values, given whether a condition holds. Returns the earliest
+/// value that may have changed.
+pub fn assume(block: &Block, facts: &mut [Facts], condition: Value, holds: bool) -> Value {
+    /// How many operators back from the condition its consequences are followed.
+    const MAX_DEPTH: u32 = 5;
+    let known = if holds { Facts::range(1, u64::MAX) } else { Facts::exactly(0) };
+    let mut narrowing = Narrowing { block, facts, earliest: condition };
+    narrowing.narrow(condition, known, MAX_DEPTH);
+    narrowing.earliest
+}
+
+struct Narrowing<'a> {
+    block: &'a Block,
+    facts: &'a mut [Facts],
+    earliest: Value,
+}
+
+impl Narrowing<'_> {
+    /// Adds to what is known of a value, and then to what is known of its operands.
+    fn narrow(&mut self, value: Value, known: Facts, depth: u32) {
+        let result = self.facts[value.index()].meet(known);
+        if result == self.facts[value.index()] || matches!(self.block[value], Inst::Const(_)) {
+            return;
+        }
+        self.facts[value.index()] = result;
+        self.earliest = self.earliest.min(value);
+        let Some(depth) = depth.checked_sub(1) else { return };
+        match self.block[value] {
+            Inst::Binary(op, a, b) => {
+                let [of_a, of_b] =
+                    operand_facts(op, result, self.facts[a.index()], self.facts[b.index()]);
+                self.narrow(a, of_a, depth);
+                self.narrow(b, of_b, depth);
+            }
+            Inst::Choose(condition, a, b) => {
+                if result.excludes(self.facts[a.index()]) {
+                    self.narrow(condition, Facts::exactly(0), depth);
+                } else if result.excludes(self.facts[b.index()]) {
+                    self.narrow(condition, Facts::range(1, u64::MAX), depth);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// What an operator's result says about its operands, of which `a` and `b` are known already.
+fn operand_facts(op: BinaryOp, result: Facts, a: Facts, b: Facts) -> [Facts; 2] {
+    // For a low operand that is at least `gap` below a high one.
+    let ordered = |low: Facts, high: Facts, gap: u64| {
+        [
+            Facts::range(0, high.max.saturating_sub(gap)),
+            Facts::range(low.min.saturating_add(gap), u64::MAX),
+        ]
+    };
+    let swapped = |[first, second]: [Facts; 2]| [second, first];
+    match (op, result.truth(), b.constant()) {
+        (BinaryOp::Eq, Some(true), _) | (BinaryOp::Ne, Some(false), _) => [b, a],
+        (BinaryOp::Eq | BinaryOp::Ne, Some(_), Some(constant)) => [a.without(constant), b],
+        (BinaryOp::Lt, Some(true), _) => ordered(a, b, 1),
+        (BinaryOp::Le, Some(true), _) => ordered(a, b, 0),
+        (BinaryOp::Lt, Some(false), _) => swapped(ordered(b, a, 0)),
+        (BinaryOp::Le, Some(false), _) => swapped(ordered(b, a, 1)),
+        (BinaryOp::And, _, _) => {
+            // A 0 in the result is the fault of one operand wherever the other has a 1.
+            let given = |other: Facts| {
+                Facts::new(result.ones, result.maybe | !other.ones, result.min, u64::MAX)
+            };
+            [given(b), given(a)]
+        }
+        (BinaryOp::Or, _, _) => [Facts::new(0, result.maybe, 0, result.max); 2],
+        (BinaryOp::Xor, _, Some(_)) => [Facts::binary(BinaryOp::Xor, result, b), b],
+        (BinaryOp::Add, _, Some(_)) => [Facts::binary(BinaryOp::Sub, result, b), b],
+        (BinaryOp::Sub, _, Some(_)) => [Facts::binary(BinaryOp::Add, result, b), b],
+        _ => [a, b],
+    }
+}
+
+/// The cases of a switch that an index with these facts can take. The last case takes the rest.
+pub fn possible_cases(index: Facts, case_count: usize) -> Vec<usize> {
+    let last = case_count - 1;
+    let listed = (0..last).filter(|&case| index.allows(case as u64));
+    listed.chain((index.max >= last as u64).then_some(last)).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -204,6 +312,9 @@ mod tests {
                         facts.allows(op.apply(x, y)),
                         "{op:?} {x:#x} {y:#x} against {facts:x?}"
                     );
+                    let result = Facts::exactly(op.apply(x, y));
+                    let [of_a, of_b] = operand_facts(op, result, about_a, about_b);
+                    assert!(of_a.allows(x) && of_b.allows(y), "{op:?} {x:#x} {y:#x} backward");
                 }
             }
         }

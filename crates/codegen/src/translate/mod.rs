@@ -3,9 +3,11 @@
 //! Promoted slots are loaded where control enters the chunk and stored where it leaves, if they
 //! are live there. A fault needs none of them: it records its site and returns.
 
+mod operators;
+mod stacks;
+
 use crate::chunks::{Chunk, Placement};
-use crate::compile::Plan;
-use crate::shuffles::gather_steps;
+use crate::layout::Layout;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{
@@ -15,25 +17,21 @@ use cranelift_entity::EntityRef;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_module::FuncId;
 use rustc_hash::{FxHashMap, FxHashSet};
-use schrodie_ir::{
-    BinaryOp, Block, BlockId, Element, Exit, Inst, SlotId, UnaryOp, Value, VariableId,
-};
+use schrodie_ir::{Block, BlockId, Element, Exit, Inst, SlotId, UnaryOp, Value};
 use schrodie_native::abi::state;
 use schrodie_runtime::Service;
-use schrodie_runtime::Stash;
-use schrodie_runtime::bits::low_ones;
 
 const MEMORY: MemFlagsData = MemFlagsData::trusted();
 /// For the words of the state block that are set before the program starts.
 const FIXED: MemFlagsData = MEMORY.with_readonly();
 
 pub fn translate(
-    plan: &Plan,
+    layout: &Layout,
     index: usize,
     function: &mut Function,
     scratch: &mut FunctionBuilderContext,
 ) {
-    let chunk = &plan.partition.chunks[index];
+    let chunk = &layout.partition.chunks[index];
     let mut b = FunctionBuilder::new(function, scratch);
     let start = b.create_block();
     let fault = b.create_block();
@@ -41,7 +39,7 @@ pub fn translate(
     b.switch_to_block(start);
     let &[state, entry] = b.block_params(start) else { unreachable!("a chunk has two parameters") };
     let mut translator = Translator {
-        plan,
+        layout,
         chunk,
         index: index as u32,
         state,
@@ -56,15 +54,17 @@ pub fn translate(
         b,
     };
     translator.arrivals(entry);
-    chunk.blocks.iter().for_each(|&block| translator.block(block));
+    for &block in &chunk.blocks {
+        translator.block(block);
+    }
     translator.departures();
     translator.fault_handler();
     translator.b.seal_all_blocks();
-    translator.b.finalize(plan.isa.frontend_config());
+    translator.b.finalize(layout.isa.frontend_config());
 }
 
 struct Translator<'a> {
-    plan: &'a Plan<'a>,
+    layout: &'a Layout<'a>,
     chunk: &'a Chunk,
     index: u32,
     b: FunctionBuilder<'a>,
@@ -93,7 +93,7 @@ fn slot_offset(slot: SlotId) -> i32 {
 impl Translator<'_> {
     fn live_registers(&self, block: BlockId) -> Vec<(SlotId, Variable)> {
         let is_live = |slot: &SlotId| {
-            self.plan.liveness.as_ref().is_none_or(|live| live.is_live_into(block, *slot))
+            self.layout.liveness.as_ref().is_none_or(|live| live.is_live_into(block, *slot))
         };
         self.chunk
             .promoted
@@ -126,9 +126,9 @@ impl Translator<'_> {
                     self.b.ins().store(MEMORY, value, self.state, slot_offset(slot));
                 }
             }
-            let Placement { chunk, entry } = self.plan.partition.placements[block];
+            let Placement { chunk, entry } = self.layout.partition.placements[block];
             let entry = self.b.ins().iconst(I32, i64::from(entry.unwrap_or_default()));
-            let callee = self.import(self.plan.chunk_functions[chunk as usize]);
+            let callee = self.import(self.layout.chunk_functions[chunk as usize]);
             self.b.ins().return_call(callee, &[self.state, entry]);
         }
     }
@@ -144,30 +144,32 @@ impl Translator<'_> {
     }
 
     fn import(&mut self, id: FuncId) -> FuncRef {
-        *self.imports.entry(id).or_insert_with(|| self.plan.import(id, self.b.func))
+        *self.imports.entry(id).or_insert_with(|| self.layout.import(id, self.b.func))
     }
 
     fn target(&mut self, block: BlockId) -> clif::Block {
         *self.blocks.entry(block).or_insert_with(|| {
-            debug_assert_ne!(self.plan.partition.placements[block].chunk, self.index);
+            debug_assert_ne!(self.layout.partition.placements[block].chunk, self.index);
             self.departures.push(block);
             self.b.create_block()
         })
     }
 
     fn block(&mut self, id: BlockId) {
-        let block = &self.plan.ir.blocks[id];
+        let block = &self.layout.ir.blocks[id];
         self.b.switch_to_block(self.blocks[&id]);
         self.values.clear();
-        self.next_site = self.plan.sites.first_in[id];
+        self.next_site = self.layout.sites.first_in[id];
         for &(inst, origin) in &block.insts {
-            self.b.set_srcloc(self.plan.source_loc(origin));
+            self.b.set_srcloc(self.layout.source_loc(origin));
             let value = self.inst(block, inst).unwrap_or(self.state);
             self.values.push(value);
         }
-        self.b.set_srcloc(self.plan.source_loc(block.exit_origin));
+        self.b.set_srcloc(self.layout.source_loc(block.exit_origin));
         match &block.exit {
-            Exit::Halt => drop(self.b.ins().return_(&[])),
+            Exit::Halt => {
+                self.b.ins().return_(&[]);
+            }
             Exit::Fail(_, value) => {
                 self.b.set_cold_block(self.blocks[&id]);
                 let value = self.word(*value);
@@ -231,11 +233,6 @@ impl Translator<'_> {
         }
     }
 
-    fn masked(&mut self, value: clif::Value, mask: u64) -> clif::Value {
-        let mask = self.constant(mask);
-        self.b.ins().band(value, mask)
-    }
-
     fn fault_arguments(&mut self, value: clif::Value) -> [BlockArg; 2] {
         self.next_site += 1;
         [self.constant(self.next_site.into()).into(), value.into()]
@@ -263,7 +260,9 @@ impl Translator<'_> {
                 self.written.insert(slot);
                 match self.registers.get(&slot) {
                     Some(&register) => self.b.def_var(register, value),
-                    None => drop(self.b.ins().store(MEMORY, value, self.state, slot_offset(slot))),
+                    None => {
+                        self.b.ins().store(MEMORY, value, self.state, slot_offset(slot));
+                    }
                 }
             }
             Inst::Unary(op, a) => {
@@ -303,7 +302,8 @@ impl Translator<'_> {
                 });
             }
             Inst::Store(element, value) => {
-                let ((address, width), value) = (self.address(element), self.word(value));
+                let (address, width) = self.address(element);
+                let value = self.word(value);
                 match width {
                     16 => self.b.ins().istore16(MEMORY, value, address, 0),
                     32 => self.b.ins().istore32(MEMORY, value, address, 0),
@@ -342,78 +342,8 @@ impl Translator<'_> {
         None
     }
 
-    fn binary(
-        &mut self,
-        op: BinaryOp,
-        (a, b): (clif::Value, clif::Value),
-        constant: Option<u64>,
-    ) -> clif::Value {
-        let ins = self.b.ins();
-        match (op, constant) {
-            (BinaryOp::And, _) => ins.band(a, b),
-            (BinaryOp::Or, _) => ins.bor(a, b),
-            (BinaryOp::Xor, _) => ins.bxor(a, b),
-            (BinaryOp::Add, _) => ins.iadd(a, b),
-            (BinaryOp::Sub, _) => ins.isub(a, b),
-            (BinaryOp::Mul, _) => ins.imul(a, b),
-            (BinaryOp::Shl, _) => ins.ishl(a, b),
-            (BinaryOp::Shr, _) => ins.ushr(a, b),
-            (BinaryOp::Eq, _) => ins.icmp(IntCC::Equal, a, b),
-            (BinaryOp::Ne, _) => ins.icmp(IntCC::NotEqual, a, b),
-            (BinaryOp::Lt, _) => ins.icmp(IntCC::UnsignedLessThan, a, b),
-            (BinaryOp::Le, _) => ins.icmp(IntCC::UnsignedLessThanOrEqual, a, b),
-            (BinaryOp::Div | BinaryOp::Rem, _) => {
-                // A remainder is taken from the quotient, which is often needed as well.
-                let quotient = self.quotient(a, b, constant.is_some_and(|divisor| divisor != 0));
-                if op == BinaryOp::Div {
-                    return quotient;
-                }
-                let whole = self.b.ins().imul(quotient, b);
-                self.b.ins().isub(a, whole)
-            }
-            (BinaryOp::Gather, Some(mask)) => {
-                gather_steps(mask).fold(self.masked(a, mask), |bits, (moved, distance)| {
-                    let moving = self.masked(bits, moved);
-                    let staying = self.b.ins().bxor(bits, moving);
-                    let arrived = self.b.ins().ushr_imm_u(moving, i64::from(distance));
-                    self.b.ins().bor(staying, arrived)
-                })
-            }
-            (BinaryOp::Scatter, Some(mask)) => gather_steps(mask).rfold(
-                self.masked(a, low_ones(mask.count_ones())),
-                |bits, (moved, distance)| {
-                    let moving = self.masked(bits, moved >> distance);
-                    let staying = self.b.ins().bxor(bits, moving);
-                    let arrived = self.b.ins().ishl_imm_u(moving, i64::from(distance));
-                    self.b.ins().bor(staying, arrived)
-                },
-            ),
-            (BinaryOp::Gather, None) => {
-                let select = self.import(self.plan.select);
-                let call = self.b.ins().call(select, &[a, b]);
-                self.b.inst_results(call)[0]
-            }
-            (BinaryOp::Scatter, None) => unreachable!("the mask of a scatter is a constant"),
-        }
-    }
-
-    fn quotient(
-        &mut self,
-        dividend: clif::Value,
-        divisor: clif::Value,
-        is_nonzero: bool,
-    ) -> clif::Value {
-        if is_nonzero {
-            return self.b.ins().udiv(dividend, divisor);
-        }
-        let one = self.constant(1);
-        let safe_divisor = self.b.ins().umax(divisor, one);
-        let quotient = self.b.ins().udiv(dividend, safe_divisor);
-        self.b.ins().select(divisor, quotient, divisor)
-    }
-
     fn call(&mut self, service: Service, arguments: &[clif::Value]) -> clif::Value {
-        let callee = self.import(self.plan.services[service as usize]);
+        let callee = self.import(self.layout.services[service as usize]);
         let call = self.b.ins().call(callee, &[&[self.state], arguments].concat());
         let &[value, failed] = self.b.inst_results(call) else {
             unreachable!("a service has two results")
@@ -425,7 +355,7 @@ impl Translator<'_> {
     }
 
     fn address(&mut self, Element { array, base, index }: Element) -> (clif::Value, u32) {
-        let width = self.plan.ir.variables[array].kind.width();
+        let width = self.layout.ir.variables[array].kind.width();
         let base = self.word(base);
         let index = self.word(index);
         (self.indexed(base, index, width / 8), width)
@@ -435,81 +365,4 @@ impl Translator<'_> {
         let offset = self.b.ins().ishl_imm_u(index, i64::from(item_bytes.ilog2()));
         self.b.ins().iadd(base, offset)
     }
-}
-
-/// Where the address and the length of a run-time stack are kept.
-#[derive(Clone, Copy)]
-struct Stack {
-    header: clif::Value,
-    items_offset: i32,
-    length_offset: i32,
-    item: clif::Type,
-}
-
-impl Translator<'_> {
-    fn frames(&self) -> Stack {
-        let items_offset = word_offset(state::FRAMES);
-        let length_offset = word_offset(state::FRAME_COUNT);
-        Stack { header: self.state, items_offset, length_offset, item: I32 }
-    }
-
-    fn stash(&mut self, variable: VariableId) -> Stack {
-        let header = self.b.ins().load(I64, FIXED, self.state, word_offset(state::STASHES));
-        let [items_offset, length_offset] = [Stash::ENTRIES_OFFSET, Stash::LENGTH_OFFSET]
-            .map(|field| stash_offset(variable, field));
-        Stack { header, items_offset, length_offset, item: I64 }
-    }
-
-    fn length(&mut self, stack: Stack) -> clif::Value {
-        self.b.ins().load(I64, MEMORY, stack.header, stack.length_offset)
-    }
-
-    fn item_address(&mut self, stack: Stack, index: clif::Value) -> clif::Value {
-        let items = self.b.ins().load(I64, MEMORY, stack.header, stack.items_offset);
-        self.indexed(items, index, stack.item.bytes())
-    }
-
-    fn push(&mut self, stack: Stack, item: clif::Value) {
-        let length = self.length(stack);
-        let address = self.item_address(stack, length);
-        let longer = self.b.ins().iadd_imm_s(length, 1);
-        self.b.ins().store(MEMORY, item, address, 0);
-        self.b.ins().store(MEMORY, longer, stack.header, stack.length_offset);
-    }
-
-    fn pop(&mut self, stack: Stack, length: clif::Value) -> clif::Value {
-        let shorter = self.b.ins().iadd_imm_s(length, -1);
-        self.b.ins().store(MEMORY, shorter, stack.header, stack.length_offset);
-        let address = self.item_address(stack, shorter);
-        self.b.ins().load(stack.item, MEMORY, address, 0)
-    }
-
-    fn make_room(&mut self, variable: VariableId, held: u8) {
-        let stash = self.stash(variable);
-        let length = self.length(stash);
-        let needed = self.b.ins().iadd_imm_s(length, i64::from(held));
-        let capacity = self.b.ins().load(
-            I64,
-            MEMORY,
-            stash.header,
-            stash_offset(variable, Stash::CAPACITY_OFFSET),
-        );
-        let has_room = self.b.ins().icmp(IntCC::UnsignedLessThan, needed, capacity);
-        let grow = self.b.create_block();
-        let done = self.b.create_block();
-        self.b.ins().brif(has_room, done, &[], grow, &[]);
-        self.b.switch_to_block(grow);
-        self.b.seal_block(grow);
-        self.b.set_cold_block(grow);
-        let index = self.constant(variable.as_u32().into());
-        self.call(Service::GrowStash, &[index]);
-        self.b.current_block().into_iter().for_each(|grown| self.b.set_cold_block(grown));
-        self.b.ins().jump(done, &[]);
-        self.b.switch_to_block(done);
-        self.b.seal_block(done);
-    }
-}
-
-fn stash_offset(variable: VariableId, field: usize) -> i32 {
-    (variable.index() * size_of::<Stash>() + field) as i32
 }

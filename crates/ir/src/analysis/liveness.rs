@@ -4,6 +4,7 @@
 //! if its own slot is live, so a chain of dead stores dies at once. A fault reads no slot.
 //! The budget is a fixed number of slots, the most used ones; the others are always live.
 
+use super::Worklist;
 use crate::{Block, BlockId, Inst, Ir, SlotId, Value};
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 
@@ -42,47 +43,38 @@ impl Liveness {
 
     fn solve(&mut self, ir: &Ir) {
         let predecessors = ir.predecessors();
-        // The heap gives the last block first, which suits a backward problem.
-        let mut pending: std::collections::BinaryHeap<BlockId> = ir.blocks.keys().collect();
-        let mut is_pending = vec![true; ir.blocks.len()];
+        let mut worklist = Worklist::backward();
+        for id in ir.blocks.keys() {
+            worklist.push(id);
+        }
         let mut needed = Vec::new();
-        let mut visits_left = MAX_VISITS * ir.blocks.len();
-        let mut next_round = Vec::new();
-        while let Some(id) = pending.pop() {
-            if visits_left == 0 {
-                self.live_in = SecondaryMap::with_default(SlotSet([u64::MAX; WORDS]));
-                return;
-            }
-            visits_left -= 1;
-            is_pending[id.index()] = false;
+        for _ in 0..=MAX_VISITS * ir.blocks.len() {
+            let Some(id) = worklist.pop() else { return };
             let live = self.scan(&ir.blocks[id], &mut needed);
-            if std::mem::replace(&mut self.live_in[id], live) != live {
+            if live != self.live_in[id] {
+                self.live_in[id] = live;
                 for &predecessor in &predecessors[id] {
-                    if !std::mem::replace(&mut is_pending[predecessor.index()], true) {
-                        if predecessor < id {
-                            pending.push(predecessor)
-                        } else {
-                            next_round.push(predecessor)
-                        }
-                    }
+                    worklist.push(predecessor);
                 }
             }
-            if pending.is_empty() {
-                pending.extend(next_round.drain(..));
-            }
         }
+        self.live_in = SecondaryMap::with_default(SlotSet([u64::MAX; WORDS]));
     }
 
     /// Marks the instructions of `block` that are needed, and gives the slots live at its start.
     pub fn scan(&self, block: &Block, needed: &mut Vec<bool>) -> SlotSet {
         let mut live = SlotSet::default();
         for &target in block.exit.targets() {
-            (0..WORDS).for_each(|word| live.0[word] |= self.live_in[target].0[word]);
+            for word in 0..WORDS {
+                live.0[word] |= self.live_in[target].0[word];
+            }
         }
         needed.clear();
         needed.resize(block.insts.len(), false);
         let need = |needed: &mut Vec<bool>, value: Value| needed[value.index()] = true;
-        block.exit.operand().into_iter().for_each(|operand| need(needed, operand));
+        if let Some(operand) = block.exit.operand() {
+            need(needed, operand);
+        }
         for (value, inst) in block.iter().rev() {
             match *inst {
                 Inst::Set(slot, _) => {

@@ -1,0 +1,66 @@
+//! Loops and dominators against their definitions, on random graphs.
+
+use schrodie_ir::analysis::{Dominators, Loops};
+use schrodie_ir::{Block, BlockId, Exit, Ir};
+
+fn random_graphs() -> impl Iterator<Item = Ir> {
+    let mut random = fastrand::Rng::with_seed(1);
+    (0..2_000).map(move |_| {
+        let count = random.u32(2..14);
+        let mut ir = Ir::default();
+        for _ in 0..count {
+            let mut block = Block::default();
+            let targets = (0..random.u32(1..4)).map(|_| BlockId::from_u32(random.u32(1..count)));
+            block.exit = Exit::Switch(block.constant(0), targets.collect());
+            ir.blocks.push(block);
+        }
+        ir
+    })
+}
+
+/// Whether a path of at least one edge leads from one block to another without leaving `avoided`.
+fn leads(ir: &Ir, from: BlockId, to: BlockId, avoided: Option<BlockId>) -> bool {
+    let mut seen = Vec::new();
+    let mut pending = vec![from];
+    while let Some(block) = pending.pop() {
+        for &target in ir.blocks[block].exit.targets() {
+            if Some(block) != avoided && !seen.contains(&target) {
+                seen.push(target);
+                pending.push(target);
+            }
+        }
+    }
+    seen.contains(&to)
+}
+
+#[test]
+fn a_dominator_is_on_every_path() {
+    for ir in random_graphs() {
+        let dominators = Dominators::new(&ir);
+        let reachable = ir.reverse_postorder();
+        for &below in &reachable[1..] {
+            let immediate = dominators.immediate(below).unwrap();
+            for &above in reachable.iter().filter(|&&above| above != below) {
+                let expected = !leads(&ir, Ir::ENTRY, below, Some(above));
+                assert_eq!(dominators.dominates(above, below), expected, "{above} {below}\n{ir}");
+                assert_eq!(dominators.dominates(above, immediate), expected);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_block_is_in_a_loop_if_it_is_on_a_cycle() {
+    for ir in random_graphs() {
+        let loops = Loops::new(&ir);
+        for (position, &block) in loops.order().iter().enumerate() {
+            assert_eq!(loops.depth(block) > 0, leads(&ir, block, block, None), "{block}\n{ir}");
+            for &target in ir.blocks[block].exit.targets() {
+                if loops.order()[..=position].contains(&target) {
+                    assert!(loops.is_header(target), "{block} {target}\n{ir}");
+                    assert!(loops.contains(loops.innermost(target).unwrap(), block));
+                }
+            }
+        }
+    }
+}
