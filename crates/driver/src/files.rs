@@ -1,4 +1,4 @@
-//! Reading sources, wherever they are kept, and what to say when that fails.
+//! Reading sources, wherever they are kept, and what to say when a file cannot be read or written.
 
 use crate::Outcome;
 use schrodie_check::{MAX_SOURCE_BYTES, SOURCE_EXTENSIONS, source_too_large};
@@ -108,4 +108,10 @@ fn unreadable(path: &Path, error: &io::Error, files: &dyn Files) -> Diagnostic {
     Diagnostic::error(ErrorCode::NoSource)
         .note(format!("cannot read {}: {}", path.display(), reason(error)))
         .advise(advice)
+}
+
+pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(ErrorCode::NoOutput)
+        .note(format!("cannot write {}: {}", path.display(), reason(error)))
+        .advise("check that the folder exists, has room and may be written to")
 }

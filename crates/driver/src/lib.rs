@@ -28,7 +28,7 @@ mod warning_levels;
 pub use codegen::{Listing, Runnable, listing, object};
 #[cfg(feature = "disk")]
 pub use disk::Disk;
-pub use files::{Files, Reader, normalize, reason};
+pub use files::{Files, Reader, normalize, reason, unwritable};
 pub use options::{Cpu, Emit, MAX_OPT_LEVEL, Options};
 pub use pipeline::{check, check_program_or_library, check_sources, optimized_ir};
 pub use project::{PROJECT_FILE, Project};

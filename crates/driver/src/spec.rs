@@ -50,6 +50,11 @@ impl ProgramSpec {
         self.files.iter().chain(&self.libs)
     }
 
+    /// The files that its tests take their input and their expected output from.
+    pub fn test_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.tests.iter().flat_map(|test| test.input.iter().chain(&test.output))
+    }
+
     pub fn contains(&self, path: &Path) -> bool {
         self.sources().any(|source| source == path)
     }

@@ -1,9 +1,9 @@
 //! The command line.
 
 use crate::legacy;
-use clap::{Args, Parser, ValueEnum};
-use schrodie_check::{DEFAULT_NEXT_LIMIT, MAX_NEXT_LIMIT};
-use schrodie_syntax::{Code, Warning};
+use clap::{Args, CommandFactory, Parser, ValueEnum};
+use schrodie_check::MAX_NEXT_LIMIT;
+use schrodie_driver::{MAX_OPT_LEVEL, Options, WarningLevels, WarningSet};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -17,12 +17,14 @@ pub enum Command {
     Run(Run),
     /// Report errors and warnings
     Check(Check),
+    /// Run the tests that schrodie.json lists
+    Test(Test),
     /// Say what an error or warning means, or list the codes
     Explain {
         /// A code such as E123 or W011
         code: Option<String>,
     },
-    /// Lay source files out, in place
+    /// Lay source files out, in place; `-` filters standard input to standard output
     Fmt(Fmt),
     /// Print the statements that output a text
     Text(Text),
@@ -33,6 +35,9 @@ pub enum Command {
         /// Accepted because some clients always pass it
         #[arg(long, hide = true)]
         stdio: bool,
+        /// Accepted likewise. The server ends when its input does, and so with the client
+        #[arg(long = "clientProcessId", value_name = "PID", hide = true)]
+        client_process_id: Option<u64>,
     },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
@@ -40,15 +45,25 @@ pub enum Command {
 
 /// An error is wrong usage, or the answer to `--help` or `--version`.
 pub fn parse(arguments: &[OsString]) -> Result<Command, clap::Error> {
-    let translated = legacy::translate(arguments)?;
+    let translated = legacy::translate(arguments, &Command::command())?;
     Command::try_parse_from(translated.as_deref().unwrap_or(arguments))
 }
 
 #[derive(Args)]
-pub struct Source {
-    /// The program's files, joined in this order; `-` is standard input
-    #[arg(required = true, value_name = "FILE")]
+pub struct Selection {
+    /// The program's files, joined in this order, or a project's folder; `-` is standard input
+    /// [default: the project in the current folder]
+    #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    /// Take only this program of the project
+    #[arg(short, long, value_name = "NAME")]
+    pub program: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Source {
+    #[command(flatten)]
+    pub selection: Selection,
     /// Link another library, searched before the bundled one
     #[arg(long = "lib", value_name = "FILE")]
     pub libraries: Vec<PathBuf>,
@@ -61,40 +76,43 @@ pub struct Source {
     /// Skip the politeness check
     #[arg(long)]
     pub no_politeness: bool,
-    /// The entries that the NEXT stack holds
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_NEXT_LIMIT,
+    /// Check politeness, whatever schrodie.json says
+    #[arg(long, overrides_with = "no_politeness")]
+    pub politeness: bool,
+    /// The entries that the NEXT stack holds [default: 80]
+    #[arg(long, value_name = "N",
           value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_NEXT_LIMIT)))]
-    pub next_limit: u32,
+    pub next_limit: Option<u32>,
     /// Keep quiet about a warning, or about all `warnings`
-    #[arg(short = 'A', long, value_name = "WARNING", value_parser = warning, value_delimiter = ',')]
+    #[arg(short = 'A', long, value_name = "WARNING", value_delimiter = ',')]
     pub allow: Vec<WarningSet>,
     /// Make a warning an error, or all `warnings`
-    #[arg(short = 'D', long, value_name = "WARNING", value_parser = warning, value_delimiter = ',')]
+    #[arg(short = 'D', long, value_name = "WARNING", value_delimiter = ',')]
     pub deny: Vec<WarningSet>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum WarningSet {
-    All,
-    One(Warning),
-}
-
-fn warning(text: &str) -> Result<WarningSet, String> {
-    match Code::find(text) {
-        Some(Code::Warning(warning)) => Ok(WarningSet::One(warning)),
-        _ if matches!(text, "warnings" | "all") => Ok(WarningSet::All),
-        _ => Err("not a warning; `schrodie explain` lists them".into()),
-    }
+#[derive(Args)]
+pub struct Engine {
+    /// Use the reference interpreter
+    #[arg(long)]
+    pub interpret: bool,
+    /// Compile, whatever schrodie.json says
+    #[arg(long, overrides_with = "interpret")]
+    pub no_interpret: bool,
 }
 
 #[derive(Args)]
 pub struct Tuning {
-    /// 0 turns optimization off
-    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(..=3))]
-    pub level: u8,
+    /// 0 turns optimization off [default: 2]
+    #[arg(short = 'O', value_name = "LEVEL",
+          value_parser = clap::value_parser!(u8).range(..=i64::from(MAX_OPT_LEVEL)))]
+    pub level: Option<u8>,
     /// Run library routines from their SCHRODIE source
     #[arg(long)]
     pub no_intrinsics: bool,
+    /// Replace them with machine operations, whatever schrodie.json says
+    #[arg(long, overrides_with = "no_intrinsics")]
+    pub intrinsics: bool,
     /// The processors that the code must run on [default: baseline for build, native for run]
     #[arg(long)]
     pub cpu: Option<Cpu>,
@@ -106,7 +124,7 @@ pub struct Build {
     pub source: Source,
     #[command(flatten)]
     pub tuning: Tuning,
-    /// Where to write; `-` is standard output [default: the first file's name without its extension]
+    /// Where to write; `-` is standard output [default: the program's name, or its first file's without the extension]
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
     /// Stop at an earlier form; listings go to standard output unless -o is given
@@ -115,6 +133,9 @@ pub struct Build {
     /// Write line tables for gdb and perf
     #[arg(short = 'g')]
     pub debug_info: bool,
+    /// Write none, whatever schrodie.json says
+    #[arg(long, overrides_with = "debug_info")]
+    pub no_debug_info: bool,
     /// The C compiler that links [default: $CC, or else cc]
     #[arg(long, value_name = "COMMAND")]
     pub linker: Option<String>,
@@ -126,12 +147,24 @@ pub struct Run {
     pub source: Source,
     #[command(flatten)]
     pub tuning: Tuning,
-    /// Use the reference interpreter
-    #[arg(long)]
-    pub interpret: bool,
+    #[command(flatten)]
+    pub engine: Engine,
     /// The first lines of the program's input
     #[arg(last = true, value_name = "ARG")]
     pub arguments: Vec<OsString>,
+}
+
+#[derive(Args)]
+#[command(mut_arg("files", |files| files.value_name("FOLDER").help(
+    "The project's folder [default: the current one]"
+)))]
+pub struct Test {
+    #[command(flatten)]
+    pub source: Source,
+    #[command(flatten)]
+    pub tuning: Tuning,
+    #[command(flatten)]
+    pub engine: Engine,
 }
 
 #[derive(Args)]
@@ -143,15 +176,77 @@ pub struct Check {
     pub message_format: MessageFormat,
 }
 
+impl Source {
+    pub fn options(&self) -> Options {
+        Options {
+            dialect: self.dialect.map(Into::into),
+            numerals: self.numerals.map(Into::into),
+            politeness: switch(self.politeness, self.no_politeness),
+            next_limit: self.next_limit,
+            warnings: WarningLevels {
+                allow: self.allow.clone(),
+                deny: self.deny.clone(),
+                fallback: None,
+            },
+            ..Options::default()
+        }
+    }
+
+    fn tuned_options(&self, tuning: &Tuning) -> Options {
+        Options {
+            opt_level: tuning.level,
+            intrinsics: switch(tuning.intrinsics, tuning.no_intrinsics),
+            cpu: tuning.cpu.map(Into::into),
+            ..self.options()
+        }
+    }
+}
+
+impl Build {
+    pub fn options(&self) -> Options {
+        Options {
+            output: self.output.clone(),
+            emit: self.emit.map(Into::into),
+            debug_info: switch(self.debug_info, self.no_debug_info),
+            linker: self.linker.clone(),
+            ..self.source.tuned_options(&self.tuning)
+        }
+    }
+}
+
+impl Run {
+    pub fn options(&self) -> Options {
+        let lines = self.arguments.iter().map(|line| line.as_encoded_bytes().to_vec());
+        Options {
+            interpret: switch(self.engine.interpret, self.engine.no_interpret),
+            args: (!self.arguments.is_empty()).then(|| lines.collect()),
+            ..self.source.tuned_options(&self.tuning)
+        }
+    }
+}
+
+impl Test {
+    pub fn options(&self) -> Options {
+        Options {
+            interpret: switch(self.engine.interpret, self.engine.no_interpret),
+            ..self.source.tuned_options(&self.tuning)
+        }
+    }
+}
+
+/// An option with a flag for each value. With neither flag, it is left to `schrodie.json`.
+fn switch(on: bool, off: bool) -> Option<bool> {
+    (on || off).then_some(on)
+}
+
 #[derive(Args)]
 pub struct Fmt {
-    /// The files; `-` filters standard input to standard output
-    #[arg(required = true, value_name = "FILE")]
-    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub selection: Selection,
     /// Change nothing; list the files that would change, and fail if there are any
     #[arg(long)]
     pub check: bool,
-    /// Also add or remove PLEASEs until each file is polite
+    /// Also add or remove PLEASEs until each file, or each program of a project, is polite
     #[arg(long)]
     pub polite: bool,
     /// Take the files as one program, with one dialect and one share of PLEASEs
@@ -217,12 +312,32 @@ pub enum Cpu {
     Native,
 }
 
+impl From<Cpu> for schrodie_driver::Cpu {
+    fn from(cpu: Cpu) -> Self {
+        match cpu {
+            Cpu::Baseline => Self::Baseline,
+            Cpu::Native => Self::Native,
+        }
+    }
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Emit {
     Obj,
     Ir,
     Clif,
     Asm,
+}
+
+impl From<Emit> for schrodie_driver::Emit {
+    fn from(emit: Emit) -> Self {
+        match emit {
+            Emit::Obj => Self::Obj,
+            Emit::Ir => Self::Ir,
+            Emit::Clif => Self::Clif,
+            Emit::Asm => Self::Asm,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

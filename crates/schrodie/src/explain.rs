@@ -1,8 +1,7 @@
 //! `schrodie explain`, from the sections of `explanations.md`.
 
-use crate::files::Outcome;
+use crate::report::{CommandResult, Error};
 use crate::stdio;
-use clap::error::ErrorKind;
 use schrodie_runtime::printable;
 use schrodie_syntax::Code;
 
@@ -14,16 +13,15 @@ fn section(code: Code) -> (&'static str, &'static str) {
     sections.find(|(heading, _)| heading.split(':').next() == Some(code.name())).unwrap_or_default()
 }
 
-pub fn run(code: Option<&str>) -> Outcome {
+pub fn run(code: Option<&str>) -> CommandResult {
     let Some(wanted) = code else {
-        return stdio::print(
-            Code::all().map(|code| format!("{}\n", section(code).0)).collect::<String>().as_bytes(),
-        );
+        let headings: String = Code::all().map(|code| format!("{}\n", section(code).0)).collect();
+        return Ok(stdio::print(headings.as_bytes())?);
     };
     let Some(code) = Code::find(wanted) else {
         let message =
-            format!("there is no code `{}`; `schrodie explain` lists them\n", printable(wanted));
-        clap::Error::raw(ErrorKind::InvalidValue, message).exit();
+            format!("there is no code `{}`; `schrodie explain` lists them", printable(wanted));
+        return Err(Error::usage(&message));
     };
     let (heading, body) = section(code);
     let mut page = format!("{heading}\n");
@@ -36,5 +34,5 @@ pub fn run(code: Option<&str>) -> Outcome {
             page += &format!("{}{line}\n", if in_example { "    " } else { "" });
         }
     }
-    stdio::print(page.as_bytes())
+    Ok(stdio::print(page.as_bytes())?)
 }

@@ -1,70 +1,175 @@
 //! `schrodie fmt`: lays files out in place, and filters streams.
 
-use crate::cli::Fmt;
-use crate::files::{self, Outcome, Reader};
+use crate::cli::{Fmt, MessageFormat};
+use crate::files::DiskAndStdin;
 use crate::output::{self, Kind};
+use crate::report::{CommandResult, Error};
+use crate::select::{self, Selected};
 use crate::stdio;
 use schrodie_check::{choose_dialect, has_source_name, is_plainly_a_program, politeness};
+use schrodie_driver::{Files, Options, Outcome, Reader};
 use schrodie_runtime::printable;
 use schrodie_syntax::{Diagnostic, Dialect, Encoding, ErrorCode, SourceFile, format};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// Returns whether the command succeeded: under `--check`, whether nothing would change.
-pub fn run(options: &Fmt) -> Outcome<bool> {
-    // Every refusal comes before the first write, so that one wrong name changes nothing.
-    let mut reader = Reader::new();
-    let mut sources = Vec::new();
-    let mut encodings = Vec::new();
-    for path in &options.files {
-        let (source, encoding) = read(path, &mut reader)?;
-        sources.push(source);
-        encodings.push(encoding);
-    }
-    let mut results = Vec::new();
-    for program in sources.chunks(if options.together { sources.len() } else { 1 }) {
-        let dialect = options.dialect.map_or_else(|| choose_dialect(program), Into::into);
-        results.extend(lay_out(program, dialect, options.polite));
-    }
-    let changes = |index: usize| results[index] != sources[index].text();
+/// Making one program polite can unbalance another that shares a file, so it may take some rounds.
+const MAX_POLITENESS_ROUNDS: usize = 32;
 
-    if options.check {
-        let changed: Vec<_> = (0..sources.len()).filter(|&index| changes(index)).collect();
-        for &index in &changed {
-            stdio::print(format!("{}\n", printable(sources[index].name())).as_bytes())?;
-        }
-        return Ok(changed.is_empty());
-    }
-    for (index, path) in options.files.iter().enumerate() {
-        if changes(index) && !output::is_stream(path) {
-            output::require_writable(path)?;
-        }
-    }
-    for (index, path) in options.files.iter().enumerate() {
-        let bytes = encodings[index].encode(&results[index]);
-        if output::is_stream(path) {
-            stdio::print(&bytes)?;
-        } else if changes(index) {
-            output::write(path, &bytes, Kind::Data)?;
-        }
-    }
-    Ok(true)
+/// A file as it was read, and its text so far.
+struct Draft {
+    path: PathBuf,
+    original: SourceFile,
+    encoding: Encoding,
+    text: String,
 }
 
-/// The new text of each file of one program.
-pub fn lay_out(files: &[SourceFile], dialect: Dialect, polite: bool) -> Vec<String> {
-    let texts: Vec<&str> = files.iter().map(SourceFile::text).collect();
-    if polite {
-        let polite_texts = politeness::make_polite(&texts, dialect);
-        return polite_texts.iter().map(|text| format::format(text, dialect)).collect();
+impl Draft {
+    fn has_changed(&self) -> bool {
+        self.text != self.original.text()
     }
-    texts.iter().map(|text| format::format(text, dialect)).collect()
+}
+
+/// Files with one dialect and one share of `PLEASE`s.
+struct Group {
+    /// Indices of drafts.
+    members: Vec<usize>,
+    dialect: Dialect,
+    /// A library's politeness is never checked.
+    is_library: bool,
+}
+
+struct Job {
+    reader: Reader<'static>,
+    drafts: Vec<Draft>,
+    groups: Vec<Group>,
+}
+
+pub fn run(command: &Fmt) -> CommandResult {
+    let options = Options { dialect: command.dialect.map(Into::into), ..Options::default() };
+    let selected = select::programs(&command.selection, &[], &options, MessageFormat::Human)?;
+    // Every refusal comes before the first write, so that one wrong name changes nothing.
+    let mut job = Job::read(&selected, command.together)?;
+    if command.polite {
+        job.make_polite()?;
+    }
+    job.lay_out();
+    if command.check { job.list_changes() } else { job.write() }
+}
+
+impl Job {
+    fn read(selected: &Selected, together: bool) -> CommandResult<Self> {
+        let reader = Reader::new(&DiskAndStdin);
+        let mut job = Self { reader, drafts: Vec::new(), groups: Vec::new() };
+        for program in &selected.programs {
+            selected.require_files(program.sources(), MessageFormat::Human)?;
+            let dialect = program.options.dialect;
+            if together || selected.project.is_some() {
+                job.add_group(&program.files, dialect, false)?;
+            } else {
+                for file in program.files.chunks(1) {
+                    job.add_group(file, dialect, false)?;
+                }
+            }
+            for library in program.libs.chunks(1) {
+                job.add_group(library, None, true)?;
+            }
+        }
+        Ok(job)
+    }
+
+    fn add_group(
+        &mut self,
+        paths: &[PathBuf],
+        dialect: Option<Dialect>,
+        is_library: bool,
+    ) -> Outcome {
+        let mut members = Vec::new();
+        let mut sources = Vec::new();
+        for path in paths {
+            let index = self.draft_of(path)?;
+            let original = &self.drafts[index].original;
+            sources.push(SourceFile::new(original.name(), original.text().into()));
+            members.push(index);
+        }
+        let dialect = dialect.unwrap_or_else(|| choose_dialect(&sources));
+        self.groups.push(Group { members, dialect, is_library });
+        Ok(())
+    }
+
+    /// A file that several programs share is read, and written, once.
+    fn draft_of(&mut self, path: &Path) -> Outcome<usize> {
+        if let Some(index) = self.drafts.iter().position(|draft| draft.path == path) {
+            return Ok(index);
+        }
+        let (original, encoding) = read(path, &mut self.reader)?;
+        let text = original.text().into();
+        self.drafts.push(Draft { path: path.into(), original, encoding, text });
+        Ok(self.drafts.len() - 1)
+    }
+
+    fn make_polite(&mut self) -> Outcome {
+        for _ in 0..MAX_POLITENESS_ROUNDS {
+            let mut has_changed = false;
+            for group in self.groups.iter().filter(|group| !group.is_library) {
+                let texts: Vec<&str> =
+                    group.members.iter().map(|&index| self.drafts[index].text.as_str()).collect();
+                let polite_texts = politeness::make_polite(&texts, group.dialect);
+                for (&index, text) in group.members.iter().zip(polite_texts) {
+                    has_changed |= self.drafts[index].text != text;
+                    self.drafts[index].text = text;
+                }
+            }
+            if !has_changed {
+                return Ok(());
+            }
+        }
+        Err(Diagnostic::error(ErrorCode::TooRude)
+            .note("the programs share files, and making one polite makes another impolite")
+            .advise("list the shared files under `libs`, or take one program with `-p`")
+            .into())
+    }
+
+    fn lay_out(&mut self) {
+        for group in &self.groups {
+            for &index in &group.members {
+                let draft = &mut self.drafts[index];
+                draft.text = format::format(&draft.text, group.dialect);
+            }
+        }
+    }
+
+    fn list_changes(&self) -> CommandResult {
+        let mut result = Ok(());
+        for draft in self.drafts.iter().filter(|draft| draft.has_changed()) {
+            stdio::print(format!("{}\n", printable(draft.original.name())).as_bytes())?;
+            result = Err(Error::Reported);
+        }
+        result
+    }
+
+    fn write(&self) -> CommandResult {
+        for draft in &self.drafts {
+            if draft.has_changed() && !output::is_stream(&draft.path) {
+                output::require_writable(&draft.path)?;
+            }
+        }
+        for draft in &self.drafts {
+            let bytes = draft.encoding.encode(&draft.text);
+            if output::is_stream(&draft.path) {
+                stdio::print(&bytes)?;
+            } else if draft.has_changed() {
+                output::write(&draft.path, &bytes, Kind::Data)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Reads a file, unless formatting would damage it.
 fn read(path: &Path, reader: &mut Reader) -> Outcome<(SourceFile, Encoding)> {
     let bytes = reader.bytes(path)?;
     let (text, encoding) = Encoding::decode(&bytes);
-    let source = SourceFile::new(files::display_name(path), text);
+    let source = SourceFile::new(DiskAndStdin.name(path), text);
     let (problem, advice) = if source.text().contains('\0') {
         ("is not text", "name only source files")
     } else if encoding.encode(source.text()) != bytes {

@@ -1,21 +1,22 @@
 //! The original SCHRODIE compiler's command line, translated to `schrodie build`.
 
-use crate::cli::Command;
-use clap::CommandFactory;
 use clap::error::ErrorKind;
 use std::ffi::OsString;
 use std::path::Path;
 
 pub const HELP: &str = "The original compiler's command line works too:\n  schrodie a.i b.schrodie -b -r:syslib64.dll -noplease";
 
-/// `None` if the arguments are in our own style.
-pub fn translate(arguments: &[OsString]) -> Result<Option<Vec<OsString>>, clap::Error> {
+/// `None` if the arguments are in our own style, which `ours` describes.
+pub fn translate(
+    arguments: &[OsString],
+    ours: &clap::Command,
+) -> Result<Option<Vec<OsString>>, clap::Error> {
     let [program, rest @ ..] = arguments else {
         return Ok(None);
     };
     let is_option = |argument: &OsString| argument.as_encoded_bytes().starts_with(b"-");
     let names_file = |word: &OsString| {
-        let is_command = word == "help" || Command::command().find_subcommand(word).is_some();
+        let is_command = word == "help" || ours.find_subcommand(word).is_some();
         !is_command && (Path::new(word).extension().is_some() || Path::new(word).is_file())
     };
     if !rest.iter().find(|argument| !is_option(argument)).is_some_and(names_file) {

@@ -5,18 +5,22 @@
 
 #![allow(clippy::disallowed_methods, reason = "files are read and written here")]
 
+mod build;
+mod check;
 mod cli;
 mod commands;
+mod diff;
 mod explain;
 mod files;
 mod fmt;
-mod json;
 mod legacy;
 mod link;
 mod output;
-mod pipeline;
-mod render;
+mod report;
+mod run;
+mod select;
 mod stdio;
+mod test;
 mod text;
 
 use std::ffi::OsString;

@@ -1,6 +1,6 @@
 //! Links a program with the runtime, through the system's C compiler.
 
-use crate::files::{Outcome, reason, unwritable};
+use schrodie_driver::{Outcome, reason, unwritable};
 use schrodie_native::interrupt::DeferredInterrupts;
 use schrodie_syntax::{Diagnostic, ErrorCode};
 use std::io::{self, Read};

@@ -1,8 +1,9 @@
 //! Writing results. A file is written whole or not at all, and a stream is only ever added to.
 
-use crate::files::{Outcome, is_dash, unwritable};
+use crate::files::is_dash;
 use crate::stdio;
 use schrodie_check::has_source_name;
+use schrodie_driver::{Outcome, unwritable};
 use schrodie_native::interrupt::DeferredInterrupts;
 use schrodie_syntax::{Diagnostic, ErrorCode};
 use std::fs::{self, File, Metadata, Permissions};

@@ -1,6 +1,6 @@
 //! The standard streams, as a program's runtime has them: they wait when they are not ready.
 
-use crate::files::{Outcome, unwritable};
+use schrodie_driver::{Outcome, unwritable};
 use schrodie_native::os::{OsError, Stream};
 use std::io::{self, Read, Write};
 use std::path::Path;

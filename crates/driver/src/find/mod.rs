@@ -70,7 +70,7 @@ pub fn program_to_debug(
 }
 
 /// The nearest project above a file. One that lists nothing, and has no mistake, is passed over.
-fn governing_project(path: &Path, files: &dyn Files) -> Option<Project> {
+pub fn governing_project(path: &Path, files: &dyn Files) -> Option<Project> {
     if !path.is_absolute() {
         return None;
     }

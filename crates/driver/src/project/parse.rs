@@ -67,6 +67,7 @@ impl Parser<'_> {
     fn program(&mut self, node: Node) -> Option<ProgramSpec> {
         let mut keys = PROGRAM_KEYS.to_vec();
         keys.extend(SETTERS.iter().map(|&(key, _)| key));
+        let earlier_diagnostics = self.parsed.diagnostics.len();
         let fields = self.fields(node, "a program", &keys)?;
 
         let mut program = ProgramSpec {
@@ -82,6 +83,11 @@ impl Parser<'_> {
         for node in self.list(&fields, "tests") {
             program.tests.extend(self.test(node));
         }
+
+        // A program's `allow` and `deny` also cover the warnings about its own keys.
+        let mut own_diagnostics = self.parsed.diagnostics.split_off(earlier_diagnostics);
+        program.options.warnings.apply(&mut own_diagnostics);
+        self.parsed.diagnostics.extend(own_diagnostics);
         Some(program)
     }
 

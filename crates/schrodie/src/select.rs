@@ -1,0 +1,173 @@
+//! Which programs a command works on: the files that it is given, or those of a project.
+
+use crate::cli::{MessageFormat, Selection};
+use crate::files::{DiskAndStdin, is_dash};
+use crate::report::{self, CommandResult, Error};
+use schrodie_check::Program;
+use schrodie_driver::{Disk, Options, PROJECT_FILE, ProgramSpec, Project};
+use schrodie_runtime::printable;
+use schrodie_syntax::{Diagnostic, ErrorCode};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+pub struct Selected {
+    /// At least one, each with the command line's options over its own.
+    pub programs: Vec<ProgramSpec>,
+    /// `None` if the command was given files.
+    pub project: Option<Project>,
+}
+
+/// Shows the project's own diagnostics on the way.
+pub fn programs(
+    selection: &Selection,
+    libs: &[PathBuf],
+    options: &Options,
+    format: MessageFormat,
+) -> CommandResult<Selected> {
+    let mut selected = match project_file(&selection.files)? {
+        Some(path) => {
+            let mut project = Project::read(&path, &Disk)?;
+            options.warnings.apply(&mut project.diagnostics);
+            report::stop_on_errors(&project.diagnostics, &project.sources, format)?;
+            let programs = pick(&project, selection.program.as_deref())?;
+            Selected { programs, project: Some(project) }
+        }
+        None if selection.program.is_some() => {
+            return Err(Error::usage(
+                "`-p` picks a program of a project; give a folder, not files",
+            ));
+        }
+        None => Selected {
+            programs: vec![ProgramSpec::of_files(selection.files.clone())],
+            project: None,
+        },
+    };
+    for program in &mut selected.programs {
+        program.override_with(libs, options);
+    }
+    Ok(selected)
+}
+
+impl Selected {
+    /// For a command that takes one program: that program, checked and free of errors.
+    pub fn check_only_program(&self) -> CommandResult<(&ProgramSpec, Program)> {
+        let [spec] = &self.programs[..] else {
+            let names = names(&self.programs);
+            return Err(Error::usage(&format!(
+                "the project has several programs; pick one with `-p NAME`: {names}"
+            )));
+        };
+        self.require_runnable(spec)?;
+        let analysis = schrodie_driver::check(spec, &DiskAndStdin)?;
+        let sources = &analysis.program.sources;
+        report::stop_on_errors(&analysis.diagnostics, sources, MessageFormat::Human)?;
+        Ok((spec, analysis.program))
+    }
+
+    /// Fails unless the program has a file to start in, and all of its files are there.
+    pub fn require_runnable(&self, spec: &ProgramSpec) -> CommandResult {
+        if spec.files.is_empty() {
+            let name = printable(&spec.name_or_stem());
+            return Err(Diagnostic::error(ErrorCode::NoSource)
+                .note(format!("the program `{name}` has no file to start in"))
+                .advise(format!("list its `files` in {PROJECT_FILE}"))
+                .into());
+        }
+        self.require_files(spec.sources(), MessageFormat::Human)
+    }
+
+    /// Fails if the project names one of these files and it is not there, and shows where it does.
+    pub fn require_files<'a>(
+        &self,
+        paths: impl IntoIterator<Item = &'a PathBuf>,
+        format: MessageFormat,
+    ) -> CommandResult {
+        let Some(project) = &self.project else {
+            return Ok(());
+        };
+        report::stop_on_errors(&project.missing(paths, &Disk), &project.sources, format)
+    }
+}
+
+/// The `schrodie.json` that the arguments stand for, or `None` if they are source files.
+fn project_file(arguments: &[PathBuf]) -> CommandResult<Option<PathBuf>> {
+    match arguments {
+        [] => match locate(Path::new(".")) {
+            Some(path) => Ok(Some(path)),
+            None => Err(Error::usage(&format!(
+                "no FILE is given, and there is no {PROJECT_FILE} in this folder or above it"
+            ))),
+        },
+        [file] if file.ends_with(PROJECT_FILE) => Ok(Some(shortest_name(file))),
+        [folder] if folder.is_dir() && !is_dash(folder) => match locate(folder) {
+            Some(path) => Ok(Some(path)),
+            None => Err(no_project(folder).into()),
+        },
+        _ => Ok(None),
+    }
+}
+
+fn locate(folder: &Path) -> Option<PathBuf> {
+    let path = Project::locate(&fs::canonicalize(folder).ok()?, &Disk)?;
+    Some(shortest_name(&path))
+}
+
+/// Names a project's file from the current folder, where that is near, since messages show the
+/// name. The folder's links are resolved, so that a `..` in the project means what it seems to.
+fn shortest_name(file: &Path) -> PathBuf {
+    let folder = file.parent().and_then(|folder| fs::canonicalize(folder).ok());
+    let (Some(folder), Ok(current)) = (folder, env::current_dir()) else {
+        return file.into();
+    };
+    if let Ok(down) = folder.strip_prefix(&current) {
+        return down.join(PROJECT_FILE);
+    }
+    if let Ok(up) = current.strip_prefix(&folder) {
+        return up.components().map(|_| "..").collect::<PathBuf>().join(PROJECT_FILE);
+    }
+    folder.join(PROJECT_FILE)
+}
+
+fn no_project(folder: &Path) -> Diagnostic {
+    let name = folder.display();
+    let pattern = folder.join("*.schrodie");
+    Diagnostic::error(ErrorCode::NoSource)
+        .note(format!("{name} is a folder, and there is no {PROJECT_FILE} in it or above it"))
+        .advise(format!("write one, or name the files in it, as in `{}`", pattern.display()))
+}
+
+fn pick(project: &Project, wanted: Option<&str>) -> CommandResult<Vec<ProgramSpec>> {
+    let all = &project.programs;
+    if all.is_empty() {
+        return Err(Diagnostic::error(ErrorCode::NoSource)
+            .note(format!("{} lists no program", project.path.display()))
+            .advise(r#"the least is `{ "programs": [{ "files": ["main.i"] }] }`"#)
+            .into());
+    }
+    let Some(wanted) = wanted else {
+        return Ok(all.clone());
+    };
+    // A name that is written out counts before one that is taken from a file.
+    let mut picked = all.clone();
+    if all.iter().any(|program| program.name.as_deref() == Some(wanted)) {
+        picked.retain(|program| program.name.as_deref() == Some(wanted));
+    } else {
+        picked.retain(|program| program.name_or_stem() == wanted);
+    }
+    let wanted = printable(wanted);
+    match picked.len() {
+        0 => Err(Error::usage(&format!(
+            "the project has no program `{wanted}`, only {}",
+            names(all)
+        ))),
+        1 => Ok(picked),
+        _ => Err(Error::usage(&format!(
+            "several programs are called `{wanted}`, after their first file; give each a `name`"
+        ))),
+    }
+}
+
+fn names(programs: &[ProgramSpec]) -> String {
+    let names = programs.iter().map(|program| format!("`{}`", printable(&program.name_or_stem())));
+    names.collect::<Vec<_>>().join(", ")
+}
