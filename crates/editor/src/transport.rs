@@ -26,7 +26,8 @@ pub fn listen(mut input: impl BufRead + Send + 'static) -> Receiver<Incoming> {
 }
 
 fn read(input: &mut impl BufRead) -> io::Result<Option<Incoming>> {
-    let (mut length, mut has_header) = (None, false);
+    let mut length = None;
+    let mut has_header = false;
     loop {
         let mut line = Vec::new();
         if input.take(MAX_HEADER_BYTES).read_until(b'\n', &mut line)? == 0 {
@@ -47,9 +48,41 @@ fn read(input: &mut impl BufRead) -> io::Result<Option<Incoming>> {
     };
     let mut body = Vec::new();
     input.take(length).read_to_end(&mut body)?;
+    replace_lone_surrogates(&mut body);
     Ok(Some(
         serde_json::from_slice(&body).map_err(|error| format!("the message is not JSON: {error}")),
     ))
+}
+
+/// An editor's text is UTF-16, and may hold half of a surrogate pair, which no Rust string can.
+/// Each becomes U+FFFD, which is also one code unit, so that positions stay right.
+fn replace_lone_surrogates(json: &mut [u8]) {
+    const ESCAPE_BYTES: usize = r"\uFFFD".len();
+    let mut at = 0;
+    while at < json.len() {
+        let rest = &mut json[at..];
+        at += match (&*rest, escaped_unit(rest, 0), escaped_unit(rest, ESCAPE_BYTES)) {
+            (_, Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => 2 * ESCAPE_BYTES,
+            (_, Some(0xD800..=0xDFFF), _) => overwrite(rest, r"\uFFFD"),
+            // A client that does not escape it sends the three bytes that UTF-8 would have for it.
+            ([0xED, 0xA0..=0xBF, 0x80..=0xBF, ..], ..) => overwrite(rest, "\u{FFFD}"),
+            // What follows a backslash does not start an escape, even if it is another backslash.
+            ([b'\\', ..], ..) => 2,
+            _ => 1,
+        };
+    }
+}
+
+/// The code unit of a `\uXXXX` that starts at this offset.
+fn escaped_unit(json: &[u8], at: usize) -> Option<u16> {
+    let digits = json.get(at..)?.strip_prefix(br"\u")?.get(..4)?;
+    u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+}
+
+/// Returns the number of bytes written.
+fn overwrite(bytes: &mut [u8], with: &str) -> usize {
+    bytes[..with.len()].copy_from_slice(with.as_bytes());
+    with.len()
 }
 
 /// A client that has gone away is noticed when its input ends, so a failed write is not reported.

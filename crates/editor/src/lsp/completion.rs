@@ -3,9 +3,11 @@
 use super::Answer;
 use super::documents::Documents;
 use super::hover::contract;
-use lsp_types::{self as lsp, CompletionItem, CompletionItemKind};
+use super::positions::range_of;
+use super::view::View;
+use lsp_types::{self as lsp, CompletionItem, CompletionItemKind, TextEdit};
 use schrodie_check::Program;
-use schrodie_syntax::{Dialect, KEYWORDS, Label, Token, lex};
+use schrodie_syntax::{Dialect, KEYWORDS, Label, Span, Token, lex};
 use std::collections::BTreeSet;
 
 const MAX_LABELS: usize = 2000;
@@ -14,43 +16,58 @@ pub fn complete(
     documents: &Documents,
     params: lsp::CompletionParams,
 ) -> Answer<Option<lsp::CompletionResponse>> {
-    Ok(documents.view_at(&params.text_document_position).map(|(view, offset)| {
-        let analysis = &view.analysis;
-        let unit = view
-            .statement_at(offset)
-            .map_or(Program::MAIN_UNIT, |id| analysis.program.statements[id].unit);
-        let dialect = analysis.program.units[unit].dialect;
-        let before = &view.source().text()[..offset as usize];
-        let is_in_label =
-            before.trim_end_matches(|c: char| c.is_ascii_alphanumeric()).ends_with('(');
+    let Some((view, offset)) = View::at(documents, &params.text_document_position) else {
+        return Ok(None);
+    };
+    let analysis = &view.analysis;
+    let unit = match view.statement_at(offset) {
+        Some(id) => analysis.program.statements[id].unit,
+        None => Program::MAIN_UNIT,
+    };
+    let dialect = analysis.program.units[unit].dialect;
+    let before_cursor = &view.source().text()[..offset as usize];
+    let before_word = before_cursor.trim_end_matches(|c: char| c.is_ascii_alphanumeric());
+    let is_in_label = before_word.ends_with('(');
 
-        let labels: BTreeSet<Label> = analysis.labels.callable(unit, dialect).collect();
-        let label_item = |label: Label| {
-            let name = label.name().unwrap_or_else(|| label.0.to_string());
-            CompletionItem {
-                kind: Some(CompletionItemKind::FUNCTION),
-                detail: analysis
-                    .labels
-                    .callee(unit, dialect, label)
-                    .and_then(|entry| contract(analysis, entry)),
-                insert_text: (!is_in_label).then(|| format!("{label} NEXT")),
-                label: name,
-                ..Default::default()
-            }
-        };
-        let exists = |keyword: &&&str| {
-            dialect == Dialect::Schrodie
-                || !lex(keyword, Dialect::Schrodie).any(|l| Token::is_schrodie_only(l.token))
-        };
-        let keyword_item = |keyword: &&str| CompletionItem {
-            label: (*keyword).into(),
-            kind: Some(CompletionItemKind::KEYWORD),
+    let mut items = Vec::new();
+    if !is_in_label {
+        let word = Span::new(view.file, before_word.len()..before_cursor.len());
+        let word = range_of(view.source(), word);
+        for keyword in KEYWORDS.iter().filter(|keyword| exists_in(dialect, keyword)) {
+            items.push(keyword_item(keyword, before_word, word));
+        }
+    }
+    let labels: BTreeSet<Label> = analysis.labels.callable(unit, dialect).collect();
+    for label in labels.into_iter().take(MAX_LABELS) {
+        let entry = analysis.labels.callee(unit, dialect, label);
+        items.push(CompletionItem {
+            label: label.name().unwrap_or_else(|| label.0.to_string()),
+            kind: Some(CompletionItemKind::FUNCTION),
+            detail: entry.and_then(|entry| contract(analysis, entry)),
+            insert_text: (!is_in_label).then(|| format!("{label} NEXT")),
             ..Default::default()
-        };
-        let keywords = KEYWORDS.iter().filter(|_| !is_in_label).filter(exists).map(keyword_item);
-        keywords
-            .chain(labels.into_iter().take(MAX_LABELS).map(label_item))
-            .collect::<Vec<_>>()
-            .into()
-    }))
+        });
+    }
+    Ok(Some(items.into()))
+}
+
+fn exists_in(dialect: Dialect, keyword: &str) -> bool {
+    dialect == Dialect::Schrodie
+        || !lex(keyword, Dialect::Schrodie).any(|lexeme| Token::is_schrodie_only(lexeme.token))
+}
+
+/// An editor replaces only the word at the cursor, so after `READ ` what `READ OUT` adds is `OUT`.
+fn keyword_item(keyword: &str, before_word: &str, word: lsp::Range) -> CompletionItem {
+    let missing = match keyword.split_once(' ') {
+        Some((first, second)) if before_word.trim_end().ends_with(first) => second,
+        _ => keyword,
+    };
+    CompletionItem {
+        label: keyword.into(),
+        kind: Some(CompletionItemKind::KEYWORD),
+        filter_text: Some(missing.into()),
+        insert_text: Some(missing.into()),
+        text_edit: Some(TextEdit::new(word, missing.into()).into()),
+        ..Default::default()
+    }
 }

@@ -1,126 +1,127 @@
-//! Diagnostics, their fixes as code actions, and formatting.
+//! The diagnostics of source files and of `schrodie.json`.
 
-use super::Answer;
-use super::documents::{Documents, View, library_folder, offset_of, range_of};
-use lsp_types::{
-    self as lsp, CodeAction, CodeActionKind, CodeActionOrCommand, DiagnosticSeverity, TextEdit,
-};
-use schrodie_check::Program;
-use schrodie_syntax::{Diagnostic, Span, format};
+use super::documents::Documents;
+use super::positions::range_of;
+use super::view::{self, View};
+use super::{library, uris};
+use lsp_types::{self as lsp, DiagnosticSeverity};
+use schrodie_driver::{PROJECT_FILE, Project, find};
+use schrodie_syntax::{Diagnostic, FileId, SourceFile, Sources, Span};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 const MAX_PUBLISHED: usize = 500;
 
-pub fn of_open_files(documents: &Documents) -> Vec<lsp::PublishDiagnosticsParams> {
-    let library = library_folder();
-    let own_files = documents
-        .open
-        .iter()
-        .filter(|(path, _)| !library.as_ref().is_some_and(|library| path.starts_with(library)));
-    let report = |document: &super::documents::Document| {
-        let diagnostics = documents.view(&document.uri).map_or_else(Vec::new, |view| {
-            in_file(&view)
-                .take(MAX_PUBLISHED)
-                .map(|(span, diagnostic)| convert(documents, &view, span, diagnostic))
-                .collect()
-        });
-        lsp::PublishDiagnosticsParams::new(
-            document.uri.clone(),
-            diagnostics,
-            Some(document.version),
-        )
+/// What is wrong with one file, and the sources that it points into.
+pub struct Problems {
+    diagnostics: Vec<Diagnostic>,
+    sources: Sources,
+    paths: Vec<PathBuf>,
+    file: FileId,
+}
+
+/// The files to publish diagnostics for: those that are open, and the projects that govern them.
+pub fn files_of_interest(documents: &Documents) -> BTreeSet<PathBuf> {
+    let mut paths = BTreeSet::new();
+    for path in documents.open.keys().filter(|path| !library::is_copy(path)) {
+        paths.insert(path.clone());
+        if let Some(project) = find::governing_project(path, documents) {
+            paths.insert(project.path);
+        }
+    }
+    paths
+}
+
+pub fn of_file(documents: &Documents, path: &Path) -> Vec<lsp::Diagnostic> {
+    let Some(problems) = Problems::find(documents, path) else {
+        return Vec::new();
     };
-    own_files.map(|(_, document)| report(document)).collect()
+    let published = problems.placed().take(MAX_PUBLISHED);
+    published.map(|(span, diagnostic)| problems.convert(documents, span, diagnostic)).collect()
 }
 
-/// A diagnostic about the whole program is shown at the top of each of its files.
-fn in_file(view: &View) -> impl Iterator<Item = (Span, &Diagnostic)> {
-    let top = Span::new(view.file, 0..0);
-    let placed = view
-        .analysis
-        .diagnostics
-        .iter()
-        .map(move |diagnostic| (diagnostic.span().unwrap_or(top), diagnostic));
-    placed.filter(|(span, _)| span.file == view.file)
-}
-
-fn convert(
-    documents: &Documents,
-    view: &View,
-    span: Span,
-    diagnostic: &Diagnostic,
-) -> lsp::Diagnostic {
-    let mut lines = vec![diagnostic.message.clone()];
-    lines.extend(diagnostic.marks.first().map(|mark| mark.message.clone()));
-    lines.extend(diagnostic.notes.iter().cloned());
-    lines.extend(diagnostic.fix.iter().map(|fix| format!("help: {}", fix.advice)));
-    let related = diagnostic.marks.iter().skip(1).filter_map(|mark| {
-        Some(lsp::DiagnosticRelatedInformation {
-            location: documents.location(view, mark.span)?,
-            message: mark.message.clone(),
+impl Problems {
+    /// `None` for a file that cannot be read, or is not the user's to mend.
+    pub fn find(documents: &Documents, path: &Path) -> Option<Self> {
+        let is_old = documents.open.get(path).is_some_and(|open| uris::is_old_version(&open.uri));
+        if is_old || library::is_copy(path) {
+            return None;
+        }
+        if path.ends_with(PROJECT_FILE) {
+            return Some(Self::of_project(Project::read(path, documents).ok()?, documents));
+        }
+        Some(match View::all(documents, path).next()? {
+            Ok(View { analysis, file, paths }) => Self {
+                diagnostics: analysis.diagnostics,
+                sources: analysis.program.sources,
+                paths,
+                file,
+            },
+            Err(unreadable) => {
+                let mut sources = Sources::default();
+                let file = sources.add(SourceFile::new("", String::new()));
+                Self { diagnostics: vec![*unreadable], sources, paths: vec![path.into()], file }
+            }
         })
-    });
-    lsp::Diagnostic {
-        range: range_of(view.source(), span),
-        severity: Some(if diagnostic.is_error() {
+    }
+
+    fn of_project(project: Project, documents: &Documents) -> Self {
+        let named =
+            project.programs.iter().flat_map(|spec| spec.sources().chain(spec.test_files()));
+        let missing = project.missing(named, documents);
+        Self {
+            diagnostics: [project.diagnostics, missing].concat(),
+            sources: project.sources,
+            paths: vec![project.path],
+            file: FileId::default(),
+        }
+    }
+
+    pub fn source(&self) -> &SourceFile {
+        &self.sources[self.file]
+    }
+
+    /// The diagnostics in the file. One about the whole program is at the top of each of its files.
+    pub fn placed(&self) -> impl Iterator<Item = (Span, &Diagnostic)> {
+        let top = Span::new(self.file, 0..0);
+        let all = self.diagnostics.iter().map(move |found| (found.span().unwrap_or(top), found));
+        all.filter(|(span, _)| span.file == self.file)
+    }
+
+    pub fn location(&self, documents: &Documents, span: Span) -> Option<lsp::Location> {
+        view::location(documents, &self.sources, &self.paths, span)
+    }
+
+    pub fn convert(
+        &self,
+        documents: &Documents,
+        span: Span,
+        diagnostic: &Diagnostic,
+    ) -> lsp::Diagnostic {
+        let mut lines = vec![diagnostic.message.clone()];
+        lines.extend(diagnostic.marks.first().map(|mark| mark.message.clone()));
+        lines.extend(diagnostic.notes.iter().cloned());
+        lines.extend(diagnostic.fix.iter().map(|fix| format!("help: {}", fix.advice)));
+        let mut related = Vec::new();
+        for mark in diagnostic.marks.iter().skip(1) {
+            if let Some(location) = self.location(documents, mark.span) {
+                let message = mark.message.clone();
+                related.push(lsp::DiagnosticRelatedInformation { location, message });
+            }
+        }
+        let severity = if diagnostic.is_error() {
             DiagnosticSeverity::ERROR
         } else {
             DiagnosticSeverity::WARNING
-        }),
-        code: Some(lsp::NumberOrString::String(diagnostic.code.name().into())),
-        source: Some("schrodie".into()),
-        message: lines.join("\n"),
-        related_information: Some(related.collect()),
-        ..Default::default()
-    }
-}
-
-pub fn fixes(
-    documents: &Documents,
-    params: lsp::CodeActionParams,
-) -> Answer<Option<lsp::CodeActionResponse>> {
-    Ok(documents.view(&params.text_document.uri).map(|view| {
-        let [start, end] = [params.range.start, params.range.end]
-            .map(|position| offset_of(view.source(), position));
-        let selected = in_file(&view).filter(|(span, _)| span.start <= end && start <= span.end);
-        let action = |(span, diagnostic): (Span, &Diagnostic)| {
-            let fix = diagnostic.fix.as_ref().filter(|fix| !fix.edits.is_empty())?;
-            let edits = fix.edits.iter().filter_map(|edit| {
-                Some((documents.location(&view, edit.span)?, edit.replacement.clone()))
-            });
-            Some(CodeActionOrCommand::CodeAction(CodeAction {
-                title: fix.advice.clone(),
-                kind: Some(CodeActionKind::QUICKFIX),
-                diagnostics: Some(vec![convert(documents, &view, span, diagnostic)]),
-                edit: Some(workspace_edit(edits)),
-                is_preferred: Some(true),
-                ..Default::default()
-            }))
         };
-        selected.take(MAX_PUBLISHED).filter_map(action).collect()
-    }))
-}
-
-#[expect(clippy::mutable_key_type, reason = "the protocol's own type keys its edits by URI")]
-pub fn workspace_edit(edits: impl Iterator<Item = (lsp::Location, String)>) -> lsp::WorkspaceEdit {
-    let mut changes = std::collections::HashMap::<_, Vec<_>>::new();
-    for (location, new_text) in edits {
-        changes.entry(location.uri).or_default().push(TextEdit::new(location.range, new_text));
+        lsp::Diagnostic {
+            range: range_of(self.source(), span),
+            severity: Some(severity),
+            code: Some(lsp::NumberOrString::String(diagnostic.code.name().into())),
+            source: Some("schrodie".into()),
+            message: lines.join("\n"),
+            related_information: Some(related),
+            ..Default::default()
+        }
     }
-    lsp::WorkspaceEdit::new(changes)
-}
-
-pub fn format(
-    documents: &Documents,
-    params: lsp::DocumentFormattingParams,
-) -> Answer<Option<Vec<TextEdit>>> {
-    Ok(documents.view(&params.text_document.uri).map(|view| {
-        let (file, units) = (view.source(), &view.analysis.program.units);
-        let unit = units
-            .values()
-            .find(|unit| unit.files.contains(&view.file))
-            .unwrap_or(&units[Program::MAIN_UNIT]);
-        let formatted = format::format(file.text(), unit.dialect);
-        let whole = range_of(file, Span::new(view.file, 0..file.text().len()));
-        (formatted != file.text()).then(|| TextEdit::new(whole, formatted)).into_iter().collect()
-    }))
 }

@@ -1,53 +1,88 @@
 //! What a label or an expression is.
 
 use super::Answer;
-use super::documents::{Documents, View, range_of};
+use super::documents::Documents;
 use super::meaning::meaning;
 use super::navigation::{Mention, mention_at};
-use lsp_types as lsp;
+use super::positions::range_of;
+use super::view::View;
+use lsp_types::{self as lsp, MarkupKind};
 use schrodie_check::{Analysis, StatementId};
 use schrodie_syntax::Span;
 use schrodie_syntax::ast::Expr;
+use std::fmt::Display;
 use std::iter;
 
 const MAX_CONTRACT_LINES: usize = 8;
 
-pub fn hover(documents: &Documents, params: lsp::HoverParams) -> Answer<Option<lsp::Hover>> {
-    Ok(documents.view_at(&params.text_document_position_params).and_then(|(view, offset)| {
-        let (span, paragraphs) = match mention_at(&view, offset) {
-            Some(mention) => (mention.number.span, about_label(&view.analysis, mention)?),
-            None => about_expression(&view, offset)?,
-        };
-        let text =
-            lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: paragraphs.join("\n\n") };
-        Some(lsp::Hover {
-            contents: lsp::HoverContents::Markup(text),
-            range: Some(range_of(view.source(), span)),
-        })
+pub fn hover(
+    documents: &Documents,
+    markup: MarkupKind,
+    params: lsp::HoverParams,
+) -> Answer<Option<lsp::Hover>> {
+    let Some((view, offset)) = View::at(documents, &params.text_document_position_params) else {
+        return Ok(None);
+    };
+    let mut page = Page { markup, paragraphs: Vec::new() };
+    let subject = match mention_at(&view, offset) {
+        Some(mention) => describe_label(&view.analysis, mention, &mut page),
+        None => describe_expression(&view, offset, &mut page),
+    };
+    let text = lsp::MarkupContent { kind: page.markup, value: page.paragraphs.join("\n\n") };
+    Ok(subject.map(|span| lsp::Hover {
+        contents: lsp::HoverContents::Markup(text),
+        range: Some(range_of(view.source(), span)),
     }))
 }
 
-fn about_label(
-    analysis: &Analysis,
-    Mention { number, target, .. }: Mention,
-) -> Option<Vec<String>> {
-    let (label, program) = (number.as_label()?, &analysis.program);
-    let mut paragraphs = vec![match label.name() {
-        Some(_) => format!("`{label}` is `({})`", label.0),
-        None => format!("`{label}`"),
-    }];
-    if let Some(target) = target {
-        paragraphs.extend(contract(analysis, target).map(|text| format!("```text\n{text}\n```")));
-        paragraphs.extend(program.statements[target].static_taker.map(|taker| {
-            let at = program.locate(taker);
-            format!(
-                "When it finishes, `{}` at {} takes control.",
-                at.text,
-                crate::file_and_line(&at)
-            )
-        }));
+/// The text of a hover, in the format that the client shows.
+struct Page {
+    markup: MarkupKind,
+    paragraphs: Vec<String>,
+}
+
+impl Page {
+    /// Source text for use within a sentence.
+    fn code(&self, text: impl Display) -> String {
+        match self.markup {
+            MarkupKind::Markdown => format!("`{text}`"),
+            MarkupKind::PlainText => text.to_string(),
+        }
     }
-    Some(paragraphs)
+
+    fn add_sentence(&mut self, text: String) {
+        self.paragraphs.push(text);
+    }
+
+    fn add_block(&mut self, text: String) {
+        self.paragraphs.push(match self.markup {
+            MarkupKind::Markdown => format!("```text\n{text}\n```"),
+            MarkupKind::PlainText => text,
+        });
+    }
+}
+
+/// Returns the span of what it has described.
+fn describe_label(analysis: &Analysis, mention: Mention, page: &mut Page) -> Option<Span> {
+    let program = &analysis.program;
+    let label = mention.number.as_label()?;
+    let mut heading = page.code(label);
+    if label.name().is_some() {
+        heading += &format!(" is {}", page.code(format!("({})", label.0)));
+    }
+    page.add_sentence(heading);
+    if let Some(target) = mention.target {
+        if let Some(text) = contract(analysis, target) {
+            page.add_block(text);
+        }
+        if let Some(taker) = program.statements[target].static_taker {
+            let at = program.locate(taker);
+            let statement = page.code(&at.text);
+            let place = crate::file_and_line(&at);
+            page.add_sentence(format!("When it finishes, {statement} at {place} takes control."));
+        }
+    }
+    Some(mention.number.span)
 }
 
 /// The comments that start at a labelled statement, or else those just above it.
@@ -73,7 +108,7 @@ pub fn contract(analysis: &Analysis, entry: StatementId) -> Option<String> {
 }
 
 /// The meaning of the whole expression at the cursor, and of its smallest compound part there.
-fn about_expression(view: &View, offset: u32) -> Option<(Span, Vec<String>)> {
+fn describe_expression(view: &View, offset: u32, page: &mut Page) -> Option<Span> {
     let id = view.statement_at(offset)?;
     let is_here = |expr: &&Expr| expr.span.touches(view.file, offset);
     let whole = view.analysis.trees[id].body.expressions().into_iter().find(is_here)?;
@@ -81,10 +116,12 @@ fn about_expression(view: &View, offset: u32) -> Option<(Span, Vec<String>)> {
     let part =
         nested.filter(|expr| expr.operands().next().is_some() && expr.span != whole.span).last();
     let explain = |expr| meaning(&view.analysis.program, id, expr);
-    let mut paragraphs = vec![format!("```text\n{}\n```", explain(whole)?)];
-    paragraphs.extend(part.and_then(|part| {
+    page.add_block(explain(whole)?);
+    if let Some(part) = part
+        && let Some(part_meaning) = explain(part)
+    {
         let source = schrodie_runtime::printable(view.analysis.program.sources.text(part.span));
-        Some(format!("Its part `{source}` is `{}`", explain(part)?))
-    }));
-    Some((whole.span, paragraphs))
+        page.add_sentence(format!("Its part {} is {}", page.code(source), page.code(part_meaning)));
+    }
+    Some(whole.span)
 }

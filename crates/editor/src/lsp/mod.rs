@@ -1,21 +1,31 @@
-//! The language server: its message loop, and what it can do.
+//! The language server's message loop.
 
+mod capabilities;
 mod completion;
 mod diagnostics;
 mod documents;
+mod edits;
 mod hover;
+mod library;
 mod meaning;
 mod navigation;
-mod programs;
+mod positions;
+mod uris;
+mod view;
 
 use crate::transport::{self, Incoming};
+use capabilities::{APPLY_FIX, Client};
 use documents::Documents;
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self as notice, Notification as _};
 use lsp_types::request::{self, Request as _};
+use lsp_types::{DidCloseTextDocumentParams, PublishDiagnosticsParams, Uri};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::io::{BufRead, Write};
+use std::path::PathBuf;
+use uris::Spellings;
 
 /// A request that cannot be done, with the reason for the user.
 type Answer<T> = Result<T, String>;
@@ -27,6 +37,10 @@ pub fn serve_language(input: impl BufRead + Send + 'static, mut output: impl Wri
         documents: Documents::default(),
         phase: Phase::New,
         is_stale: false,
+        client: Client::default(),
+        spellings: Spellings::default(),
+        published: BTreeMap::new(),
+        requests_sent: 0,
     };
     let messages = transport::listen(input);
     while let Ok(first) = messages.recv() {
@@ -55,13 +69,25 @@ struct Server<'a> {
     phase: Phase,
     /// Whether anything has changed since diagnostics were last published.
     is_stale: bool,
+    client: Client,
+    spellings: Spellings,
+    /// The files that the client was last sent diagnostics for.
+    published: BTreeMap<PathBuf, Uri>,
+    requests_sent: i32,
 }
 
 impl Server<'_> {
     fn send(&mut self, message: impl Into<Message>) {
         let mut message = json!(message.into());
         message["jsonrpc"] = "2.0".into();
+        self.spellings.restore(&mut message);
         transport::send(self.output, &message);
+    }
+
+    /// Sends a request whose answer makes no difference to us.
+    fn ask_client(&mut self, method: &str, params: Value) {
+        self.requests_sent += 1;
+        self.send(Request::new(self.requests_sent.into(), method.into(), params));
     }
 
     fn reject(&mut self, id: &Value, code: ErrorCode, message: &str) {
@@ -70,10 +96,11 @@ impl Server<'_> {
     }
 
     fn receive(&mut self, incoming: Incoming) {
-        let value = match incoming {
+        let mut value = match incoming {
             Ok(value) => value,
             Err(problem) => return self.reject(&Value::Null, ErrorCode::ParseError, &problem),
         };
+        self.spellings.escape(&mut value);
         let id = value["id"].clone();
         match serde_json::from_value(value) {
             Ok(Message::Request(request)) => {
@@ -94,7 +121,8 @@ impl Server<'_> {
         match (&self.phase, request.method.as_str()) {
             (Phase::New, request::Initialize::METHOD) => {
                 self.phase = Phase::Running;
-                Response::new_ok(request.id, capabilities())
+                self.client = Client(request.params["capabilities"].clone());
+                Response::new_ok(request.id, self.client.offer())
             }
             (Phase::New, _) => {
                 refuse(ErrorCode::ServerNotInitialized, "`initialize` must come first")
@@ -118,18 +146,21 @@ impl Server<'_> {
             (_, request::Rename::METHOD) => {
                 self.handle::<request::Rename>(request, navigation::rename)
             }
-            (_, request::HoverRequest::METHOD) => {
-                self.handle::<request::HoverRequest>(request, hover::hover)
-            }
+            (_, request::HoverRequest::METHOD) => self
+                .handle::<request::HoverRequest>(request, |documents, params| {
+                    hover::hover(documents, self.client.hover_format(), params)
+                }),
             (_, request::Completion::METHOD) => {
                 self.handle::<request::Completion>(request, completion::complete)
             }
-            (_, request::CodeActionRequest::METHOD) => {
-                self.handle::<request::CodeActionRequest>(request, diagnostics::fixes)
-            }
+            (_, request::CodeActionRequest::METHOD) => self
+                .handle::<request::CodeActionRequest>(request, |documents, params| {
+                    edits::fixes(documents, &self.client, params)
+                }),
             (_, request::Formatting::METHOD) => {
-                self.handle::<request::Formatting>(request, diagnostics::format)
+                self.handle::<request::Formatting>(request, edits::format)
             }
+            (_, request::ExecuteCommand::METHOD) => self.apply_fix(request),
             _ => refuse(ErrorCode::MethodNotFound, "this server does not know the method"),
         }
     }
@@ -137,7 +168,7 @@ impl Server<'_> {
     fn handle<R: request::Request>(
         &self,
         request: Request,
-        handler: fn(&Documents, R::Params) -> Answer<R::Result>,
+        handler: impl FnOnce(&Documents, R::Params) -> Answer<R::Result>,
     ) -> Response {
         match serde_json::from_value(request.params).map(|params| handler(&self.documents, params))
         {
@@ -151,12 +182,25 @@ impl Server<'_> {
         }
     }
 
+    fn apply_fix(&mut self, request: Request) -> Response {
+        let edit = &request.params["arguments"][0];
+        if request.params["command"] != APPLY_FIX || !edit.is_object() {
+            let message = format!("the only command is `{APPLY_FIX}`, which takes an edit");
+            return Response::new_err(request.id, ErrorCode::InvalidParams as i32, message);
+        }
+        self.ask_client(request::ApplyWorkspaceEdit::METHOD, json!({ "edit": edit }));
+        Response::new_ok(request.id, ())
+    }
+
     /// A notification cannot be answered, so a malformed one is dropped.
     fn notice(&mut self, Notification { method, params }: Notification) {
         if self.phase != Phase::Running {
             return;
         }
         match method.as_str() {
+            notice::Initialized::METHOD if let Some(params) = self.client.file_watching() => {
+                self.ask_client(request::RegisterCapability::METHOD, params);
+            }
             notice::DidOpenTextDocument::METHOD
                 if let Ok(params) = Deserialize::deserialize(&params) =>
             {
@@ -168,14 +212,9 @@ impl Server<'_> {
                 self.documents.change(params)
             }
             notice::DidCloseTextDocument::METHOD
-                if let Ok(params) = Deserialize::deserialize(&params) =>
+                if let Ok(params) = DidCloseTextDocumentParams::deserialize(&params) =>
             {
-                let cleared = lsp_types::PublishDiagnosticsParams::new(
-                    self.documents.close(params),
-                    Vec::new(),
-                    None,
-                );
-                self.send(Notification::new(notice::PublishDiagnostics::METHOD.into(), cleared));
+                self.documents.close(&params.text_document.uri);
             }
             notice::DidSaveTextDocument::METHOD | notice::DidChangeWatchedFiles::METHOD => {}
             _ => return,
@@ -185,26 +224,28 @@ impl Server<'_> {
 
     /// A change to one file can mend or break another, so all open files are checked.
     fn publish(&mut self) {
-        if std::mem::take(&mut self.is_stale) {
-            for report in diagnostics::of_open_files(&self.documents) {
-                self.send(Notification::new(notice::PublishDiagnostics::METHOD.into(), report));
-            }
+        if !self.is_stale {
+            return;
+        }
+        self.is_stale = false;
+        let mut left_over = std::mem::take(&mut self.published);
+        for path in diagnostics::files_of_interest(&self.documents) {
+            let Some(uri) = self.documents.uri_of(&path) else {
+                continue;
+            };
+            let found = diagnostics::of_file(&self.documents, &path);
+            let version = self.documents.open.get(&path).map(|document| document.version);
+            self.send_diagnostics(PublishDiagnosticsParams::new(uri.clone(), found, version));
+            left_over.remove(&path);
+            self.published.insert(path, uri);
+        }
+        // A client keeps a file's diagnostics until it is told otherwise.
+        for uri in left_over.into_values() {
+            self.send_diagnostics(PublishDiagnosticsParams::new(uri, Vec::new(), None));
         }
     }
-}
 
-fn capabilities() -> Value {
-    json!({
-        "serverInfo": { "name": "schrodie", "version": env!("CARGO_PKG_VERSION") },
-        "capabilities": {
-            "textDocumentSync": { "openClose": true, "change": lsp_types::TextDocumentSyncKind::INCREMENTAL, "save": true },
-            "definitionProvider": true,
-            "referencesProvider": true,
-            "renameProvider": { "prepareProvider": true },
-            "hoverProvider": true,
-            "completionProvider": { "triggerCharacters": ["("] },
-            "codeActionProvider": { "codeActionKinds": ["quickfix"] },
-            "documentFormattingProvider": true,
-        },
-    })
+    fn send_diagnostics(&mut self, params: PublishDiagnosticsParams) {
+        self.send(Notification::new(notice::PublishDiagnostics::METHOD.into(), params));
+    }
 }

@@ -1,8 +1,12 @@
 //! Definitions, references and renaming, for labels.
 
 use super::Answer;
-use super::diagnostics::workspace_edit;
-use super::documents::{Documents, View, path_of, range_of};
+use super::documents::Documents;
+use super::edits::workspace_edit;
+use super::library;
+use super::positions::range_of;
+use super::uris::{is_old_version, path_of};
+use super::view::View;
 use lsp_types as lsp;
 use schrodie_check::{Analysis, Rules, StatementId};
 use schrodie_syntax::ast::{Body, Number};
@@ -17,7 +21,8 @@ pub struct Mention {
 }
 
 fn mentions_in(analysis: &Analysis, id: StatementId) -> impl Iterator<Item = Mention> {
-    let (tree, unit) = (&analysis.trees[id], analysis.program.statements[id].unit);
+    let tree = &analysis.trees[id];
+    let unit = analysis.program.statements[id].unit;
     let resolve = move |label| match tree.body {
         Body::Next(_) | Body::ThornNext(_) => {
             analysis.labels.callee(unit, analysis.program.units[unit].dialect, label)
@@ -47,7 +52,7 @@ fn target_at(
     documents: &Documents,
     place: &lsp::TextDocumentPositionParams,
 ) -> Option<(View, Mention, StatementId)> {
-    let (view, offset) = documents.view_at(place)?;
+    let (view, offset) = View::at(documents, place)?;
     let mention = mention_at(&view, offset)?;
     Some((view, mention, mention.target?))
 }
@@ -56,10 +61,12 @@ pub fn definition(
     documents: &Documents,
     params: lsp::GotoDefinitionParams,
 ) -> Answer<Option<lsp::GotoDefinitionResponse>> {
-    let found = target_at(documents, &params.text_document_position_params);
-    Ok(found
-        .and_then(|(view, _, target)| documents.location(&view, defining_span(&view, target)?))
-        .map(Into::into))
+    let Some((view, _, target)) = target_at(documents, &params.text_document_position_params)
+    else {
+        return Ok(None);
+    };
+    let location = defining_span(&view, target).and_then(|span| view.location(documents, span));
+    Ok(location.map(Into::into))
 }
 
 /// The programs that can mention a statement, each with its own id for it. A file of subroutines
@@ -73,8 +80,8 @@ fn sharing_programs(
     let Some(path) = view.path(span.file) else {
         return vec![(view, target)];
     };
-    documents
-        .views(path)
+    View::all(documents, path)
+        .flatten()
         .filter_map(|other| other.statement_at(span.start).map(|id| (other, id)))
         .collect()
 }
@@ -92,7 +99,7 @@ fn mentions_of(
             mention.target == Some(*target) && (with_definition || !mention.is_definition)
         });
         locations
-            .extend(wanted.filter_map(|mention| documents.location(view, mention.number.span)));
+            .extend(wanted.filter_map(|mention| view.location(documents, mention.number.span)));
     }
     locations.sort_by_key(|location| (path_of(&location.uri), location.range.start));
     locations.dedup();
@@ -116,11 +123,17 @@ fn renamable(
     documents: &Documents,
     place: &lsp::TextDocumentPositionParams,
 ) -> Answer<(View, Mention, StatementId)> {
-    let found = target_at(documents, place).ok_or("only a label that is defined can be renamed")?;
-    if found.0.analysis.program.is_bundled(found.2) {
+    if is_old_version(&place.text_document.uri) {
+        return Err("an old version of a file cannot be changed".into());
+    }
+    let (view, mention, target) =
+        target_at(documents, place).ok_or("only a label that is defined can be renamed")?;
+    // The library's copies in the cache look like any other files, once an editor has them open.
+    let is_library = |file| view.path(file).is_none_or(library::is_copy);
+    if is_library(view.file) || is_library(view.analysis.trees[target].span.file) {
         return Err("a routine of the bundled library cannot be renamed".into());
     }
-    Ok(found)
+    Ok((view, mention, target))
 }
 
 pub fn prepare_rename(
@@ -146,8 +159,8 @@ pub fn rename(
     for (view, target) in &programs {
         let Analysis { program, labels, .. } = &view.analysis;
         for id in program.user_statements() {
-            let (unit, rules) =
-                (program.statements[id].unit, Rules::of(program.unit_of(id).dialect));
+            let unit = program.statements[id].unit;
+            let rules = Rules::of(program.unit_of(id).dialect);
             if !mentions_in(&view.analysis, id).any(|mention| mention.target == Some(*target)) {
                 continue;
             }
