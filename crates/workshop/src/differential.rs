@@ -2,7 +2,8 @@
 
 use crate::generate::{Case, generate};
 use crate::run::{COMPILED_WAYS, Runnable};
-use schrodie_check::{Options, Program};
+use schrodie_check::Program;
+use schrodie_driver::Options;
 use schrodie_interp::{Interpreter, Step};
 use schrodie_runtime::{Buffers, ErrorCode, Failure, Io, Stop};
 use schrodie_syntax::SourceFile;
@@ -67,11 +68,11 @@ pub fn compare(first_seed: u64, count: usize) -> Result<Tally, String> {
 fn compare_case(case: &Case, tally: &mut Tally) -> Result<(), String> {
     let options = Options {
         dialect: Some(case.dialect),
-        politeness: false,
-        next_limit: case.next_limit,
-        numerals: None,
+        politeness: Some(false),
+        next_limit: Some(case.next_limit),
+        ..Options::default()
     };
-    let analysis = schrodie_check::check(
+    let analysis = schrodie_driver::check_sources(
         vec![SourceFile::new("random", case.source.clone())],
         Vec::new(),
         &options,

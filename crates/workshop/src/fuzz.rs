@@ -1,22 +1,26 @@
 //! The fuzz target: any bytes go as far toward an object file as they can, without a panic.
 
-use schrodie_check::Options;
-use schrodie_opt::Level;
+use crate::run::Way;
+use schrodie_driver::Options;
 use schrodie_syntax::{Dialect, Encoding, SourceFile, format};
 
 pub fn bytes_to_object(bytes: &[u8]) {
     // The length picks the options, so that every input is also a source file as it stands.
     let dialect = [None, Some(Dialect::Schrodie)][bytes.len() % 2];
-    let level = [Level::Full, Level::NoIntrinsics, Level::None][bytes.len() % 3];
+    let way = [Way::Optimized, Way::WithoutIntrinsics, Way::Unoptimized][bytes.len() % 3];
     let (text, _) = Encoding::decode(bytes);
 
     let formatted = format::format(&text, dialect.unwrap_or(Dialect::Classic));
     assert_eq!(format::format(&formatted, dialect.unwrap_or(Dialect::Classic)), formatted);
 
-    let options =
-        Options { dialect, politeness: bytes.len().is_multiple_of(7), ..Options::default() };
+    let options = Options {
+        dialect,
+        politeness: Some(bytes.len().is_multiple_of(7)),
+        debug_info: Some(true),
+        ..way.options()
+    };
     let analysis =
-        schrodie_check::check(vec![SourceFile::new("fuzz.i", text)], Vec::new(), &options);
+        schrodie_driver::check_sources(vec![SourceFile::new("fuzz.i", text)], Vec::new(), &options);
     let program = &analysis.program;
     for diagnostic in &analysis.diagnostics {
         let edits = diagnostic.fix.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span);
@@ -28,14 +32,6 @@ pub fn bytes_to_object(bytes: &[u8]) {
         }
     }
     if !analysis.has_errors() {
-        let ir = schrodie_opt::optimize(schrodie_lower::lower(program), level);
-        let options =
-            schrodie_codegen::Options { optimize: level != Level::None, debug_info: true };
-        schrodie_codegen::object(
-            ir,
-            &schrodie_codegen::Platform::host(false).expect("Cranelift knows this machine"),
-            options,
-        )
-        .expect("a checked program compiles");
+        schrodie_driver::object(program, &options).expect("a checked program compiles");
     }
 }
