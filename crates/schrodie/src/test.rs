@@ -6,7 +6,7 @@ use crate::run::with_project_seed;
 use crate::select::{self, Selected};
 use crate::{diff, stdio};
 use schrodie_driver::{Disk, Outcome, PROJECT_FILE, ProgramSpec, Reader, Runnable, Test};
-use schrodie_native::process;
+use schrodie_native::os;
 use schrodie_runtime::{Buffers, Failure, Io, Settings, Stop, printable};
 use schrodie_syntax::{Code, Diagnostic};
 
@@ -28,8 +28,12 @@ pub fn run(command: &cli::Test) -> CommandResult {
         let message = format!("tests are listed in {PROJECT_FILE}; give its folder, not files");
         return Err(Error::usage(&message));
     }
-    let settings =
-        process::settings_from_environment().map_err(|problem| Error::usage(&problem))?;
+    let settings = Settings::from_variables(os::environment, os::fresh_seed())
+        .map_err(|problem| Error::usage(&problem))?;
+
+    for spec in &selected.programs {
+        selected.require_files(spec.sources().chain(spec.test_files()), MessageFormat::Human)?;
+    }
 
     let mut tally = Tally::default();
     for spec in selected.programs.iter().filter(|spec| !spec.tests.is_empty()) {
@@ -50,8 +54,6 @@ fn test_program(
     tally: &mut Tally,
 ) -> CommandResult {
     selected.require_runnable(spec)?;
-    selected.require_files(spec.test_files(), MessageFormat::Human)?;
-
     let analysis = schrodie_driver::check(spec, &Disk)?;
     let diagnostics = &analysis.diagnostics;
     let is_refused_as_expected = |test| expects_compile_error(test, diagnostics);

@@ -4,14 +4,14 @@ use crate::protocol::Connection;
 use crate::support::{Scratch, read, sources_in};
 use serde_json::{Value, json};
 
-struct Editor {
-    scratch: Scratch,
-    connection: Connection,
+pub struct Editor {
+    pub scratch: Scratch,
+    pub connection: Connection,
     requests: u32,
 }
 
 impl Editor {
-    fn with(files: &[(&str, &str)]) -> Self {
+    pub fn with(files: &[(&str, &str)]) -> Self {
         let scratch = Scratch::with(files);
         let mut editor =
             Self { connection: Connection::start(&scratch, "lsp"), scratch, requests: 0 };
@@ -23,15 +23,25 @@ impl Editor {
         editor
     }
 
-    fn request(&mut self, method: &str, params: Value) -> Value {
+    /// Also gives the server's capabilities.
+    pub fn with_capabilities(files: &[(&str, &str)], capabilities: Value) -> (Self, Value) {
+        let scratch = Scratch::with(files);
+        let mut editor =
+            Self { connection: Connection::start(&scratch, "lsp"), scratch, requests: 0 };
+        let mut response = editor.request("initialize", json!({ "capabilities": capabilities }));
+        (editor, response["result"]["capabilities"].take())
+    }
+
+    pub fn request(&mut self, method: &str, params: Value) -> Value {
         self.requests += 1;
         self.connection.send(
             json!({ "jsonrpc": "2.0", "id": self.requests, "method": method, "params": params }),
         );
-        self.connection.take(|message| message["id"] == self.requests)
+        self.connection
+            .take(|message| message["id"] == self.requests && message["method"].is_null())
     }
 
-    fn uri(&self, name: &str) -> String {
+    pub fn uri(&self, name: &str) -> String {
         format!("file://{}", self.scratch.path(name).display())
             .replace(' ', "%20")
             .replace('é', "%C3%A9")
@@ -50,7 +60,7 @@ impl Editor {
         report["params"]["diagnostics"].as_array().unwrap().clone()
     }
 
-    fn open(&mut self, name: &str) -> Vec<Value> {
+    pub fn open(&mut self, name: &str) -> Vec<Value> {
         let document = json!({ "languageId": "schrodie", "text": self.scratch.read(name) });
         self.notify("textDocument/didOpen", name, json!({ "textDocument": document }))
     }
@@ -59,7 +69,7 @@ impl Editor {
         self.notify("textDocument/didChange", name, json!({ "contentChanges": [change] }))
     }
 
-    fn ask(
+    pub fn ask(
         &mut self,
         method: &str,
         name: &str,
@@ -80,7 +90,7 @@ impl Editor {
     }
 }
 
-fn range(line: u32, start: u32, end: u32) -> Value {
+pub fn range(line: u32, start: u32, end: u32) -> Value {
     json!({ "start": { "line": line, "character": start }, "end": { "line": line, "character": end } })
 }
 
