@@ -71,7 +71,7 @@ test("a missing executable is reported, and correcting the setting needs no relo
   await page.locator(".debug-toolbar").waitFor({ state: "hidden" });
 });
 
-test("the language server hears of a new schrodie.json", async () => {
+test("the language server hears of changes to schrodie.json", async () => {
   const error = code.editor("broken.i").locator(".squiggly-error");
   await code.open("broken.i");
   await error.waitFor({ state: "attached" });
@@ -80,6 +80,11 @@ test("the language server hears of a new schrodie.json", async () => {
     write(join(folder, "broken-i/schrodie.json"), JSON.stringify(project));
     await error.waitFor({ state: "detached", ...ATTEMPT });
   });
+
+  // This is well-formed JSON, so only our server can object to it.
+  write(join(folder, "broken-i/schrodie.json"), JSON.stringify({ programs: [{ files: ["broken.i"], dialect: 3 }] }));
+  await code.page.keyboard.press("ControlOrMeta+Shift+m");
+  await code.page.locator(".markers-panel .monaco-list-row", { hasText: "dialect" }).waitFor();
 });
 
 test("Ctrl+/ turns statements off, and on again", async () => {
