@@ -35,7 +35,7 @@ fn the_tour_stops_at_a_breakpoint_and_shows_its_board() {
     assert_eq!(debugger.watch("::20"), format!("{unvisited} ({unvisited:#x}, {unvisited:#b})"));
     assert_eq!(debugger.printed("stdout"), "29\n39\n56\n");
     assert_eq!(debugger.go("continue")["exitCode"], 0);
-    assert_eq!(debugger.printed("stdout"), read("tests/tours/warnsdorff-e4.out"));
+    assert_eq!(debugger.printed("stdout"), read("examples/warnsdorff/e4.out"));
 }
 
 #[test]

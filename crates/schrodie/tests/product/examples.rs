@@ -10,7 +10,7 @@ use std::path::PathBuf;
 #[test]
 fn the_tour_is_the_published_one_and_so_is_its_picture() {
     let tour = Scratch::new().run_every_way(&sources_in("examples/warnsdorff"), b"").quiet_output();
-    assert_eq!(tour, read("tests/tours/warnsdorff-e4.out"));
+    assert_eq!(tour, read("examples/warnsdorff/e4.out"));
     let path = tours::Path::read(&tour).unwrap();
     assert!(path.is_tour());
     assert_eq!(picture::svg(&path), read("docs/tour.svg"));
@@ -82,7 +82,7 @@ fn search(name: &str) -> impl Fn(u64, u64) -> String {
 fn plain_prints_the_published_boards() {
     let plain = search("plain");
     for (rows, columns) in [(3, 4), (4, 5), (5, 5), (5, 6), (6, 6), (6, 7), (7, 7), (7, 8)] {
-        assert_eq!(plain(rows, columns), read(&format!("tests/tours/knight-{rows}x{columns}.out")));
+        assert_eq!(plain(rows, columns), read(&format!("examples/knight/{rows}x{columns}.out")));
     }
     for (rows, columns) in (1..=4).flat_map(|rows| (1..=6).map(move |columns| (rows, columns))) {
         assert_eq!(plain(rows, columns), tours::plain(rows as usize, columns as usize));
@@ -92,7 +92,7 @@ fn plain_prints_the_published_boards() {
 #[test]
 fn knight_tours_every_board_from_6_to_40() {
     let knight = search("knight");
-    assert_eq!(knight(8, 8), read("tests/tours/knight-8x8.out"));
+    assert_eq!(knight(8, 8), read("examples/knight/8x8.out"));
     let boards = (6..=40).flat_map(|rows| (6..=40).map(move |columns| (rows, columns)));
     for (rows, columns) in boards.chain([(100, 100), (200, 200)]) {
         let board = knight(rows, columns);
@@ -127,8 +127,8 @@ fn the_searches_run_in_every_way() {
     let run = |name, input: &str| {
         Scratch::new().run_every_way(&search_files(name), input.as_bytes()).quiet_output()
     };
-    assert_eq!(run("plain", "3\n4\n"), read("tests/tours/knight-3x4.out"));
-    assert_eq!(run("knight", "8\n8\n"), read("tests/tours/knight-8x8.out"));
+    assert_eq!(run("plain", "3\n4\n"), read("examples/knight/3x4.out"));
+    assert_eq!(run("knight", "8\n8\n"), read("examples/knight/8x8.out"));
 }
 
 #[test]

@@ -82,7 +82,7 @@ fn the_limit_on_size_is_for_all_files_together() {
 #[test]
 fn one_file_of_the_tour_launches_all_of_it() {
     let keys = json!({ "program": repository("examples/warnsdorff/tour.schrodie") });
-    assert_eq!(Debugger::start("").output_of(keys), read("tests/tours/warnsdorff-e4.out"));
+    assert_eq!(Debugger::start("").output_of(keys), read("examples/warnsdorff/e4.out"));
 }
 
 #[test]
