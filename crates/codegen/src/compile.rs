@@ -63,7 +63,7 @@ pub fn define(
         declare(
             services::symbol(*s),
             Linkage::Import,
-            signature(c, &vec![I64; 1 + s.arity()], &[I64; 2]),
+            signature(c, &vec![I64; 1 + s.arity()], &[I64]),
         )
     };
     let services = Service::ALL.iter().map(service).collect::<Result<Vec<_>, _>>()?;

@@ -28,7 +28,7 @@ pub fn listing(
     Ok(defined.chunks.into_iter().map(|chunk| chunk.listing).collect())
 }
 
-/// An object file to link with [`schrodie_native::OBJECT`].
+/// An object file to link with the platform's [`schrodie_native::Runtime`].
 pub fn object(ir: Finished, platform: &Platform, options: Options) -> Result<Vec<u8>, Error> {
     let mut module = new_module(platform, options)?;
     let defined = define(&mut module, ir, options, None)?;

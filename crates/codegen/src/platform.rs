@@ -12,6 +12,11 @@ impl Platform {
         Ok(Self(cranelift_native::builder_with_options(native_cpu)?))
     }
 
+    /// Any processor of the architecture that a target triple names.
+    pub fn named(triple: &str) -> Result<Self, Error> {
+        Ok(Self(isa::lookup(triple.parse().map_err(|error| format!("{triple}: {error}"))?)?))
+    }
+
     pub(crate) fn isa(
         &self,
         options: Options,

@@ -3,7 +3,6 @@
 use crate::breakpoints::BreakpointId;
 use crate::console::InputKind;
 use crate::error::Error;
-use crate::place::file_and_line;
 use schrodie_runtime::{Failure, Location};
 use std::fmt;
 
@@ -49,6 +48,6 @@ pub struct Takeover {
 impl fmt::Display for Takeover {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let verb = if self.is_next_from { "NEXT FROM" } else { "COME FROM" };
-        write!(f, "{verb} took control from {}: {}", file_and_line(&self.from), self.from.text)
+        write!(f, "{verb} took control from {}: {}", self.from.file_and_line(), self.from.text)
     }
 }

@@ -1,7 +1,6 @@
 //! The state of a program as a tree: scopes hold variables, which hold elements or stashed values.
 
 use crate::error::Error;
-use crate::place::file_and_line;
 use crate::value::{Cat, PREVIEW_LENGTH, Value};
 use crate::watch::Watch;
 use cranelift_entity::EntityRef;
@@ -292,7 +291,7 @@ impl<'a, 'p> Inspector<'a, 'p> {
                 matches!(self.program.statements[id].op, Op::Control(Control::Unparsable(_)));
             if count > 0 && !is_comment {
                 let at = self.program.locate(id);
-                let name = file_and_line(&at);
+                let name = at.file_and_line();
                 items.push(Item::leaf(name, Value::Abstained { text: at.text, count }));
             }
         }

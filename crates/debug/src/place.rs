@@ -1,7 +1,6 @@
 //! From the places that a user names to the statements that are there.
 
 use schrodie_check::{Analysis, Control, Op, StatementId};
-use schrodie_runtime::Location;
 use schrodie_syntax::ast::Statement;
 use schrodie_syntax::{FileId, Label, SourceFile};
 
@@ -77,10 +76,4 @@ fn labelled(analysis: &Analysis, label: Label) -> Vec<StatementId> {
         }
     }
     found
-}
-
-/// A place as short as a list can show it, such as `tour.schrodie:12`.
-pub(crate) fn file_and_line(at: &Location) -> String {
-    let name = at.file.rsplit('/').next().unwrap_or(&at.file);
-    format!("{name}:{}", at.line)
 }

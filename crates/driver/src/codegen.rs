@@ -12,14 +12,14 @@ use schrodie_syntax::{Diagnostic, ErrorCode};
 /// An object file that defines `main`, to link with the runtime's.
 pub fn object(program: &Program, options: &Options) -> Outcome<Vec<u8>> {
     let ir = optimized_ir(program, options);
-    let platform = platform(options, Cpu::Baseline)?;
+    let platform = build_platform(options)?;
     schrodie_codegen::object(ir, &platform, for_codegen(options)).map_err(failed)
 }
 
 /// The code of [`object`], as text.
 pub fn listing(program: &Program, options: &Options, kind: Listing) -> Outcome<String> {
     let ir = optimized_ir(program, options);
-    let platform = platform(options, Cpu::Baseline)?;
+    let platform = build_platform(options)?;
     schrodie_codegen::listing(ir, &platform, for_codegen(options), kind).map_err(failed)
 }
 
@@ -36,7 +36,7 @@ impl<'a> Runnable<'a> {
             return Ok(Self::Interpreted(program));
         }
         let ir = optimized_ir(program, options);
-        let platform = platform(options, Cpu::Native)?;
+        let platform = Platform::host(options.cpu != Some(Cpu::Baseline)).map_err(failed)?;
         // Line tables belong to an object file.
         let options = schrodie_codegen::Options { debug_info: false, ..for_codegen(options) };
         let executable = Executable::compile(ir, &platform, options).map_err(failed)?;
@@ -52,8 +52,13 @@ impl<'a> Runnable<'a> {
     }
 }
 
-fn platform(options: &Options, default_cpu: Cpu) -> Outcome<Platform> {
-    Platform::host(options.cpu.unwrap_or(default_cpu) == Cpu::Native).map_err(failed)
+fn build_platform(options: &Options) -> Outcome<Platform> {
+    let is_native = options.cpu == Some(Cpu::Native);
+    let platform = match &options.target {
+        Some(triple) if !is_native => Platform::named(triple),
+        _ => Platform::host(is_native),
+    };
+    platform.map_err(failed)
 }
 
 fn for_codegen(options: &Options) -> schrodie_codegen::Options {

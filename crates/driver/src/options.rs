@@ -30,6 +30,8 @@ pub struct Options {
     pub debug_info: Option<bool>,
     pub emit: Option<Emit>,
     pub linker: Option<String>,
+    /// The triple of another platform to compile for.
+    pub target: Option<String>,
     pub output: Option<PathBuf>,
 
     // For running.
@@ -72,6 +74,7 @@ pub(crate) const SETTERS: &[(&str, Setter)] = &[
     ("debugInfo", |options, value| set(&mut options.debug_info, boolean(value))),
     ("emit", |options, value| set(&mut options.emit, one_of(value, FORMS))),
     ("linker", |options, value| set(&mut options.linker, string(value))),
+    ("target", |options, value| set(&mut options.target, string(value))),
     ("output", |options, value| set(&mut options.output, string(value).map(PathBuf::from))),
     ("interpret", |options, value| set(&mut options.interpret, boolean(value))),
     ("seed", |options, value| set(&mut options.seed, seed(value))),
@@ -100,6 +103,7 @@ impl Options {
             debug_info: self.debug_info.or(base.debug_info),
             emit: self.emit.or(base.emit),
             linker: self.linker.or(base.linker),
+            target: self.target.or(base.target),
             output: self.output.or(base.output),
             interpret: self.interpret.or(base.interpret),
             seed: self.seed.or(base.seed),

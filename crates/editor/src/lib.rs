@@ -11,7 +11,6 @@ mod transport;
 pub use dap::serve_debugger;
 pub use lsp::serve_language;
 
-use schrodie_runtime::Location;
 use schrodie_syntax::SourceFile;
 
 /// Line and column from 0. Both protocols count columns in UTF-16 code units.
@@ -19,12 +18,4 @@ fn utf16_position(file: &SourceFile, offset: u32) -> (usize, u32) {
     let line = file.line_index(offset);
     let before = &file.text()[file.line_range(line).start..offset as usize];
     (line, before.encode_utf16().count() as u32)
-}
-
-fn file_and_line(at: &Location) -> String {
-    format!("{}:{}", file_name(&at.file), at.line)
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }

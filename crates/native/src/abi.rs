@@ -18,8 +18,10 @@ pub mod state {
     /// One more than the index of the fault site that stopped the program, or 0.
     pub const FAULT_SITE: usize = 4;
     pub const FAULT_VALUE: usize = 5;
+    /// 1 once a service has failed. Compiled code tests it after each that can.
+    pub const SERVICE_FAILED: usize = 6;
     /// The program's own slots start here. They are all 0 at first.
-    pub const SLOTS: usize = 6;
+    pub const SLOTS: usize = 7;
 }
 
 pub type EntryPoint = unsafe extern "C" fn(state: *mut u64);

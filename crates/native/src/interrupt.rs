@@ -30,7 +30,7 @@ pub struct DeferredInterrupts(EarlierHandlers);
 
 impl DeferredInterrupts {
     pub fn begin() -> Self {
-        Self(os::catch_interrupts())
+        Self(os::catch_interrupts(on_interrupt))
     }
 
     pub fn is_pending(&self) -> bool {
@@ -106,7 +106,7 @@ fn write_buffer() -> Result<(), OsError> {
 }
 
 /// The handler. It may not allocate, nor wait for the program.
-pub(crate) fn on_interrupt() {
+fn on_interrupt() {
     if !CLAIMED.load(SeqCst) {
         return;
     }

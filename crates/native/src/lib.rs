@@ -2,7 +2,7 @@
 //!
 //! [`abi`] is the contract with compiled code, and [`process`] runs a program on the standard
 //! streams. The crate needs nothing but the runtime and the C library, so that its build script can
-//! compile both into [`OBJECT`] with `rustc` alone.
+//! compile both into a [`Runtime`] with `rustc` alone.
 
 #![no_std]
 #![allow(unsafe_code)]
@@ -18,6 +18,15 @@ pub mod services;
 #[cfg(standalone)]
 mod standalone;
 
-/// This crate and the runtime as an object file, for linking with a compiled program.
+/// This crate and the runtime, compiled for one target.
+pub struct Runtime {
+    pub triple: &'static str,
+    /// The object file to link with a compiled program.
+    pub object: &'static [u8],
+    /// One more, with which a program that links glibc dynamically also starts on old systems.
+    pub old_glibc: Option<&'static [u8]>,
+}
+
+/// The runtimes on board. The first is for the machine that the compiler itself runs on.
 #[cfg(not(standalone))]
-pub static OBJECT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.o"));
+pub static RUNTIMES: &[Runtime] = include!(concat!(env!("OUT_DIR"), "/runtimes.rs"));

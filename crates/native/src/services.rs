@@ -11,14 +11,9 @@ pub extern "C" fn select(value: u64, mask: u64) -> u64 {
     bits::select(value, mask)
 }
 
-/// What a service returns, in two registers.
-#[repr(C)]
-struct Outcome {
-    value: u64,
-    failed: u64,
-}
-
 /// Gives each body a function that takes the state block and the service's operands.
+///
+/// A failure is noted in the state block, because Windows cannot return a second register.
 macro_rules! services {
     ($($variant:ident = fn $name:ident($machine:ident $(, $arg:ident)*) $body:block)*) => {
         /// A service's name in the runtime object.
@@ -35,18 +30,17 @@ macro_rules! services {
             const _: () = assert!(Service::$variant.arity() == [$(stringify!($arg)),*].len());
 
             #[cfg_attr(standalone, unsafe(export_name = concat!("schrodie_", stringify!($name))))]
-            unsafe extern "C" fn $name(block: *mut u64 $(, $arg: u64)*) -> Outcome {
+            unsafe extern "C" fn $name(block: *mut u64 $(, $arg: u64)*) -> u64 {
                 fn serve($machine: &mut Machine $(, $arg: u64)*) -> Result<u64, Stop> $body
                 // SAFETY: compiled code passes the block that `execute` made, which points to a
                 // session that outlives the run and is not borrowed elsewhere.
                 let session = unsafe { &mut *(*block.add(state::SESSION) as *mut Session) };
-                match serve(&mut session.machine $(, $arg)*) {
-                    Ok(value) => Outcome { value, failed: 0 },
-                    Err(stop) => {
-                        session.stop = Some(stop);
-                        Outcome { value: 0, failed: 1 }
-                    }
-                }
+                serve(&mut session.machine $(, $arg)*).unwrap_or_else(|stop| {
+                    session.stop = Some(stop);
+                    // SAFETY: the block has this word.
+                    unsafe { *block.add(state::SERVICE_FAILED) = 1 };
+                    0
+                })
             }
         )*
     };

@@ -74,5 +74,9 @@ extern "C" fn resume_unwinding() -> ! {
 }
 
 // An alias is local to this object. An exported symbol would clash with the real unwinder's, which
-// a static C library brings along.
-core::arch::global_asm!(".set _Unwind_Resume, {}", sym resume_unwinding);
+// a static C library brings along. On macOS the name has one more underscore.
+core::arch::global_asm!(
+    ".set _Unwind_Resume, {0}",
+    ".set __Unwind_Resume, {0}",
+    sym resume_unwinding,
+);

@@ -17,6 +17,14 @@ pub struct Location {
     pub defect: String,
 }
 
+impl Location {
+    /// The place as short as a list can show it, such as `tour.schrodie:12`.
+    pub fn file_and_line(&self) -> String {
+        let name = self.file.rsplit(['/', '\\']).next().unwrap_or(&self.file);
+        format!("{name}:{}", self.line)
+    }
+}
+
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}:{}:{}", self.file, self.line, self.column)

@@ -2,10 +2,13 @@
 
 use crate::cli::{Build, MessageFormat};
 use crate::files::is_dash;
+use crate::link::{self, Linker};
 use crate::output::{self, Kind};
 use crate::report::CommandResult;
-use crate::{link, select, stdio};
+use crate::target::Target;
+use crate::{host, select, stdio};
 use schrodie_driver::{Emit, Listing, Outcome, ProgramSpec, Project, render};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 pub fn run(command: &Build) -> CommandResult {
@@ -15,7 +18,8 @@ pub fn run(command: &Build) -> CommandResult {
         select::programs(&source.selection, &source.libraries, &options, MessageFormat::Human)?;
     let (spec, program) = selected.check_only_program()?;
     let options = &spec.options;
-    let outputs = Outputs::new(spec, selected.project.as_ref());
+    let target = Target::chosen_by(options)?;
+    let outputs = Outputs::new(spec, target, selected.project.as_ref());
     match options.emit {
         Some(Emit::Ir) => {
             outputs.listing(&schrodie_driver::optimized_ir(&program, options).to_string())?;
@@ -29,12 +33,7 @@ pub fn run(command: &Build) -> CommandResult {
         Some(Emit::Obj) => outputs.objects(&schrodie_driver::object(&program, options)?)?,
         None => {
             let object = schrodie_driver::object(&program, options)?;
-            let keeps_debug_info = options.debug_info == Some(true);
-            outputs.executable(&link::link(
-                &object,
-                options.linker.as_deref(),
-                keeps_debug_info,
-            )?)?;
+            outputs.executable(&link::link(&object, target, options)?)?;
         }
     }
     Ok(())
@@ -42,16 +41,17 @@ pub fn run(command: &Build) -> CommandResult {
 
 /// Where the results of a build go.
 struct Outputs<'a> {
+    target: Target,
     /// From `-o`, or from the project.
     chosen: Option<&'a Path>,
-    /// The executable's name if none is chosen.
+    /// The executable's name if none is chosen, without any extension that the target gives it.
     default: PathBuf,
     /// The files that no output may replace.
     inputs: Vec<&'a PathBuf>,
 }
 
 impl<'a> Outputs<'a> {
-    fn new(spec: &'a ProgramSpec, project: Option<&'a Project>) -> Self {
+    fn new(spec: &'a ProgramSpec, target: Target, project: Option<&'a Project>) -> Self {
         let mut inputs: Vec<&PathBuf> = spec.sources().collect();
         let mut default = default_name(spec);
         if let Some(project) = project {
@@ -61,11 +61,21 @@ impl<'a> Outputs<'a> {
                 default = project.path.with_file_name(&default);
             }
         }
-        Self { chosen: spec.options.output.as_deref(), default, inputs }
+        Self { target, chosen: spec.options.output.as_deref(), default, inputs }
     }
 
     fn executable(&self, bytes: &[u8]) -> Outcome {
-        self.write(self.chosen.unwrap_or(&self.default), bytes, Kind::Executable)
+        let path = match self.chosen {
+            // Windows starts only a file with an extension, so its C compilers add one too.
+            Some(path) if path.extension().is_some() || output::is_stream(path) => path.into(),
+            Some(path) => self.executable_name(path),
+            None => self.executable_name(&self.default),
+        };
+        self.write(&path, bytes, Kind::Executable)
+    }
+
+    fn executable_name(&self, name: &Path) -> PathBuf {
+        name.with_added_extension(self.target.system.executable_extension())
     }
 
     fn listing(&self, text: &str) -> Outcome {
@@ -77,22 +87,28 @@ impl<'a> Outputs<'a> {
 
     /// Writes the program's object and the runtime's, and says how to link them.
     fn objects(&self, object: &[u8]) -> Outcome {
+        let extension = self.target.system.object_extension();
         let own = match self.chosen {
             Some(path) => path.to_path_buf(),
-            None => self.default.with_added_extension("o"),
+            None => self.default.with_added_extension(extension),
         };
         if output::is_stream(&own) {
             // There is no folder for the runtime's object to go in.
             return self.write(&own, object, Kind::Data);
         }
-        let runtime = own.with_extension("runtime.o");
+        let runtime = own.with_extension(format!("runtime.{extension}"));
         // The program's own object comes last, so that any failure leaves the old one.
         output::protect_sources(&own, &self.inputs)?;
-        self.write(&runtime, schrodie_native::OBJECT, Kind::Data)?;
+        self.write(&runtime, self.target.runtime.object, Kind::Data)?;
         self.write(&own, object, Kind::Data)?;
-        let [own, runtime, executable] =
-            [&own, &runtime, &self.default].map(|path| shell_word(path));
-        stdio::print(format!("link with: cc {own} {runtime} -o {executable}\n").as_bytes())
+
+        let linker = &Linker::usual(self.target)[0];
+        let executable = not_an_option(self.executable_name(&self.default));
+        let mut advice = format!("link with: {}", shell_word(linker.program.as_ref()));
+        for argument in linker.arguments(&[own, runtime].map(not_an_option), &executable) {
+            advice += &format!(" {}", shell_word(&argument));
+        }
+        stdio::print(format!("{advice}\n").as_bytes())
     }
 
     fn write(&self, path: &Path, bytes: &[u8], kind: Kind) -> Outcome {
@@ -114,10 +130,14 @@ fn default_name(spec: &ProgramSpec) -> PathBuf {
     if name == "-" { "./-".into() } else { name.into() }
 }
 
-/// A path as it can be pasted into a command.
-fn shell_word(path: &Path) -> String {
-    let text = render::escaped(&path.to_string_lossy());
-    let text = if text.starts_with(['-', '@']) { format!("./{text}") } else { text };
+/// Names a file so that a C compiler takes it for one.
+fn not_an_option(path: PathBuf) -> PathBuf {
+    if path.to_string_lossy().starts_with(['-', '@']) { Path::new(".").join(path) } else { path }
+}
+
+/// An argument as it can be pasted into a command.
+fn shell_word(argument: &OsStr) -> String {
+    let text = render::escaped(&argument.to_string_lossy());
     let is_plain = text.chars().all(|c| c.is_alphanumeric() || "./_-".contains(c));
-    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+    if is_plain { text } else { host::quote(&text) }
 }

@@ -136,9 +136,12 @@ pub struct Build {
     /// Write none, whatever schrodie.json says
     #[arg(long, overrides_with = "debug_info")]
     pub no_debug_info: bool,
-    /// The C compiler that links [default: $CC, or else cc]
+    /// The C compiler that links [default: $CC, or else the target's usual one]
     #[arg(long, value_name = "COMMAND")]
     pub linker: Option<String>,
+    /// Compile for another platform, such as x86_64-pc-windows-gnu [default: this one]
+    #[arg(long, value_name = "TRIPLE")]
+    pub target: Option<String>,
 }
 
 #[derive(Args)]
@@ -209,6 +212,7 @@ impl Build {
             emit: self.emit.map(Into::into),
             debug_info: switch(self.debug_info, self.no_debug_info),
             linker: self.linker.clone(),
+            target: self.target.clone(),
             ..self.source.tuned_options(&self.tuning)
         }
     }

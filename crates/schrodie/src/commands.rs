@@ -12,6 +12,7 @@ use std::process::ExitCode;
 const WRONG_USAGE: u8 = 2;
 
 pub fn run(arguments: &[OsString]) -> ExitCode {
+    schrodie_native::os::prepare_streams();
     let command = match cli::parse(arguments) {
         Ok(command) => command,
         Err(message) => return show_usage(&message),

@@ -13,6 +13,7 @@ mod diff;
 mod explain;
 mod files;
 mod fmt;
+mod host;
 mod legacy;
 mod link;
 mod output;
@@ -20,6 +21,7 @@ mod report;
 mod run;
 mod select;
 mod stdio;
+mod target;
 mod test;
 mod text;
 

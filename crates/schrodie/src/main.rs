@@ -1,3 +1,4 @@
 fn main() -> std::process::ExitCode {
-    schrodie::main(std::env::args_os().collect())
+    // The shells of Windows leave `*.schrodie` for the program to expand.
+    schrodie::main(wild::args_os().collect())
 }

@@ -1,14 +1,13 @@
 //! Writing results. A file is written whole or not at all, and a stream is only ever added to.
 
 use crate::files::is_dash;
-use crate::stdio;
+use crate::{host, stdio};
 use schrodie_check::has_source_name;
 use schrodie_driver::{Outcome, unwritable};
 use schrodie_native::interrupt::DeferredInterrupts;
 use schrodie_syntax::{Diagnostic, ErrorCode};
-use std::fs::{self, File, Metadata, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Seek, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
@@ -23,24 +22,7 @@ pub enum Kind {
 /// Whether the path is a pipe, a device, or a stream that this process was started with. Such a
 /// thing is never replaced, and has no folder of its own to put another file in.
 pub fn is_stream(path: &Path) -> bool {
-    let is_special = fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir());
-    is_dash(path) || is_special || descriptor(path).is_some()
-}
-
-/// The open file descriptor that a name like `/dev/stdout` stands for. The system presents these as
-/// links, which lead on to a regular file if the shell has redirected the stream to one.
-fn descriptor(path: &Path) -> Option<u32> {
-    const MAX_LINKS: usize = 40;
-    let descriptors = fs::canonicalize("/dev/fd").ok()?;
-    let mut path = path.to_path_buf();
-    for _ in 0..MAX_LINKS {
-        let folder = fs::canonicalize(folder_of(&path)).ok()?;
-        if folder == descriptors {
-            return path.file_name()?.to_str()?.parse().ok();
-        }
-        path = folder.join(fs::read_link(&path).ok()?);
-    }
-    None
+    is_dash(path) || host::is_special(path) || host::descriptor(path).is_some()
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -49,17 +31,18 @@ fn folder_of(path: &Path) -> &Path {
 
 /// Refuses an output that is one of the inputs, or that would replace any other source file.
 pub fn protect_sources(output: &Path, inputs: &[&PathBuf]) -> Outcome {
-    let identity = |path: &Path| {
-        let file = fs::metadata(path).ok().filter(|file| file.is_file() && !is_dash(path))?;
-        Some((file.dev(), file.ino()))
-    };
-    let Some(existing) = identity(output) else {
+    // Telling whether two files are one opens them, which on a pipe would wait.
+    let is_regular = |path: &Path| path.is_file() && !is_dash(path);
+    if !is_regular(output) {
         return Ok(());
+    }
+    let is_output = |input: &&PathBuf| {
+        is_regular(input) && same_file::is_same_file(input, output).unwrap_or(false)
     };
     let target = fs::canonicalize(output).unwrap_or_default();
     let is_named_as_source =
         [output, &target].iter().any(|p| has_source_name(&p.to_string_lossy()));
-    let problem = if inputs.iter().any(|input| identity(input) == Some(existing)) {
+    let problem = if inputs.iter().any(is_output) {
         "is one of the source files"
     } else if is_named_as_source && !is_stream(output) {
         "would replace a source file"
@@ -87,7 +70,7 @@ pub fn require_writable(path: &Path) -> Outcome {
 }
 
 pub fn write(path: &Path, bytes: &[u8], kind: Kind) -> Outcome {
-    if is_dash(path) || descriptor(path) == Some(1) {
+    if is_dash(path) || host::descriptor(path) == Some(1) {
         return stdio::print(bytes);
     }
     let written = if is_stream(path) { append(path, bytes) } else { replace(path, bytes, kind) };
@@ -106,9 +89,9 @@ fn replace(path: &Path, bytes: &[u8], kind: Kind) -> io::Result<()> {
     let old = fs::metadata(&target).ok().filter(|old| old.is_file() && kind == Kind::Data);
     let mut new = match &old {
         None => new_file_beside(&target, kind)?,
-        Some(old) => match look_alike(&target, old) {
-            Some(new) => new,
-            None => return overwrite(&target, bytes),
+        Some(old) => match new_file_beside(&target, kind) {
+            Ok(new) if host::make_look_alike(new.as_file(), old) => new,
+            _ => return overwrite(&target, bytes),
         },
     };
     new.as_file_mut().write_all(bytes)?;
@@ -123,19 +106,9 @@ fn new_file_beside(path: &Path, kind: Kind) -> io::Result<NamedTempFile> {
     let folder = folder_of(path);
     // Otherwise a missing folder is reported with the name of the temporary file.
     fs::metadata(folder)?;
-    let mode = Permissions::from_mode(if kind == Kind::Executable { 0o777 } else { 0o666 });
-    tempfile::Builder::new().prefix(".schrodie").permissions(mode).tempfile_in(folder)
-}
-
-/// A new file that can take the place of `old` with no loss of owner, mode or hard links.
-fn look_alike(path: &Path, old: &Metadata) -> Option<NamedTempFile> {
-    if old.nlink() > 1 {
-        return None;
-    }
-    let new = new_file_beside(path, Kind::Data).ok()?;
-    fchown(new.as_file(), Some(old.uid()), Some(old.gid())).ok()?;
-    new.as_file().set_permissions(old.permissions()).ok()?;
-    Some(new)
+    let mut builder = tempfile::Builder::new();
+    host::allow_access(&mut builder, kind == Kind::Executable);
+    builder.prefix(".schrodie").tempfile_in(folder)
 }
 
 /// Writes in place, and puts the old contents back if that fails.

@@ -7,8 +7,8 @@ use schrodie_check::Program;
 use schrodie_driver::{Disk, Options, PROJECT_FILE, ProgramSpec, Project};
 use schrodie_runtime::printable;
 use schrodie_syntax::{Diagnostic, ErrorCode};
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 pub struct Selected {
     /// At least one, each with the command line's options over its own.
@@ -108,14 +108,14 @@ fn project_file(arguments: &[PathBuf]) -> CommandResult<Option<PathBuf>> {
 }
 
 fn locate(folder: &Path) -> Option<PathBuf> {
-    let path = Project::locate(&fs::canonicalize(folder).ok()?, &Disk)?;
+    let path = Project::locate(&dunce::canonicalize(folder).ok()?, &Disk)?;
     Some(shortest_name(&path))
 }
 
 /// Names a project's file from the current folder, where that is near, since messages show the
 /// name. The folder's links are resolved, so that a `..` in the project means what it seems to.
 fn shortest_name(file: &Path) -> PathBuf {
-    let folder = file.parent().and_then(|folder| fs::canonicalize(folder).ok());
+    let folder = file.parent().and_then(|folder| dunce::canonicalize(folder).ok());
     let (Some(folder), Ok(current)) = (folder, env::current_dir()) else {
         return file.into();
     };

@@ -345,10 +345,10 @@ impl Translator<'_> {
     fn call(&mut self, service: Service, arguments: &[clif::Value]) -> clif::Value {
         let callee = self.import(self.layout.services[service as usize]);
         let call = self.b.ins().call(callee, &[&[self.state], arguments].concat());
-        let &[value, failed] = self.b.inst_results(call) else {
-            unreachable!("a service has two results")
-        };
+        let value = self.b.inst_results(call)[0];
         if service.can_fail() {
+            let failed =
+                self.b.ins().load(I64, MEMORY, self.state, word_offset(state::SERVICE_FAILED));
             self.fail_if(failed, value);
         }
         value

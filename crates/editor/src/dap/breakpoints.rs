@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{fs, slice};
+use std::slice;
 
 #[derive(Deserialize)]
 struct Arguments {
@@ -257,5 +257,5 @@ fn offset_of(wanted: &Wanted, file: &SourceFile, conventions: Conventions) -> Op
 
 /// The editor and the launch configuration may reach one file by different links.
 fn canonical(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.into())
+    dunce::canonicalize(path).unwrap_or_else(|_| path.into())
 }

@@ -1,10 +1,10 @@
 //! How the client writes paths, lines and columns, as it says in `initialize`.
 
 use crate::utf16_position;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use schrodie_syntax::SourceFile;
 use serde_json::Value;
 use std::path::PathBuf;
+use url::Url;
 
 #[derive(Clone, Copy)]
 pub struct Conventions {
@@ -30,24 +30,18 @@ impl Conventions {
 
     /// A launch configuration is the user's own text, so it has plain paths whatever the format.
     pub fn read_path(self, text: &str) -> PathBuf {
-        let Some(rest) = text.strip_prefix("file:").filter(|_| self.uses_uris) else {
-            return text.into();
-        };
-        // This machine is named by an empty host, by `localhost`, or by none at all.
-        let path = match rest.strip_prefix("//") {
-            Some(rest) => rest.strip_prefix("localhost").unwrap_or(rest),
-            None => rest,
-        };
-        percent_decode_str(path).decode_utf8_lossy().into_owned().into()
+        match Url::parse(text) {
+            Ok(url) if self.uses_uris && url.scheme() == "file" => {
+                url.to_file_path().unwrap_or_else(|()| text.into())
+            }
+            _ => text.into(),
+        }
     }
 
     pub fn write_path(self, path: &str) -> String {
-        const ESCAPED: &AsciiSet =
-            &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-        if self.uses_uris {
-            format!("file://{}", utf8_percent_encode(path, ESCAPED))
-        } else {
-            path.into()
+        match Url::from_file_path(path) {
+            Ok(url) if self.uses_uris => url.into(),
+            _ => path.into(),
         }
     }
 

@@ -78,7 +78,7 @@ fn describe_label(analysis: &Analysis, mention: Mention, page: &mut Page) -> Opt
         if let Some(taker) = program.statements[target].static_taker {
             let at = program.locate(taker);
             let statement = page.code(&at.text);
-            let place = crate::file_and_line(&at);
+            let place = at.file_and_line();
             page.add_sentence(format!("When it finishes, {statement} at {place} takes control."));
         }
     }

@@ -26,5 +26,6 @@ pub fn is_copy(path: &Path) -> bool {
         return false;
     };
     // Some editors resolve links before they open a file.
-    path.starts_with(&folder) || fs::canonicalize(folder).is_ok_and(|real| path.starts_with(real))
+    path.starts_with(&folder)
+        || dunce::canonicalize(folder).is_ok_and(|real| path.starts_with(real))
 }

@@ -21,7 +21,8 @@ mod c {
         pub fn write(descriptor: c_int, buffer: *const u8, count: usize) -> isize;
         pub fn poll(requests: *mut PollRequest, count: c_ulong, milliseconds: c_int) -> c_int;
         pub fn getenv(name: *const c_char) -> *const c_char;
-        pub fn getentropy(buffer: *mut u8, count: usize) -> c_int;
+        pub fn open(path: *const c_char, flags: c_int, ...) -> c_int;
+        pub fn close(descriptor: c_int) -> c_int;
         pub fn strerror(error: c_int) -> *const c_char;
         pub fn signal(number: c_int, handler: usize) -> usize;
         pub fn sigprocmask(how: c_int, new: *const [u64; 16], old: *mut [u64; 16]) -> c_int;
@@ -101,7 +102,7 @@ impl OsError {
     }
 }
 
-/// Readies the process for a program's run: a closed pipe becomes an error, and not a signal.
+/// Makes a closed pipe an error, and not a signal.
 pub fn prepare_streams() {
     // SAFETY: ignoring a signal installs no handler.
     unsafe { c::signal(SIGPIPE, SIG_IGN) };
@@ -119,10 +120,16 @@ pub fn environment(name: &str) -> Option<String> {
     Some(value.to_string_lossy().into())
 }
 
+/// `getentropy` would be simpler, but needs glibc 2.25.
 pub fn fresh_seed() -> u64 {
+    const READ_ONLY: c_int = 0;
     let mut bytes = [0; 8];
-    // SAFETY: the buffer has the length given. If the call fails, the address still varies.
-    unsafe { c::getentropy(bytes.as_mut_ptr(), bytes.len()) };
+    // SAFETY: the buffer has the length given. If a call fails, the address still varies.
+    unsafe {
+        let device = c::open(c"/dev/urandom".as_ptr(), READ_ONLY);
+        c::read(device, bytes.as_mut_ptr(), bytes.len());
+        c::close(device);
+    }
     u64::from_ne_bytes(bytes) ^ bytes.as_ptr() as u64
 }
 
@@ -135,18 +142,20 @@ const INTERRUPTS: [c_int; 3] = [SIGHUP, SIGINT, SIGTERM];
 
 /// The one of them that was caught, or 0.
 static CAUGHT: AtomicI32 = AtomicI32::new(0);
+static ON_INTERRUPT: super::Callback = super::Callback::new();
 
 /// What the process did with each interrupt before [`catch_interrupts`].
 pub struct EarlierHandlers([usize; INTERRUPTS.len()]);
 
-/// Has the first interrupt call [`crate::interrupt::on_interrupt`], in a signal handler.
-pub fn catch_interrupts() -> EarlierHandlers {
+/// Has the first interrupt call `callback`, in a signal handler.
+pub fn catch_interrupts(callback: fn()) -> EarlierHandlers {
     extern "C" fn handle(signal: c_int) {
         // A second one must not cut the first short: `timeout` always sends two.
         if CAUGHT.compare_exchange(0, signal, SeqCst, SeqCst).is_ok() {
-            crate::interrupt::on_interrupt();
+            ON_INTERRUPT.call();
         }
     }
+    ON_INTERRUPT.set(callback);
     EarlierHandlers(INTERRUPTS.map(|signal| {
         // SAFETY: the handler uses only atomics, and calls that POSIX allows in one.
         unsafe {

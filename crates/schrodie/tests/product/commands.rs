@@ -2,12 +2,12 @@
 
 use crate::support::{SCHRODIE, Scratch, finish};
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 const ECHO: (&str, &str) =
     ("echo.schrodie", "DO WRITE IN .1 + .2\nDO READ OUT .1 + .2\nPLEASE GIVE UP\n");
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn arguments_are_the_first_lines_of_input() {
     let script = "schrodie build echo.schrodie && echo 2 | ./echo 1 && echo 4 | schrodie run echo.schrodie -- THREE";
     assert_eq!(Scratch::with(&[ECHO]).shell(script).quiet_output(), "1\n2\n3\n4\n");
@@ -25,6 +25,7 @@ fn run_needs_no_linker_and_leaves_no_file() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn each_earlier_form_can_be_emitted() {
     let scratch = Scratch::with(&[ECHO]);
     let emit = |form| {
@@ -55,6 +56,7 @@ fn the_same_source_gives_the_same_object() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux has line tables")]
 fn line_tables_name_the_source() {
     let lines = Scratch::with(&[ECHO])
         .shell("schrodie build -g echo.schrodie && objdump --dwarf=decodedline echo")
@@ -68,6 +70,7 @@ fn line_tables_name_the_source() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn the_original_command_line_works() {
     let deep: String = (1..=100).map(|n| format!("({n}) DO ({}) NEXT\n", n + 1)).collect();
     let scratch = Scratch::with(&[("a.i", &deep), ("b.i", "(101) DO READ OUT #12 DO GIVE UP")]);
@@ -81,6 +84,7 @@ fn the_original_command_line_works() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn wrong_usage_has_status_2() {
     let scratch = Scratch::with(&[ECHO]);
     for script in [
@@ -106,6 +110,7 @@ fn completions_name_the_subcommands() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn text_prints_its_text_in_both_dialects() {
     let scratch = Scratch::new();
     for text in ["", "a", "Hi", "-x", "DO \"é\" ψ\n\t!", &"long ".repeat(14_000)] {
@@ -128,7 +133,10 @@ fn text_prints_its_text_in_both_dialects() {
 }
 
 #[test]
+#[cfg(unix)]
 fn fmt_lays_out_in_place_and_keeps_the_file_as_it_was_saved() {
+    use std::os::unix::fs::PermissionsExt;
+
     let scratch = Scratch::new();
     scratch.write(
         "real.i",

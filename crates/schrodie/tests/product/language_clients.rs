@@ -54,9 +54,10 @@ fn completing_a_keyword_of_two_words_repeats_neither() {
 
 #[test]
 fn a_uri_works_however_little_of_it_is_escaped() {
-    for folder in ["[x]", "é", "a b", "{^|`}", "100% [sure]"] {
+    for folder in ["[x]", "é", "a b", if cfg!(windows) { "{^`}" } else { "{^|`}" }, "100% [sure]"]
+    {
         let mut editor = Editor::with(&[(&format!("{folder}/help.schrodie"), HELPER)]);
-        let uri = format!("file://{}/a.schrodie", editor.scratch.path(folder).display());
+        let uri = crate::support::raw_uri(&editor.scratch.path(folder).join("a.schrodie"));
         assert_eq!(open_uri(&mut editor, &uri, CALLER), json!([]), "{folder}");
         let renamed = rename_at(&mut editor, &uri, &range(0, 5, 5)["start"]);
         let changes = renamed["result"]["changes"].as_object().unwrap();
@@ -67,7 +68,7 @@ fn a_uri_works_however_little_of_it_is_escaped() {
 #[test]
 fn an_old_version_gets_no_errors_but_an_unsaved_file_does() {
     let mut editor = Editor::with(&[("a.schrodie", CALLER), ("help.schrodie", HELPER)]);
-    let path = editor.scratch.path("a.schrodie").display().to_string();
+    let path = editor.uri("a.schrodie").replace("file://", "");
     for uri in [format!("git:{path}?%7B%22ref%22%7D"), "git:/gone.i".into(), format!("hg:{path}")] {
         assert_eq!(open_uri(&mut editor, &uri, CALLER), json!([]), "{uri}");
     }
@@ -75,6 +76,7 @@ fn an_old_version_gets_no_errors_but_an_unsaved_file_does() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_library_is_never_copied_into_the_working_folder() {
     for cache in ["", "relative"] {
         let scratch = Scratch::with(&[("a.i", "DO (1000) NEXT")]);
@@ -213,6 +215,19 @@ fn a_neighbour_counts_before_the_bundled_library_unless_it_is_another_program() 
         editor.uri("own/sum.i")
     );
     let bundled = editor.ask("definition", "other/a.i", (0, 5), json!({}));
-    assert!(bundled["uri"].as_str().unwrap().contains(".cache"));
+    assert!(bundled["uri"].as_str().unwrap().contains("/syslib/"));
     assert!(editor.open("alone/routines.i").is_empty());
+}
+
+#[test]
+#[cfg(windows)]
+fn a_drive_letter_is_understood_as_vs_code_spells_it() {
+    let mut editor = Editor::with(&[("help.schrodie", HELPER)]);
+    let usual = editor.uri("a.schrodie");
+    let (drive, rest) = usual["file:///".len()..].split_once(':').unwrap();
+    let uri = format!("file:///{}%3A{rest}", drive.to_lowercase());
+    assert_eq!(open_uri(&mut editor, &uri, CALLER), json!([]));
+    let renamed = rename_at(&mut editor, &uri, &range(0, 5, 5)["start"]);
+    let changes = renamed["result"]["changes"].as_object().unwrap();
+    assert!(changes.len() == 2 && changes.contains_key(&uri), "{renamed}");
 }

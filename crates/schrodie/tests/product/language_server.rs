@@ -42,9 +42,7 @@ impl Editor {
     }
 
     pub fn uri(&self, name: &str) -> String {
-        format!("file://{}", self.scratch.path(name).display())
-            .replace(' ', "%20")
-            .replace('é', "%C3%A9")
+        crate::support::raw_uri(&self.scratch.path(name)).replace(' ', "%20").replace('é', "%C3%A9")
     }
 
     /// Sends a notification about a file, and gives the diagnostics that follow.
@@ -157,9 +155,10 @@ fn labels_are_followed_across_files_and_into_the_library() {
     assert_eq!(references, json!(uses));
 
     let routine = editor.ask("definition", "a.schrodie", (1, 5), json!({}));
-    let library =
-        std::fs::read_to_string(routine["uri"].as_str().unwrap().trim_start_matches("file://"))
-            .unwrap();
+    let library = std::fs::read_to_string(
+        url::Url::parse(routine["uri"].as_str().unwrap()).unwrap().to_file_path().unwrap(),
+    )
+    .unwrap();
     assert!(
         library
             .lines()
@@ -232,7 +231,9 @@ fn no_file_of_the_examples_gets_a_false_error() {
     let examples = sources_in("examples");
     let names: Vec<&str> = examples
         .iter()
-        .map(|path| path.to_str().unwrap().rsplit_once("examples/").unwrap().1)
+        .map(|path| {
+            path.strip_prefix(crate::support::repository("examples")).unwrap().to_str().unwrap()
+        })
         .collect();
     let mut editor = Editor::with(&[]);
     names.iter().for_each(|name| editor.scratch.write(name, read(&format!("examples/{name}"))));

@@ -2,22 +2,28 @@
 
 #![allow(clippy::disallowed_methods, reason = "files are read and written here")]
 
+#[cfg(unix)]
 mod colours;
 mod commands;
 mod conformance;
 mod debugger;
 mod examples;
+#[cfg(target_os = "linux")]
 mod faults;
+#[cfg(unix)]
 mod files;
 mod flow_warnings;
+#[cfg(unix)]
 mod interrupts;
 mod language_clients;
 mod language_server;
 mod library;
+#[cfg(target_os = "linux")]
 mod limits;
 mod linking;
 mod messages;
 mod optimizer;
+mod platforms;
 mod projects;
 mod protocol;
 mod saved_files;

@@ -75,6 +75,7 @@ fn correct_programs_get_no_warning() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn every_explanation_has_a_wrong_and_a_right_example() {
     let explanations = read("crates/schrodie/explanations.md");
     for code in Code::all() {
@@ -128,6 +129,7 @@ fn warnings_can_be_allowed_and_denied() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no file can have that name")]
 fn json_carries_names_and_source_as_text() {
     let name = "a \"b\"\\\u{1b}é.i";
     let scratch = Scratch::with(&[(name, "DO NOTE ψ DO .1 = #1\nPLEASE GIVE UP\n")]);

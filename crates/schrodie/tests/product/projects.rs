@@ -29,6 +29,7 @@ fn assert_report(run: Finished, status: i32, words: &[&str]) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn each_example_passes_its_tests_and_fails_with_a_diff_if_a_number_changes() {
     for (name, file, number, count) in [
         ("warnsdorff", "e4.out", "29", "1 passed"),
@@ -50,6 +51,7 @@ fn each_example_passes_its_tests_and_fails_with_a_diff_if_a_number_changes() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_project_is_found_from_a_folder_or_from_below() {
     let scratch = copy_of_example("warnsdorff");
     let tour = scratch.read("warnsdorff/e4.out");
@@ -67,6 +69,7 @@ fn a_project_is_found_from_a_folder_or_from_below() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn one_of_several_programs_is_picked_by_name() {
     let scratch = copy_of_example("knight");
     let built = scratch.shell("schrodie build knight -p knight && knight/knight 8 8");
@@ -84,6 +87,7 @@ fn one_of_several_programs_is_picked_by_name() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux has line tables")]
 fn options_come_from_the_project_and_the_command_line_wins() {
     let source =
         "DO (1) NEXT\nDO .2 = #1\n(1) DO (2) NEXT\n(2) DO WRITE IN .1\nDO READ OUT .1\nDO GIVE UP";
@@ -123,6 +127,7 @@ fn options_come_from_the_project_and_the_command_line_wins() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_seed_in_the_project_gives_way_to_the_environment() {
     let dice = ("dice.schrodie", "DO (1900) NEXT\nDO READ OUT .1\nPLEASE GIVE UP\n");
     let scratch = project(&[dice], json!([{ "files": [dice.0], "seed": 5 }]));
@@ -135,6 +140,7 @@ fn a_seed_in_the_project_gives_way_to_the_environment() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn the_first_form_of_the_file_still_works() {
     let text = r#"{ "comment": 1, "programs": [
         { "files": ["./main.i"], "libs": ["../set/../b.i"], "dialect": null, "politeness": false, "x": [] },
@@ -196,6 +202,7 @@ fn an_unknown_key_is_a_warning() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn fmt_makes_each_program_polite_as_a_whole() {
     let rude = "DO .1 <- #1\n";
     let library = "(1)     DO RESUME #1\n";

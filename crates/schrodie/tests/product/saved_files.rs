@@ -56,7 +56,11 @@ fn titles_and_file_names_change_nothing() {
         assert_eq!(scratch.run_every_way(&[name], b"3").quiet_output(), "10\n2\n");
         scratch.schrodie(&["build", name]).quiet_output();
     }
-    assert!(["LOUD", "a b", "-o $(x);'"].iter().all(|name| scratch.path(name).is_file()));
+    assert!(
+        ["LOUD", "a b", "-o $(x);'"]
+            .iter()
+            .all(|name| scratch.path(format!("{name}{}", std::env::consts::EXE_SUFFIX)).is_file())
+    );
 }
 
 #[test]

@@ -44,6 +44,11 @@ pub fn sources_in(folder: &str) -> Vec<PathBuf> {
     sources
 }
 
+/// A `file:` URI with nothing escaped. On Windows its path starts with a drive letter.
+pub fn raw_uri(path: &Path) -> String {
+    format!("file:///{}", path.to_str().unwrap().replace('\\', "/").trim_start_matches('/'))
+}
+
 #[derive(Debug, PartialEq)]
 pub struct Finished {
     /// `None` if a signal ended it.
@@ -97,7 +102,9 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), temporary: TempDir::new().unwrap() }
+        // Tests compare paths, and the temporary folder is often behind a link or a short name.
+        let new = || TempDir::new_in(dunce::canonicalize(env::temp_dir()).unwrap()).unwrap();
+        Self { folder: new(), temporary: new() }
     }
 
     pub fn with(files: &[(&str, &str)]) -> Self {
@@ -135,6 +142,7 @@ impl Scratch {
         command
             .current_dir(&self.folder)
             .env("TMPDIR", self.temporary.path())
+            .env("TMP", self.temporary.path())
             .env("SCHRODIE_SEED", "1");
         command.env("XDG_CACHE_HOME", self.path(".cache"));
         for variable in ["SCHRODIE_MEMORY", "CC", "LDFLAGS", "CLICOLOR_FORCE"] {

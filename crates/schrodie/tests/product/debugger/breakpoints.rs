@@ -117,8 +117,8 @@ fn a_client_that_asks_for_uris_gets_them() {
     let files = [("a b#é%.schrodie", "DO .1 <- #1\nPLEASE GIVE UP")];
     for by_uri in [false, true] {
         let mut debugger = Debugger::initialized(&files, json!({ "pathFormat": "uri" }));
-        let folder = debugger.scratch.path("").canonicalize().unwrap();
-        let uri = format!("file://{}/a%20b%23%C3%A9%25.schrodie", folder.display());
+        let folder = crate::support::raw_uri(&debugger.scratch.path(""));
+        let uri = format!("{folder}a%20b%23%C3%A9%25.schrodie");
         let wanted = json!({ "source": { "path": uri }, "breakpoints": [{ "line": 2 }] });
         assert_eq!(debugger.ask("setBreakpoints", wanted)["breakpoints"][0]["verified"], true);
         debugger.ask("launch", json!({ "program": if by_uri { &uri } else { files[0].0 } }));

@@ -11,7 +11,7 @@ fn every_kind_of_refusal_has_a_message_to_show_and_braces_stay_text() {
     for (command, arguments, words) in [
         ("stackTrace", json!({}), "needs a launched program"),
         ("launch", json!({ "program": 7 }), "a file or a list of files"),
-        ("launch", json!({ "program": "{text}{.i" }), "/{text}{.i"),
+        ("launch", json!({ "program": "{text}{.i" }), "{text}{.i"),
     ] {
         assert!(debugger.refusal(command, arguments).contains(words), "{words}");
     }
