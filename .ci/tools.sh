@@ -20,16 +20,20 @@ need_conda() {
     local command=$1 package=$2
     local prefix=$PWD/target/tools/${package//=/-}
     PATH=$PATH:$prefix/bin
-    if command -v "$command" > /dev/null; then
-        return
-    fi
+    command -v "$command" > /dev/null || install_conda "$prefix" "$package"
+}
+
+# Takes a folder and then micromamba's arguments, and installs from conda-forge into that folder.
+install_conda() {
+    local prefix=$1
+    shift
     if ! command -v micromamba > /dev/null; then
-        echo "$command is missing, and so is micromamba, which would install it. Put either on PATH." >&2
+        echo "micromamba is missing, which would install: $*. Put it on PATH." >&2
         exit 1
     fi
     # An interrupted installation may have left a folder, which micromamba would refuse.
     rm -rf "$prefix"
-    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$package"
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@"
 }
 
 # Builds the executable, unless SCHRODIE already names one to test.
@@ -48,4 +52,10 @@ enter_extension() {
     need_debian npm:npm
     cd crates/editor/vscode
     npm ci --prefer-offline --no-audit --no-fund
+}
+
+# Sets `scratch` to a folder that is removed at the end.
+need_scratch() {
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
 }

@@ -7,8 +7,10 @@ if ! cargo fmt --version || ! cargo clippy --version; then
     rustup component add rustfmt clippy
 fi
 
-shellcheck .ci/run .ci/tools.sh .ci/parts/*.sh
+shellcheck .ci/{run,package,zig-cc} .ci/*.sh .ci/parts/*.sh
 cargo fmt --all --check
+# No module names this file.
+rustfmt --edition 2024 --check crates/native/src/os/old_glibc.rs
 cargo fmt --check --manifest-path crates/workshop/fuzz/Cargo.toml
 cargo check --workspace --locked
 cargo clippy --workspace --all-targets -- -D warnings

@@ -3,8 +3,7 @@
 source .ci/tools.sh
 
 need_debian cc:gcc gdb:gdb git:git
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+need_scratch
 
 # Installs from a copy of the repository, and removes the copy before building the tour.
 git clone --quiet . "$scratch/copy"
@@ -14,7 +13,7 @@ cargo install --locked --debug --target-dir target --root "$scratch" \
 rm -rf "$scratch/copy"
 cp examples/warnsdorff/*.schrodie "$scratch"
 (cd "$scratch" && bin/schrodie build -g ./*.schrodie -o tour)
-"$scratch/tour" | cmp - tests/tours/warnsdorff-e4.out
+"$scratch/tour" | cmp - examples/warnsdorff/e4.out
 
 line=$(grep -n 'READ OUT' examples/warnsdorff/tour.schrodie | cut -d: -f1)
 gdb -batch -ex "break tour.schrodie:$line" -ex run "$scratch/tour" > "$scratch/gdb.log"
