@@ -42,24 +42,38 @@ impl Builder<'_> {
         }
     }
 
-    /// A value as the two constants that it can be, with the condition that decides.
-    fn as_choice(&self, value: Value) -> Option<(Option<Value>, u64, u64)> {
-        match self.block[value] {
-            Inst::Const(constant) => Some((None, constant, constant)),
-            Inst::Choose(condition, a, b) => {
-                Some((Some(condition), self.block.as_constant(a)?, self.block.as_constant(b)?))
-            }
-            _ => None,
+    /// The constants that a value is when `condition` holds and when it does not.
+    fn cases_under(&mut self, condition: Value, value: Value) -> Option<[u64; 2]> {
+        let facts = self.facts(value);
+        if let Some(constant) = facts.constant() {
+            return Some([constant; 2]);
         }
+        let (test, [if_so, if_not]) = match self.as_choice(value) {
+            Some(choice) => choice,
+            // A value with one unknown bit is a choice too, on that bit.
+            None if (facts.maybe ^ facts.ones).is_power_of_two() => {
+                (self.binary_with(Ne, value, facts.ones), [facts.maybe, facts.ones])
+            }
+            None => return None,
+        };
+        if test == condition {
+            return Some([if_so, if_not]);
+        }
+        (self.negation(test)? == condition).then_some([if_not, if_so])
+    }
+
+    /// The condition and the two constants, of a choice between constants.
+    fn as_choice(&self, value: Value) -> Option<(Value, [u64; 2])> {
+        let Inst::Choose(condition, a, b) = self.block[value] else { return None };
+        Some((condition, [self.block.as_constant(a)?, self.block.as_constant(b)?]))
     }
 
     /// An operator on constants that one condition picks gives a constant that it picks.
     fn through_choice(&mut self, op: BinaryOp, a: Value, b: Value) -> Option<Value> {
-        let a = self.as_choice(a)?;
-        let b = self.as_choice(b)?;
-        let condition =
-            a.0.or(b.0).filter(|&condition| b.0.is_none_or(|other| other == condition))?;
-        Some(self.choose_constant(condition, op.apply(a.1, b.1), op.apply(a.2, b.2)))
+        let (condition, _) = self.as_choice(a).or(self.as_choice(b))?;
+        let a = self.cases_under(condition, a)?;
+        let b = self.cases_under(condition, b)?;
+        Some(self.choose_constant(condition, op.apply(a[0], b[0]), op.apply(a[1], b[1])))
     }
 
     fn between_variables(&mut self, op: BinaryOp, a: Value, b: Value) -> Option<Value> {
