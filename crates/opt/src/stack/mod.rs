@@ -21,24 +21,28 @@ pub use plain::plain;
 use copies::Support;
 use explore::explore;
 use rustc_hash::FxHashSet;
-use schrodie_ir::Ir;
+use schrodie_ir::{Exit, Ir};
 
 /// The code may grow to this size, plus a multiple of its own.
 const BASE_BUDGET: usize = 4_000;
 const GROWTH: usize = 2;
 /// Each attempt that is over budget stops copying the callees larger than the next of these.
-const CALLEE_SIZES: [usize; 4] = [400, 120, 40, 16];
+const CALLEE_SIZES: [usize; 4] = [400, 120, SMALL_CALLEE, 16];
+/// A callee of this size, such as a library routine, shrinks to a few instructions where it is
+/// copied. So it is copied even past the budget, which adds only so much for each call.
+const SMALL_CALLEE: usize = 56;
 
 pub fn resolve(ir: &mut Ir) {
     let budget = BASE_BUDGET + GROWTH * ir.size();
+    let calls = ir.blocks.values().filter(|block| matches!(block.exit, Exit::Next { .. })).count();
     // An attempt may overshoot, both to learn what is large and in case nothing better turns up.
-    let limit = budget + (4 * budget).min(100_000);
+    let limit = budget + (4 * budget).min(100_000) + SMALL_CALLEE * calls;
     let support = Support::add_to(ir);
     let mut shared = FxHashSet::default();
     let mut best = explore(ir, support, &shared, limit);
     let mut callee_sizes = best.copied_callees();
     for threshold in CALLEE_SIZES {
-        if best.is_complete() && best.size <= budget {
+        if best.is_complete() && (best.size <= budget || threshold < SMALL_CALLEE) {
             break;
         }
         let count = shared.len();
