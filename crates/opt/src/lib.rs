@@ -5,13 +5,16 @@
 //! gives plainer code.
 
 mod algebra;
+mod arithmetic;
 mod builder;
 mod dead_code;
+mod if_conversion;
 mod intrinsics;
 mod peephole;
 mod propagate;
 mod stack;
 mod stashes;
+mod threading;
 mod tidy;
 
 use schrodie_ir::{Finished, Ir};
@@ -38,17 +41,36 @@ const STACK: Pass = Pass { name: "stack", run: stack::resolve };
 const PLAIN_STACK: Pass = Pass { name: "plain_stack", run: stack::plain };
 const STASHES: Pass = Pass { name: "stashes", run: stashes::run };
 const PROPAGATE: Pass = Pass { name: "propagate", run: propagate::run };
+const THREADING: Pass = Pass { name: "threading", run: threading::run };
+const IF_CONVERSION: Pass = Pass { name: "if_conversion", run: if_conversion::run };
+const ARITHMETIC: Pass = Pass { name: "arithmetic", run: arithmetic::run };
 const DEAD_CODE: Pass = Pass { name: "dead_code", run: dead_code::run };
 const DEMANDED_BITS: Pass = Pass { name: "demanded_bits", run: algebra::drop_undemanded_bits };
 
-pub const PASSES: &[Pass] =
-    &[DEMANDED_BITS, INTRINSICS, TIDY, ALGEBRA, STACK, PLAIN_STACK, STASHES, PROPAGATE, DEAD_CODE];
+pub const PASSES: &[Pass] = &[
+    DEMANDED_BITS,
+    INTRINSICS,
+    TIDY,
+    ALGEBRA,
+    STACK,
+    PLAIN_STACK,
+    STASHES,
+    PROPAGATE,
+    DEAD_CODE,
+    THREADING,
+    IF_CONVERSION,
+    ARITHMETIC,
+];
 
-/// Algebra runs first so that the stack analysis sees which counts a `RESUME` can have, and again
-/// once inlining has put statements side by side.
 #[rustfmt::skip]
 const OPTIMIZING: &[Pass] = &[
-    INTRINSICS, TIDY, ALGEBRA, STACK, TIDY, STASHES, PROPAGATE, TIDY, DEAD_CODE, ALGEBRA,
+    INTRINSICS,
+    // The stack pass must see which counts a `RESUME` can have, and which takers can fire.
+    TIDY, ALGEBRA, THREADING, STACK,
+    // Inlining has put statements side by side, so the algebra finds more.
+    TIDY, STASHES, PROPAGATE, TIDY, DEAD_CODE, ALGEBRA,
+    // These need the ordinary operators, and no stores but those that matter.
+    TIDY, ARITHMETIC, THREADING, DEAD_CODE, IF_CONVERSION,
     PROPAGATE, DEAD_CODE, DEMANDED_BITS, TIDY,
 ];
 

@@ -39,7 +39,7 @@ pub fn run(ir: &mut Ir) {
         // A block with one use comes after its user in the order, so it has not been taken yet.
         while let Exit::Jump(next) = block.exit
             && uses[next] == 1
-            && block.insts.len() + ir.blocks[next].insts.len() <= MAX_MERGED_LENGTH
+            && can_append(&block, &ir.blocks[next])
         {
             is_absorbed[next] = true;
             append(&mut block, mem::take(&mut ir.blocks[next]));
@@ -52,6 +52,10 @@ pub fn run(ir: &mut Ir) {
         }
     }
     ir.blocks = blocks;
+}
+
+pub fn can_append(block: &Block, next: &Block) -> bool {
+    block.insts.len() + next.insts.len() <= MAX_MERGED_LENGTH
 }
 
 /// Continues `block` with `next`, in place of its exit.

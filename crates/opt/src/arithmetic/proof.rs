@@ -1,0 +1,198 @@
+//! Proves a guess for every state, by induction on the rounds of the loop.
+//!
+//! A guess is a prediction of the exit and the live slots, as a function of the state at the header.
+//! It is right if these hold:
+//!
+//! 1. A round that leaves the loop does so as predicted.
+//! 2. A round that goes on keeps the prediction the same.
+//! 3. The loop ends: each round that goes on uses up part of `rest`.
+
+use super::bdd::{self, Bit, Diagrams, Word};
+use super::body::{Body, Outcome};
+use super::guess::{Guess, Kind, Operation, Output};
+
+/// With `is_single_bit`, only states whose `rest` has at most one bit set are considered, and the
+/// loop must keep it so.
+pub fn prove(body: &Body, guess: &Guess, is_single_bit: bool, diagrams: &mut Diagrams) -> bool {
+    let count = body.slots.len();
+    let before: Vec<Word> =
+        (0..count).map(|slot| diagrams.unknown(slot, count, body.width(slot))).collect();
+    let Some(outcomes) = body.round(diagrams, &before) else { return false };
+    let mut proof = Proof { body, guess, diagrams, before: &before };
+    let rest = guess.operation.rest;
+    let assumed = if is_single_bit { proof.has_at_most_one_bit(&before[rest]) } else { Bit::TRUE };
+    for Outcome { target, condition, state } in outcomes {
+        let premise = proof.diagrams.and(assumed, condition);
+        let outcome = Outcome { target, condition: premise, state };
+        let holds = if target != body.header() {
+            proof.leaves_as_predicted(&outcome)
+        } else if is_single_bit {
+            let still_single = proof.has_at_most_one_bit(&outcome.state[rest]);
+            proof.diagrams.implies(premise, still_single) && proof.goes_on_as_predicted(&outcome)
+        } else {
+            proof.goes_on_as_predicted(&outcome)
+        };
+        if !holds {
+            return false;
+        }
+    }
+    !diagrams.is_exhausted()
+}
+
+struct Proof<'a> {
+    body: &'a Body<'a>,
+    guess: &'a Guess,
+    diagrams: &'a mut Diagrams,
+    before: &'a [Word],
+}
+
+impl Proof<'_> {
+    /// The result and the carry of the operation on a state.
+    ///
+    /// A product has no small diagram. For one, this is the total with only the multiplier's lowest
+    /// bit taken into account, which is the result if there is no other.
+    fn result(&mut self, state: &[Word]) -> (Word, Bit) {
+        let Operation { kind, total, rest, width } = self.guess.operation;
+        match kind {
+            Kind::Sum | Kind::Difference => {
+                self.diagrams.sum(kind == Kind::Difference, &state[total], &state[rest], width)
+            }
+            Kind::Product { multiplicand } => {
+                let term = self.diagrams.choose_word(
+                    state[rest][0],
+                    &state[multiplicand],
+                    &bdd::constant(0),
+                );
+                (self.diagrams.sum(false, &state[total], &term, width).0, Bit::FALSE)
+            }
+        }
+    }
+
+    /// What is predicted for a slot, from a state with this result. `None` if it is dead.
+    fn predicted(output: Output, old: &Word, result: &Word) -> Option<Word> {
+        match output {
+            Output::Dead => None,
+            Output::Unchanged => Some(*old),
+            Output::Result => Some(*result),
+            Output::Constant(value) => Some(bdd::constant(value)),
+        }
+    }
+
+    fn leaves_as_predicted(&mut self, outcome: &Outcome) -> bool {
+        let (result, carry) = self.result(self.before);
+        if let Kind::Product { .. } = self.guess.operation.kind {
+            let other_bits = bdd::moved(&self.before[self.guess.operation.rest], |bit| bit >> 1);
+            if !self.diagrams.are_equal_if(outcome.condition, &other_bits, &bdd::constant(0)) {
+                return false;
+            }
+        }
+        for (ending, case) in self.guess.endings.iter().zip([self.diagrams.not(carry), carry]) {
+            let premise = self.diagrams.and(outcome.condition, case);
+            if premise != Bit::FALSE && ending.exit != outcome.target {
+                return false;
+            }
+            for (slot, &output) in ending.outputs.iter().enumerate() {
+                if let Some(expected) = Self::predicted(output, &self.before[slot], &result)
+                    && !self.diagrams.are_equal_if(premise, &outcome.state[slot], &expected)
+                {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    fn goes_on_as_predicted(&mut self, outcome: &Outcome) -> bool {
+        match self.guess.operation.kind {
+            Kind::Sum | Kind::Difference => {
+                self.keeps_the_sum(outcome) && self.moves_the_carries_up(outcome)
+            }
+            Kind::Product { multiplicand } => self.is_a_step_of_multiplying(outcome, multiplicand),
+        }
+    }
+
+    /// The carry may drop out of the top in this round. The prediction must be the same all the
+    /// same, as it is when the round sets the flag that the carry stands for.
+    fn keeps_the_sum(&mut self, outcome: &Outcome) -> bool {
+        let (old_result, old_carry) = self.result(self.before);
+        let (new_result, new_carry) = self.result(&outcome.state);
+        let endings = &self.guess.endings;
+        for (old_ending, old_case) in endings.iter().zip([self.diagrams.not(old_carry), old_carry])
+        {
+            for (new_ending, new_case) in
+                endings.iter().zip([self.diagrams.not(new_carry), new_carry])
+            {
+                let cases = self.diagrams.and(old_case, new_case);
+                let premise = self.diagrams.and(outcome.condition, cases);
+                if premise == Bit::FALSE {
+                    continue;
+                }
+                if old_ending.exit != new_ending.exit {
+                    return false;
+                }
+                for slot in 0..self.body.slots.len() {
+                    let old =
+                        Self::predicted(old_ending.outputs[slot], &self.before[slot], &old_result);
+                    let new = Self::predicted(
+                        new_ending.outputs[slot],
+                        &outcome.state[slot],
+                        &new_result,
+                    );
+                    // With one exit, a slot is dead in both or in neither.
+                    if let Some((old, new)) = old.zip(new)
+                        && !self.diagrams.are_equal_if(premise, &old, &new)
+                    {
+                        return false;
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    /// Whether `rest` is not 0, and its lowest one moves up or goes.
+    fn moves_the_carries_up(&mut self, outcome: &Outcome) -> bool {
+        let rest = self.guess.operation.rest;
+        // This round, with no one below the bit.
+        let mut premise = outcome.condition;
+        for (&old, &new) in self.before[rest].iter().zip(&outcome.state[rest]) {
+            if self.diagrams.and(premise, new) != Bit::FALSE {
+                return false;
+            }
+            premise = self.diagrams.choose(old, Bit::FALSE, premise);
+        }
+        premise == Bit::FALSE
+    }
+
+    /// Whether the round adds the multiplicand for the multiplier's lowest bit, doubles the one and
+    /// halves the other, which is not 0. That keeps `total + multiplicand * rest` the same.
+    fn is_a_step_of_multiplying(&mut self, outcome: &Outcome, multiplicand: usize) -> bool {
+        let Operation { total, rest, width, .. } = self.guess.operation;
+        let cut =
+            |word: &Word| bdd::moved(word, |bit| bit & schrodie_runtime::bits::low_ones(width));
+        let doubled = bdd::moved(&self.before[multiplicand], |bit| bit << 1);
+        let mut expected = vec![
+            (cut(&outcome.state[total]), self.result(self.before).0),
+            (cut(&outcome.state[multiplicand]), cut(&doubled)),
+            (outcome.state[rest], bdd::moved(&self.before[rest], |bit| bit >> 1)),
+        ];
+        for (slot, &output) in self.guess.endings[0].outputs.iter().enumerate() {
+            if output == Output::Unchanged {
+                expected.push((outcome.state[slot], self.before[slot]));
+            }
+        }
+        let has_bits_left = self.diagrams.is_nonzero(&self.before[rest]);
+        self.diagrams.implies(outcome.condition, has_bits_left)
+            && expected.iter().all(|(a, b)| self.diagrams.are_equal_if(outcome.condition, a, b))
+    }
+
+    fn has_at_most_one_bit(&mut self, word: &Word) -> Bit {
+        let mut none = Bit::TRUE;
+        let mut at_most_one = Bit::TRUE;
+        for &bit in word {
+            at_most_one = self.diagrams.choose(bit, none, at_most_one);
+            none = self.diagrams.choose(bit, Bit::FALSE, none);
+        }
+        at_most_one
+    }
+}

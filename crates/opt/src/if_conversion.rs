@@ -1,0 +1,118 @@
+//! Turns a short `if` into choices between values, so that there is no branch to mispredict.
+//!
+//! Assumes that the NEXT stack has been resolved and dead stores removed, since each store that is
+//! left costs a choice. Leaves the blocks tidy.
+//!
+//! It is sound because an arm may hold only reads and writes of slots, and pure operators, which
+//! are defined for every operand. Computing them when the arm is not taken has no effect, and each
+//! write becomes a write of either the new value or the old.
+//!
+//! ```text
+//! b0: branch v0, b1, b2             b0: v1 = get .1
+//! b1: v0 = get .1                       v2 = xor v1, 5
+//!     v1 = xor v0, 5         =>         v3 = choose v0, v2, v1
+//!     set .1, v1                        set .1, v3
+//!     jump b2                           jump b2
+//! ```
+
+use crate::tidy;
+use cranelift_entity::{EntityRef, SecondaryMap};
+use schrodie_ir::{BinaryOp, Block, BlockId, Exit, Inst, Ir, SlotId, UnaryOp, Value};
+use std::collections::BTreeMap;
+use std::mem;
+
+/// The most instructions that are worth running to avoid one branch.
+const MAX_COST: usize = 8;
+
+pub fn run(ir: &mut Ir) {
+    let mut uses = SecondaryMap::<BlockId, u32>::new();
+    for block in ir.blocks.values() {
+        for &target in block.exit.targets() {
+            uses[target] += 1;
+        }
+    }
+    // Going backward converts an inner `if` before the one around it.
+    for id in ir.blocks.keys().rev() {
+        let Exit::Branch(condition, targets) = ir.blocks[id].exit else { continue };
+        let Some((arms, join)) = arms_of(ir, &uses, targets) else { continue };
+        let mut block = mem::take(&mut ir.blocks[id]);
+        convert(&mut block, condition, arms.map(|arm| arm.map(|arm| &ir.blocks[arm])));
+        block.exit = Exit::Jump(join);
+        uses[join] -= 1;
+        // That may make this block an arm in its turn.
+        if uses[join] == 1 && join > id && tidy::can_append(&block, &ir.blocks[join]) {
+            tidy::append(&mut block, mem::take(&mut ir.blocks[join]));
+        }
+        ir.blocks[id] = block;
+    }
+    tidy::run(ir);
+}
+
+/// The arms of a branch and the block where they meet, if it is cheap enough to run both.
+fn arms_of(
+    ir: &Ir,
+    uses: &SecondaryMap<BlockId, u32>,
+    [first, second]: [BlockId; 2],
+) -> Option<([Option<BlockId>; 2], BlockId)> {
+    let leads_to = |arm: BlockId| match ir.blocks[arm].exit {
+        Exit::Jump(next) if uses[arm] == 1 => Some(next),
+        _ => None,
+    };
+    let (arms, join) = match (leads_to(first), leads_to(second)) {
+        (Some(join), _) if join == second => ([Some(first), None], join),
+        (_, Some(join)) if join == first => ([None, Some(second)], join),
+        (Some(join), Some(other)) if join == other => ([Some(first), Some(second)], join),
+        _ => return None,
+    };
+    let mut total = 0;
+    for arm in arms.into_iter().flatten() {
+        for (_, &inst) in ir.blocks[arm].iter() {
+            total += cost(inst)?;
+        }
+    }
+    (total <= MAX_COST).then_some((arms, join))
+}
+
+/// `None` for what must not run, or is too slow to run, when its arm is not taken.
+fn cost(inst: Inst) -> Option<usize> {
+    use BinaryOp::{Div, Gather, Mul, Rem, Scatter};
+    match inst {
+        Inst::Const(_) | Inst::Get(_) => Some(0),
+        Inst::Binary(Div | Rem | Gather | Scatter, ..) | Inst::Unary(UnaryOp::Reverse, _) => None,
+        Inst::Binary(Mul, ..) => Some(3),
+        // The choice lengthens a chain of dependences that a predicted branch would have cut.
+        Inst::Set(..) => Some(2),
+        _ => inst.is_pure().then_some(1),
+    }
+}
+
+fn convert(block: &mut Block, condition: Value, arms: [Option<&Block>; 2]) {
+    let stores = arms.map(|arm| arm.map(|arm| speculate(block, arm)).unwrap_or_default());
+    let mut slots: Vec<SlotId> = stores.iter().flat_map(BTreeMap::keys).copied().collect();
+    slots.sort();
+    slots.dedup();
+    for slot in slots {
+        let old = block.push(Inst::Get(slot));
+        let [if_so, if_not] = stores.each_ref().map(|stores| *stores.get(&slot).unwrap_or(&old));
+        let chosen = block.push(Inst::Choose(condition, if_so, if_not));
+        block.push(Inst::Set(slot, chosen));
+    }
+}
+
+/// Adds an arm's computations to `block`, and gives what the arm would have stored.
+fn speculate(block: &mut Block, arm: &Block) -> BTreeMap<SlotId, Value> {
+    let mut stores = BTreeMap::new();
+    let mut renamed: Vec<Value> = Vec::new();
+    for (_, inst) in arm.iter() {
+        let value = match inst.map_operands(|operand| renamed[operand.index()]) {
+            Inst::Get(slot) if let Some(&stored) = stores.get(&slot) => stored,
+            Inst::Set(slot, value) => {
+                stores.insert(slot, value);
+                value
+            }
+            inst => block.push(inst),
+        };
+        renamed.push(value);
+    }
+    stores
+}
