@@ -3,11 +3,11 @@
 use super::Generator;
 
 impl Generator {
-    fn width(&mut self) -> u32 {
+    pub(super) fn width(&mut self) -> u32 {
         self.pick(&[16, 16, 32, if self.is_schrodie { 64 } else { 16 }])
     }
 
-    fn scalar_of(&mut self, width: u32) -> String {
+    pub(super) fn scalar_of(&mut self, width: u32) -> String {
         match width {
             16 => format!(".{}", self.random.u8(1..6)),
             32 => format!(":{}", self.random.u8(1..4)),
@@ -71,7 +71,7 @@ impl Generator {
         format!("'{}'", self.masked(depth, width))
     }
 
-    fn masked(&mut self, depth: u32, width: u32) -> String {
+    pub(super) fn masked(&mut self, depth: u32, width: u32) -> String {
         if depth == 0 || self.one_in(3) {
             return self.scalar_of(width);
         }

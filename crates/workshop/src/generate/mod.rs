@@ -2,10 +2,17 @@
 //!
 //! A program is built from shapes that work, such as loops, branches and calls, so that it runs for
 //! a while. Stray jumps, abstentions and unmasked values then tangle it, each program to its own
-//! degree.
+//! degree. Most programs are built around a shape that some pass looks for, or a near miss of it.
 
+mod arithmetic;
+mod branches;
+mod control;
+mod dispatch;
 mod expression;
+mod huge;
 mod statement;
+mod storage;
+mod word;
 
 use fastrand::Rng;
 use schrodie_runtime::Settings;
@@ -38,41 +45,73 @@ struct Generator {
     subroutines: u32,
     /// The subroutine being written. It calls only later ones, except to recurse.
     current: u32,
-    counters: u32,
+    /// How many variables have been handed out for one use each.
+    variables: u32,
+    /// The working variables of the arithmetic being written.
+    temporaries: Vec<String>,
+    places_before_slip: Option<u32>,
+    /// Statements that go before all others.
+    prologue: Vec<String>,
+    /// The subroutines that shapes have written.
+    appendix: Vec<String>,
+    next_limit: u32,
+    memory_limit: u64,
 }
+
+/// One program in this many is huge. It costs as much as a hundred others.
+const HUGE_RARITY: u32 = 500;
 
 pub fn generate(seed: u64) -> Case {
     let mut random = Rng::with_seed(seed);
-    let is_schrodie = random.bool();
-    let is_large = random.u32(..40) == 0;
-    let subroutines = if is_large { 9 } else { random.u32(..4) };
-    let mut generator = Generator {
-        is_schrodie,
-        has_boxes: is_schrodie && random.u32(..5) == 0,
-        wildness: [0.0, 0.005, 0.02, 0.05, 0.15][random.usize(..5)],
-        lines: Vec::new(),
-        last_label: TEST + subroutines,
-        unclaimed: Vec::new(),
-        subroutines,
-        current: 0,
-        counters: 0,
-        random: random.fork(),
-    };
-    generator.program(if is_large { 10 } else { 4 });
+    let is_huge = random.u32(..HUGE_RARITY) == 0;
+    let has_shapes = random.u32(..5) < 3;
+    let is_large = !has_shapes && random.u32(..40) == 0;
+    let subroutines = if is_large { 9 } else { random.u32(..if has_shapes { 2 } else { 4 }) };
+    let mut generator = Generator::new(&mut random, subroutines);
+    generator.set_up();
+    if is_huge {
+        generator.huge_program();
+    } else if has_shapes {
+        generator.shapes();
+        generator.ending(2);
+    } else {
+        let length = if is_large { 10 } else { 4 };
+        generator.repeat(length + 2, 3, 255);
+        generator.ending(length);
+    }
     let number = |_| format!("{}\n", random.u16(..) >> random.u32(..16));
     Case {
-        source: generator.finish(),
-        dialect: if is_schrodie { Dialect::Schrodie } else { Dialect::Classic },
+        dialect: if generator.is_schrodie { Dialect::Schrodie } else { Dialect::Classic },
         input: (0..200).map(number).collect(),
-        next_limit: if random.u32(..6) == 0 { random.u32(2..12) } else { 80 },
-        settings: Settings {
-            seed,
-            memory_limit: if random.u32(..8) == 0 { random.u64(300..900) } else { 1 << 20 },
-        },
+        next_limit: generator.next_limit,
+        settings: Settings { seed, memory_limit: generator.memory_limit },
+        source: generator.finish(),
     }
 }
 
 impl Generator {
+    fn new(random: &mut Rng, subroutines: u32) -> Self {
+        let is_schrodie = random.bool();
+        Self {
+            is_schrodie,
+            has_boxes: is_schrodie && random.u32(..5) == 0,
+            wildness: [0.0, 0.005, 0.02, 0.05, 0.15][random.usize(..5)],
+            lines: Vec::new(),
+            last_label: TEST + subroutines,
+            unclaimed: Vec::new(),
+            subroutines,
+            current: 0,
+            variables: 0,
+            temporaries: Vec::new(),
+            places_before_slip: None,
+            prologue: Vec::new(),
+            appendix: Vec::new(),
+            next_limit: if random.u32(..6) == 0 { random.u32(2..12) } else { 80 },
+            memory_limit: if random.u32(..8) == 0 { random.u64(300..900) } else { 1 << 20 },
+            random: random.fork(),
+        }
+    }
+
     fn is_wild(&mut self) -> bool {
         self.random.f64() < self.wildness
     }
@@ -87,6 +126,10 @@ impl Generator {
 
     fn new_label(&mut self) -> u32 {
         self.last_label += 1;
+        // A label of the program's own would hide the library's.
+        if self.last_label == 1000 {
+            self.last_label = 2100;
+        }
         self.last_label
     }
 
@@ -121,9 +164,30 @@ impl Generator {
         self.lines.push(line);
     }
 
-    fn program(&mut self, length: usize) {
-        self.set_up();
-        self.repeat(length + 2, 3, 255);
+    /// A loop around one or two of the shapes that passes look for, with a little else.
+    fn shapes(&mut self) {
+        self.times(8, |this| {
+            for _ in 0..this.pick(&[1, 1, 1, 2]) {
+                if this.one_in(3) {
+                    this.sequence(2, 1);
+                }
+                match this.random.u32(..32) {
+                    0..=13 => this.arithmetic(),
+                    14..=17 => this.diamond(),
+                    18 | 19 => this.guarded(),
+                    20..=22 => this.array_loops(),
+                    23..=25 => this.dispatch(),
+                    26 | 27 => this.constant_stores(),
+                    28 => this.text(),
+                    29 | 30 => this.recursion(),
+                    _ => this.crowded_loop(),
+                }
+            }
+        });
+    }
+
+    /// The end of the main program, and subroutines of up to `length` parts.
+    fn ending(&mut self, length: usize) {
         self.put("READ OUT .1 + .2 + .3 + .4 + .5 + :1 + :2 + :3");
         if !self.is_wild() {
             self.put("GIVE UP");
@@ -136,6 +200,7 @@ impl Generator {
             let count = if self.is_wild() { self.small_count() } else { "#1".into() };
             self.put(format!("RESUME {count}"));
         }
+        self.lines.append(&mut self.appendix);
         if self.one_in(20) {
             self.put_dressed("TRY AGAIN".into());
         }
@@ -210,19 +275,14 @@ impl Generator {
         self.put_at(end, "FORGET #1");
     }
 
-    /// A counter that is shifted right until it is 0.
-    fn new_counter(&mut self) -> String {
-        self.counters += 1;
-        format!(".{}", 100 + self.counters)
-    }
-
+    /// Shifts a counter right, and tests it for 0.
     fn count_down(&mut self, counter: &str) {
         self.put(format!("{counter} <- {counter}~#65534"));
         self.put(format!(".9 <- \"?'{counter}~{counter}'$#1\"~#3"));
     }
 
     fn repeat(&mut self, length: usize, depth: u32, start: u32) {
-        let (counter, top, exit) = (self.new_counter(), self.new_label(), self.new_label());
+        let (counter, top, exit) = (self.new_variable(16), self.new_label(), self.new_label());
         self.put(format!("{counter} <- #{start}"));
         let comes_from = self.random.bool();
         if comes_from {
@@ -268,7 +328,7 @@ impl Generator {
 
     fn finish(mut self) -> String {
         let mut source = String::new();
-        for mut line in std::mem::take(&mut self.lines) {
+        for mut line in self.prologue.drain(..).chain(self.lines.drain(..)) {
             while line.contains(ANY_LABEL) {
                 line = line.replacen(
                     ANY_LABEL,
