@@ -8,10 +8,12 @@ use schrodie_interp::{Interpreter, Step};
 use schrodie_runtime::{Buffers, ErrorCode, Failure, Io, Stop};
 use schrodie_syntax::SourceFile;
 use std::collections::BTreeMap;
-use std::fmt;
+use std::{fmt, panic};
 
 /// A program that the interpreter has not finished by then is taken to be endless, and skipped.
+/// A long program gets more, in proportion to its lines.
 const MAX_STEPS: usize = 100_000;
+const MAX_STEPS_PER_LINE: usize = 300;
 const MAX_WRITES: usize = 300;
 
 /// Fails after a number of writes, which ends a loop that prints and tests the report made there.
@@ -43,6 +45,17 @@ pub struct Tally {
     pub endings: BTreeMap<&'static str, usize>,
 }
 
+impl Tally {
+    pub fn add(&mut self, other: &Self) {
+        self.compared += other.compared;
+        self.endless += other.endless;
+        self.long_running += other.long_running;
+        for (ending, count) in &other.endings {
+            *self.endings.entry(ending).or_default() += count;
+        }
+    }
+}
+
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let share = 100.0 * self.long_running as f64 / self.compared as f64;
@@ -58,11 +71,28 @@ pub fn compare(first_seed: u64, count: usize) -> Result<Tally, String> {
     while tally.compared < count
         && let Some(seed) = seeds.next()
     {
-        let case = generate(seed);
-        compare_case(&case, &mut tally)
-            .map_err(|problem| format!("seed {seed}: {problem}\n{}", case.source))?;
+        tally.add(&compare_seed(seed)?);
     }
     Ok(tally)
+}
+
+/// Compares one program. A panic in the compiler is an error like any other.
+pub fn compare_seed(seed: u64) -> Result<Tally, String> {
+    let case = panic::catch_unwind(|| generate(seed))
+        .map_err(|_| format!("seed {seed}: the generator panicked"))?;
+    let outcome = panic::catch_unwind(|| {
+        let mut tally = Tally::default();
+        compare_case(&case, &mut tally).map(|()| tally)
+    });
+    outcome.unwrap_or_else(|_| Err("a panic".into())).map_err(|problem| {
+        let Case { dialect, next_limit, source, .. } = &case;
+        let memory = case.settings.memory_limit;
+        let input = case.input.replace('\n', " ");
+        format!(
+            "seed {seed}: {problem}\n{dialect:?}, {next_limit} NEXT entries, {memory} bytes\n\
+             input lines: {input}\n{source}"
+        )
+    })
 }
 
 fn compare_case(case: &Case, tally: &mut Tally) -> Result<(), String> {
@@ -123,7 +153,7 @@ fn interpret(
 ) -> Option<(Option<Failure>, usize)> {
     let mut interpreter = Interpreter::new(program, io, case.settings);
     let mut statements = 0;
-    for _ in 0..MAX_STEPS {
+    for _ in 0..MAX_STEPS.max(MAX_STEPS_PER_LINE * case.source.lines().count()) {
         statements += usize::from(!program.is_bundled(interpreter.current()));
         match interpreter.step() {
             Ok(Step::Ended) => return Some((None, statements)),
