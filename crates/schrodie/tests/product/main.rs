@@ -2,6 +2,7 @@
 
 #![allow(clippy::disallowed_methods, reason = "files are read and written here")]
 
+mod arithmetic;
 #[cfg(unix)]
 mod colours;
 mod commands;

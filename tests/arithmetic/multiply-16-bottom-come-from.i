@@ -1,0 +1,36 @@
+        DO NOTE READS TWO NUMBERS OF 16 BITS, AND PRINTS THEIR PRODUCT, BY SHIFTING AND ADDING.
+        DO NOTE THE LOOP IS MADE WITH COME FROM, AND TESTS AT THE BOTTOM.
+        DO WRITE IN .11 + .12
+        DO .15 <- #0
+        PLEASE COME FROM (101)
+        DO .5 <- '?".12~#1"$#1'~#3
+        DO (102) NEXT
+        DO .14 <- .11
+        PLEASE (10) NEXT
+        DO (103) NEXT
+(102)   DO (9) NEXT
+(103)   DO FORGET #1
+        PLEASE .11 <- '.11$#0'~'#32767$#1'
+        DO .12 <- .12~#65534
+        DO .5 <- '?"'.12~.12'~#1"$#1'~#3
+        DO (104) NEXT
+(101)   DO NOTE AROUND AGAIN.
+(104)   PLEASE (9) NEXT
+        DO FORGET #1
+        DO READ OUT .15
+        DO GIVE UP
+
+(10)    DO NOTE ADDS .14 TO .15. CHANGES .14 AND .13.
+        PLEASE COME FROM (105)
+        DO .13 <- '&.15$.14'~'#0$#65535'
+        DO .15 <- '?.15$.14'~'#0$#65535'
+        DO .14 <- '.13$#0'~'#32767$#1'
+        PLEASE .5 <- '?"'.14~.14'~#1"$#1'~#3
+        DO (106) NEXT
+(105)   DO NOTE AROUND AGAIN.
+(106)   DO (9) NEXT
+        DO FORGET #1
+        PLEASE RESUME #1
+
+        DO NOTE EVERY TEST ENDS HERE, WITH .5 AT 1 FOR NO AND 2 FOR YES.
+(9)     DO RESUME .5
