@@ -60,7 +60,8 @@ fn arithmetic_loops_agree_with_rust_in_every_way() {
 #[test]
 fn arithmetic_loops_get_no_warning() {
     let scratch = Scratch::new();
-    for path in sources_in("tests/arithmetic") {
+    let workloads = sources_in("crates/schrodie/benches/twins/variants");
+    for path in [sources_in("tests/arithmetic"), workloads].concat() {
         assert_eq!(scratch.schrodie(&["check", path.to_str().unwrap()]).quiet_output(), "");
     }
 }
