@@ -1,11 +1,16 @@
-//! Times schrodie beside each peer on `PATH`, and beside plain Rust. See `docs/performance.md`.
+//! Times schrodie beside C, each peer on `PATH`, and plain Rust. See `docs/performance.md`.
 
 #![allow(clippy::disallowed_methods, reason = "files are read and written here")]
 
+mod appended;
+mod long_loop;
 mod measure;
 mod peers;
+mod prose;
 mod scaling;
+mod stores;
 mod tours;
+mod twins;
 
 use clap::{Parser, ValueEnum};
 use std::path::{Path, PathBuf};
@@ -19,6 +24,15 @@ struct Options {
     /// A folder of more classic programs: NAME.i, with its input in NAME.in
     #[arg(long, value_name = "FOLDER")]
     programs: Option<PathBuf>,
+    /// A library to append to each outside program, which is then timed against ours
+    #[arg(long, value_name = "FILE", required_if_eq("only", "appended"))]
+    append: Option<PathBuf>,
+    /// The programs to append it to [default: those of --programs]
+    #[arg(long, value_name = "FOLDER", requires = "append")]
+    append_to: Option<PathBuf>,
+    /// Another schrodie, whose build of the constant stores is timed too
+    #[arg(long, value_name = "PATH")]
+    baseline: Option<PathBuf>,
     /// How often each thing is timed
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     runs: u16,
@@ -35,7 +49,11 @@ struct Options {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
+    Twins,
+    LongLoop,
     Peers,
+    Appended,
+    Stores,
     Tours,
     Scaling,
 }
@@ -50,12 +68,34 @@ fn main() -> Result {
         tours::print_in_rust(&options.rust_tour);
         return Ok(());
     }
-    let (scratch, runs) = (tempfile::tempdir()?, options.runs.into());
+    let scratch = tempfile::tempdir()?;
+    let runs = options.runs.into();
     let wants = |part| options.only.is_empty() || options.only.contains(&part);
+    // Cargo runs a benchmark in its package's folder, but people name paths from the top.
+    let from_top = |path: &Option<PathBuf>| path.as_ref().map(|path| repository().join(path));
+    let outside = from_top(&options.programs);
+    let append_to = from_top(&options.append_to).or(outside.clone());
+    if options.append.is_some() && append_to.is_none() {
+        return Err("--append needs --append-to or --programs".into());
+    }
+
+    if wants(Part::Twins) {
+        twins::compare(scratch.path(), runs)?;
+    }
+    if wants(Part::LongLoop) {
+        long_loop::compare(scratch.path(), runs)?;
+    }
     if wants(Part::Peers) {
-        // Cargo runs a benchmark in its package's folder, but people name paths from the top.
-        let outside = options.programs.as_ref().map(|folder| repository().join(folder));
         peers::compare(outside.as_deref(), scratch.path(), runs)?;
+    }
+    if wants(Part::Appended)
+        && let Some(library) = from_top(&options.append)
+        && let Some(folder) = append_to
+    {
+        appended::compare(&library, &folder, scratch.path(), runs)?;
+    }
+    if wants(Part::Stores) {
+        stores::compare(from_top(&options.baseline).as_deref(), scratch.path(), runs)?;
     }
     if wants(Part::Tours) {
         tours::compare(scratch.path(), runs)?;

@@ -103,3 +103,27 @@ pub fn milliseconds(seconds: f64) -> String {
 pub fn print_header(columns: &[&str]) {
     println!("\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
 }
+
+pub fn geometric_mean(ratios: &[f64]) -> f64 {
+    (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
+}
+
+/// The source files in a folder, in order. There must be some.
+pub fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut programs = Vec::new();
+    for entry in fs::read_dir(folder).map_err(|error| format!("{}: {error}", folder.display()))? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "i" || extension == "schrodie") {
+            programs.push(path);
+        }
+    }
+    if programs.is_empty() {
+        return Err(format!("{} has no programs", folder.display()).into());
+    }
+    programs.sort();
+    Ok(programs)
+}
+
+pub fn name_of(program: &Path) -> String {
+    program.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

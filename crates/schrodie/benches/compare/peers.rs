@@ -1,8 +1,11 @@
 //! Classic programs, against C-INTERCAL and rick.
 
-use crate::measure::{Job, median_times, milliseconds, print_header, require_equal_outputs};
+use crate::measure::{
+    Job, geometric_mean, median_times, milliseconds, name_of, print_header, programs_in,
+    require_equal_outputs,
+};
 use crate::{Result, SCHRODIE, repository};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{env, fs};
 
 /// One program's figures. A peer's are missing if it is not installed.
@@ -37,7 +40,10 @@ impl Row {
 
 pub fn compare(outside: Option<&Path>, scratch: &Path, runs: usize) -> Result {
     let mut programs = programs_in(&repository().join("crates/schrodie/benches/workloads"))?;
+    let own_count = programs.len();
     programs.extend(outside.map(programs_in).transpose()?.unwrap_or_default());
+    // The peers know only classic INTERCAL.
+    programs.retain(|path| path.extension().is_some_and(|extension| extension == "i"));
     let rows = programs
         .iter()
         .map(|program| measure(program, scratch, runs))
@@ -47,9 +53,18 @@ pub fn compare(outside: Option<&Path>, scratch: &Path, runs: usize) -> Result {
     let ratio = |ratio: Option<f64>| {
         ratio.map_or("–".into(), |ratio| format!("{ratio:.*}×", if ratio < 10.0 { 1 } else { 0 }))
     };
-    let mean = |column: usize| {
-        let logs: Option<f64> = rows.iter().map(|row| row.ratios()[column].map(f64::ln)).sum();
-        ratio(logs.map(|sum| (sum / rows.len() as f64).exp()))
+    let mean = |rows: &[Row], column: usize| {
+        let ratios: Option<Vec<f64>> = rows.iter().map(|row| row.ratios()[column]).collect();
+        ratio(ratios.as_deref().map(geometric_mean))
+    };
+    let print_means = |left: usize, right: usize| {
+        for (title, rows) in
+            [("geometric mean", &rows[..]), ("of the outside programs", &rows[own_count..])]
+        {
+            if !rows.is_empty() {
+                println!("| {title} | | | | {} | | {} |", mean(rows, left), mean(rows, right));
+            }
+        }
     };
     print_header(&[
         "Run time",
@@ -69,7 +84,7 @@ pub fn compare(outside: Option<&Path>, scratch: &Path, runs: usize) -> Result {
             row.name
         );
     }
-    println!("| geometric mean | | | | {} | | {} |", mean(0), mean(1));
+    print_means(0, 1);
     print_header(&[
         "Build time",
         "C-INTERCAL",
@@ -87,16 +102,8 @@ pub fn compare(outside: Option<&Path>, scratch: &Path, runs: usize) -> Result {
             row.name, row.memory
         );
     }
-    println!("| geometric mean | | | | {} | | {} |", mean(2), mean(3));
+    print_means(2, 3);
     Ok(())
-}
-
-fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths =
-        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "i"));
-    paths.sort();
-    Ok(paths)
 }
 
 fn is_on_path(program: &str) -> bool {
@@ -105,7 +112,7 @@ fn is_on_path(program: &str) -> bool {
 }
 
 fn measure(program: &Path, scratch: &Path, runs: usize) -> Result<Row> {
-    let name = program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let name = name_of(program);
     eprintln!("measuring {name}");
     let input = Some(program.with_extension("in")).filter(|input| input.exists());
     let mut compilers = vec![(SCHRODIE, &["build"][..]), (SCHRODIE, &["build", "--no-intrinsics"])];
@@ -127,7 +134,9 @@ fn measure(program: &Path, scratch: &Path, runs: usize) -> Result<Row> {
         builds.push(Job::new(&folder, compiler).with(arguments).with(["program.i"]));
         executables.push(Job::new(&folder, folder.join("program")).reading(input.as_deref()));
     }
-    let build_times = median_times(&builds, runs)?;
+    // rick comes last. Its builds take seconds, so it gets one.
+    let (repeated, once) = builds.split_at(rick.unwrap_or(builds.len()));
+    let build_times = [median_times(repeated, runs)?, median_times(once, 1)?].concat();
     require_equal_outputs(&executables)?;
     let run_times = median_times(&executables, runs)?;
     Ok(Row {

@@ -1,0 +1,54 @@
+//! Programs against their twins: the same algorithms in C.
+
+use crate::measure::{
+    Job, geometric_mean, median_times, milliseconds, name_of, print_header, programs_in,
+    require_equal_outputs,
+};
+use crate::{Result, SCHRODIE, prose, repository};
+use std::fs;
+use std::path::Path;
+
+const PROSE_BYTES: usize = 20_000_000;
+
+pub fn compare(scratch: &Path, runs: usize) -> Result {
+    let twins = repository().join("crates/schrodie/benches/twins");
+    let standard = twins.join("standard");
+    let text = scratch.join("prose.txt");
+    fs::write(&text, prose::generate(PROSE_BYTES))?;
+
+    for (title, folder) in [("Workload", &standard), ("Other spelling", &twins.join("variants"))] {
+        let mut rows = Vec::new();
+        for program in programs_in(folder)? {
+            let name = name_of(&program);
+            eprintln!("measuring {name}");
+            let input = if name == "upcase" { text.clone() } else { program.with_extension("in") };
+            Job::new(scratch, SCHRODIE).with(["build", "-o", "ours"]).with([&program]).run()?;
+            Job::new(scratch, "cc")
+                .with(["-O2", "-o", "twin", "-I"])
+                .with([&standard, &program.with_extension("c")])
+                .run()?;
+            let jobs = ["ours", "twin"]
+                .map(|built| Job::new(scratch, scratch.join(built)).reading(Some(&input)));
+            require_equal_outputs(&jobs).map_err(|error| format!("{name}: {error}"))?;
+            let times = median_times(&jobs, runs)?;
+            rows.push((name, times[0], times[1]));
+        }
+        print_ratios([title, "schrodie", "`cc -O2`"], &rows);
+    }
+    Ok(())
+}
+
+/// Prints how many times as long each first time is as the second, with the mean and the worst.
+pub fn print_ratios(titles: [&str; 3], rows: &[(String, f64, f64)]) {
+    print_header(&[titles[0], titles[1], titles[2], "Times as long"]);
+    let mut ratios = Vec::new();
+    for (name, first, second) in rows {
+        let ratio = first / second;
+        println!("| {name} | {} | {} | {ratio:.2}× |", milliseconds(*first), milliseconds(*second));
+        ratios.push(ratio);
+    }
+    println!("| geometric mean | | | {:.2}× |", geometric_mean(&ratios));
+    if let Some((row, ratio)) = rows.iter().zip(&ratios).max_by(|a, b| a.1.total_cmp(b.1)) {
+        println!("| worst: {} | | | {ratio:.2}× |", row.0);
+    }
+}
