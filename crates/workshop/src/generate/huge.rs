@@ -1,6 +1,6 @@
 //! Programs that pass the optimizer's budgets and span several chunks.
 //!
-//! They keep to statements that cannot fail, so that a run gets through all of the code.
+//! Their bulk is statements that cannot fail, so that a run gets through it.
 
 use super::Generator;
 use super::control::When;
@@ -39,6 +39,8 @@ impl Generator {
             for _ in 0..steps {
                 this.huge_step(&variables, leaf);
             }
+            // A table or a dispatch may fail, so the steps show their results first.
+            this.print_digest(&variables);
             match this.random.u32(..4) {
                 0 => this.table(2_200),
                 1 => {
