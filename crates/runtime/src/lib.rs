@@ -13,6 +13,7 @@ mod array;
 pub mod bits;
 mod cats;
 mod code;
+mod digit_words;
 mod explain;
 mod fault;
 mod machine;

@@ -1,6 +1,8 @@
 //! Numbers as text: Roman or decimal on the way out, spelled or decimal on the way in.
 
+use crate::digit_words::spelled_digit;
 use crate::{ErrorCode, Stop, printable};
+use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -38,7 +40,7 @@ fn decimal(mut value: u128, out: &mut Vec<u8>) {
     out[start..].reverse();
 }
 
-fn roman(value: u32, out: &mut Vec<u8>) {
+fn roman(mut value: u32, out: &mut Vec<u8>) {
     /// Each digit as steps up from its place's letter for one: 1 is its five, 2 its ten.
     const DIGITS: [&[usize]; 10] = [
         &[],
@@ -57,10 +59,16 @@ fn roman(value: u32, out: &mut Vec<u8>) {
     }
     let mut letters = [0; 40];
     let mut length = 0;
-    for place in (0..=value.ilog10()).rev() {
-        let digit = (value / 10u32.pow(place) % 10) as usize;
+    let mut digits = [0; 10];
+    let mut places = 0;
+    while value > 0 {
+        digits[places] = value as usize % 10;
+        value /= 10;
+        places += 1;
+    }
+    for (place, &digit) in digits[..places].iter().enumerate().rev() {
         // Each thousand starts again at I, in a new style, except that up to three are still Ms.
-        let (style, first) = match (place / 3, place as usize % 3) {
+        let (style, first) = match (place / 3, place % 3) {
             (style @ 1.., 0) if digit <= 3 => (style - 1, 6),
             (style, within) => (style, within * 2),
         };
@@ -74,24 +82,9 @@ fn roman(value: u32, out: &mut Vec<u8>) {
     out.extend(&letters[..length]);
 }
 
-/// The words for 0 to 9: English, Sanskrit, Basque, Tagalog, Nahuatl, Georgian, Kwakiutl, Volapük
-/// and Latin.
-const DIGIT_WORDS: [&str; 10] = [
-    "ZERO OH SUTYA SHUTYA ZEROA WALA AHTLE NULI KE'YOS NOS NIL NIHIL",
-    "ONE EKA BAT ISA CE ERTI 'NEM BAL UNUS UNA UNUM",
-    "TWO DVI BI DALAWA OME ORI MAL'H TEL DUO DUAE",
-    "THREE TRI HIRO TATLO IEI SAMI YUDEXW KIL TRES",
-    "FOUR CHATUR LAU APAT NAUI OTXI MU FOL QUATTUOR QUATUOR",
-    "FIVE PANCHAN BORTZ LIMA NACUILI XUTI SEK'A LUL QUINQUE",
-    "SIX SHASH SEI ANIM CHIQUACE EKSVI Q'ETL'A M\\\"AL MÄL SEX",
-    "SEVEN SAPTAM ZAZPI PITO CHICOME SHVIDI ETLEBU VEL SEPTEM",
-    "EIGHT ASHTAN ZORTZI WALO CHICUE RVA MALHGWENALH J\\\"OL JÖL OCTO",
-    "NINE NINER NAVAN BEDERATZI SIYAM CHICUNAUI CXRA 'NA'NE'MA Z\\\"UL ZÜL NOVEM",
-];
-
 /// Reads one line of numeric input as a number of at most `width` bits.
 pub(crate) fn parse(line: &[u8], width: u32) -> Result<u64, Stop> {
-    let text: String = match core::str::from_utf8(line) {
+    let text: Cow<str> = match core::str::from_utf8(line) {
         Ok(text) => text.into(),
         Err(_) => line.iter().copied().map(char::from).collect(),
     };
@@ -130,18 +123,6 @@ pub(crate) fn parse(line: &[u8], width: u32) -> Result<u64, Stop> {
 
 fn is_decimal(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-fn spelled_digit(word: &str) -> Option<u8> {
-    let upper = |c| match c {
-        'ä' => 'Ä',
-        'ö' => 'Ö',
-        'ü' => 'Ü',
-        '’' | '‘' => '\'',
-        c => c.to_ascii_uppercase(),
-    };
-    let spells = |known: &str| known.chars().eq(word.chars().map(upper));
-    (0..10).find(|&digit| DIGIT_WORDS[usize::from(digit)].split(' ').any(spells))
 }
 
 fn unknown_word(word: &str) -> Stop {
