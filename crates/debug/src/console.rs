@@ -20,8 +20,8 @@ pub enum InputKind {
 pub(crate) struct Console(Rc<RefCell<Buffers>>);
 
 impl Io for Console {
-    fn read_byte(&mut self) -> Result<Option<u8>, Stop> {
-        self.0.borrow_mut().read_byte()
+    fn read(&mut self, buffer: &mut Vec<u8>) -> Result<(), Stop> {
+        self.0.borrow_mut().read(buffer)
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<(), Stop> {

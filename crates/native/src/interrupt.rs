@@ -10,16 +10,15 @@
 //!   returns, and the program ends the process when its write is done.
 
 use crate::os::{self, EarlierHandlers, OsError, Stream};
-use core::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use core::sync::atomic::{AtomicBool, AtomicUsize};
-use core::{ptr, slice};
+use core::slice;
+use core::sync::atomic::AtomicBool;
+use core::sync::atomic::Ordering::SeqCst;
+use schrodie_runtime::OutputBuffer;
 
-const CAPACITY: usize = 16 * 1024;
 /// How long an interrupted program waits for a reader that has stopped reading.
 const GRACE_SECONDS: u32 = 2;
 
-static mut BYTES: [u8; CAPACITY] = [0; CAPACITY];
-static LENGTH: AtomicUsize = AtomicUsize::new(0);
+static BUFFER: OutputBuffer = OutputBuffer::empty();
 /// Whether there is a [`BufferedOutput`].
 static CLAIMED: AtomicBool = AtomicBool::new(false);
 static FLUSHING: AtomicBool = AtomicBool::new(false);
@@ -61,18 +60,16 @@ impl BufferedOutput {
         Self { interrupts: DeferredInterrupts::begin() }
     }
 
+    /// For appending to, while `self` lives.
+    pub fn buffer(&self) -> &'static OutputBuffer {
+        &BUFFER
+    }
+
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), OsError> {
-        for part in bytes.chunks(CAPACITY) {
-            if LENGTH.load(Relaxed) + part.len() > CAPACITY {
+        for part in bytes.chunks(OutputBuffer::CAPACITY) {
+            while !BUFFER.append(part.iter().copied()) {
                 self.flush()?;
             }
-            let length = LENGTH.load(Relaxed);
-            // SAFETY: the part fits. Only `self` writes bytes, and nobody reads past `LENGTH`.
-            unsafe {
-                let end = (&raw mut BYTES).cast::<u8>().add(length);
-                ptr::copy_nonoverlapping(part.as_ptr(), end, part.len());
-            }
-            LENGTH.store(length + part.len(), Release);
         }
         Ok(())
     }
@@ -83,7 +80,7 @@ impl BufferedOutput {
             os::sleep_briefly();
         }
         let written = write_buffer();
-        LENGTH.store(0, Release);
+        BUFFER.clear();
         FLUSHING.store(false, SeqCst);
         if self.interrupts.is_pending() {
             os::die_of_interrupt();
@@ -100,8 +97,10 @@ impl Drop for BufferedOutput {
 
 /// The caller holds [`FLUSHING`].
 fn write_buffer() -> Result<(), OsError> {
-    // SAFETY: the counted bytes change only after a flush, and no other is under way.
-    let bytes = unsafe { slice::from_raw_parts((&raw const BYTES).cast(), LENGTH.load(Acquire)) };
+    let contents = BUFFER.contents();
+    // SAFETY: an `AtomicU8` is laid out as a byte. The counted ones change only after a flush, and
+    // no other is under way.
+    let bytes = unsafe { slice::from_raw_parts(contents.as_ptr().cast(), contents.len()) };
     Stream::Output.write_all(bytes)
 }
 

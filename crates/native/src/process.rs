@@ -5,7 +5,7 @@ use crate::os::{self, OsError, Stream};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use schrodie_runtime::{ErrorCode, Failure, Io, Location, Settings, Stop};
+use schrodie_runtime::{ErrorCode, Failure, Io, Location, OutputBuffer, Settings, Stop};
 
 const INPUT_BUFFER_BYTES: usize = 16 * 1024;
 
@@ -24,8 +24,7 @@ pub fn run<'a>(
         }
     };
     let mut streams = StandardStreams {
-        input: arguments.flat_map(|line| line.iter().chain(b"\n")).copied().collect(),
-        consumed: 0,
+        arguments: arguments.flat_map(|line| line.iter().chain(b"\n")).copied().collect(),
         input_ended: false,
         output: BufferedOutput::claim(),
         on_terminal: Stream::Output.is_terminal(),
@@ -72,8 +71,8 @@ fn write_failed(error: OsError) -> Stop {
 }
 
 struct StandardStreams {
-    input: Vec<u8>,
-    consumed: usize,
+    /// The lines that come before standard input, until they have been read.
+    arguments: Vec<u8>,
     input_ended: bool,
     output: BufferedOutput,
     on_terminal: bool,
@@ -83,26 +82,25 @@ impl StandardStreams {
     fn flush(&mut self) -> Result<(), Stop> {
         self.output.flush().map_err(write_failed)
     }
-
-    fn refill(&mut self) -> Result<(), Stop> {
-        self.flush()?;
-        self.input.resize(INPUT_BUFFER_BYTES, 0);
-        let count = Stream::Input.read(&mut self.input).map_err(read_failed)?;
-        self.input.truncate(count);
-        self.consumed = 0;
-        self.input_ended = count == 0;
-        Ok(())
-    }
 }
 
 impl Io for StandardStreams {
-    fn read_byte(&mut self) -> Result<Option<u8>, Stop> {
-        if self.consumed == self.input.len() && !self.input_ended {
-            self.refill()?;
+    fn read(&mut self, buffer: &mut Vec<u8>) -> Result<(), Stop> {
+        if !self.arguments.is_empty() {
+            buffer.append(&mut self.arguments);
+        } else if !self.input_ended {
+            self.flush()?;
+            buffer.resize(INPUT_BUFFER_BYTES, 0);
+            let count = Stream::Input.read(buffer);
+            buffer.truncate(count.unwrap_or(0));
+            self.input_ended = count.map_err(read_failed)? == 0;
         }
-        let byte = self.input.get(self.consumed).copied();
-        self.consumed += usize::from(byte.is_some());
-        Ok(byte)
+        Ok(())
+    }
+
+    fn output_buffer(&self) -> Option<&'static OutputBuffer> {
+        // A terminal's output must be searched for line ends.
+        (!self.on_terminal).then(|| self.output.buffer())
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<(), Stop> {

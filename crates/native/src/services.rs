@@ -11,11 +11,41 @@ pub extern "C" fn select(value: u64, mask: u64) -> u64 {
     bits::select(value, mask)
 }
 
+/// # Safety
+///
+/// `block` must be one that `execute` made. It points to a session that outlives the run, and
+/// that is borrowed only by the service under way.
+unsafe fn session<'a>(block: *mut u64) -> &'a mut Session<'a> {
+    // SAFETY: the caller's promise.
+    unsafe { &mut *(*block.add(state::SESSION) as *mut Session) }
+}
+
+/// Notes why a service has failed, and gives the value that it returns.
+///
+/// # Safety
+///
+/// As for [`session`].
+#[cold]
+unsafe fn fail(block: *mut u64, stop: Stop) -> u64 {
+    // SAFETY: the caller's promise, and the block has this word.
+    unsafe {
+        session(block).stop = Some(stop);
+        *block.add(state::SERVICE_FAILED) = 1;
+    }
+    0
+}
+
 /// Gives each body a function that takes the state block and the service's operands.
 ///
 /// A failure is noted in the state block, because Windows cannot return a second register.
+///
+/// The condition after `unless` is a fast path, which holds if it has done the work. The body is
+/// kept out of line, so that the fast path saves no registers.
 macro_rules! services {
-    ($($variant:ident = fn $name:ident($machine:ident $(, $arg:ident)*) $body:block)*) => {
+    ($(
+        $variant:ident = fn $name:ident($machine:ident $(, $arg:ident)*)
+        $(unless ($fast_path:expr))? $body:block
+    )*) => {
         /// A service's name in the runtime object.
         pub fn symbol(service: Service) -> &'static str {
             match service { $(Service::$variant => concat!("schrodie_", stringify!($name)),)* }
@@ -32,15 +62,26 @@ macro_rules! services {
             #[cfg_attr(standalone, unsafe(export_name = concat!("schrodie_", stringify!($name))))]
             unsafe extern "C" fn $name(block: *mut u64 $(, $arg: u64)*) -> u64 {
                 fn serve($machine: &mut Machine $(, $arg: u64)*) -> Result<u64, Stop> $body
-                // SAFETY: compiled code passes the block that `execute` made, which points to a
-                // session that outlives the run and is not borrowed elsewhere.
-                let session = unsafe { &mut *(*block.add(state::SESSION) as *mut Session) };
-                serve(&mut session.machine $(, $arg)*).unwrap_or_else(|stop| {
-                    session.stop = Some(stop);
-                    // SAFETY: the block has this word.
-                    unsafe { *block.add(state::SERVICE_FAILED) = 1 };
-                    0
-                })
+
+                #[inline(never)]
+                unsafe extern "C" fn general(block: *mut u64 $(, $arg: u64)*) -> u64 {
+                    // SAFETY: the block is that of the service.
+                    let session = unsafe { session(block) };
+                    serve(&mut session.machine $(, $arg)*).unwrap_or_else(|stop| {
+                        // SAFETY: as above.
+                        unsafe { fail(block, stop) }
+                    })
+                }
+
+                $(
+                    // SAFETY: compiled code passes the block that `execute` made.
+                    let $machine = unsafe { &mut session(block).machine };
+                    if $fast_path {
+                        return 0;
+                    }
+                )?
+                // SAFETY: compiled code passes the block that `execute` made.
+                unsafe { general(block $(, $arg)*) }
             }
         )*
     };
@@ -57,10 +98,12 @@ services! {
     ReadNumber = fn read_number(machine, width) {
         machine.read_number(width as u32)
     }
-    WriteText = fn write_text(machine, array, skip_nul) {
+    WriteText = fn write_text(machine, array, skip_nul)
+    unless (machine.write_character(array as usize)) {
         machine.write_text(array as usize, skip_nul != 0).map(|()| 0)
     }
-    ReadText = fn read_text(machine, array, ignored) {
+    ReadText = fn read_text(machine, array, ignored)
+    unless (ignored == 0 && machine.read_character(array as usize)) {
         machine.read_text(array as usize, ignored != 0).map(|()| 0)
     }
     AddExtent = fn add_extent(machine, extent) {

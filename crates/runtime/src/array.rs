@@ -4,7 +4,9 @@ use crate::Stop;
 use crate::bits::low_ones;
 use crate::memory::{Budget, exhausted};
 use alloc::alloc::{Layout, alloc_zeroed};
+use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
+use core::slice;
 
 #[derive(Clone, Debug)]
 pub struct Array {
@@ -22,14 +24,80 @@ pub struct Turn {
     pub flip: bool,
 }
 
+/// Small arrays that are no longer in use, by their number of words. A routine that stashes, sizes
+/// and retrieves an array would otherwise spend most of its time in the allocator.
+pub(crate) struct Spares([Vec<Array>; Self::MAX_WORDS + 1]);
+
+impl Spares {
+    // Spares are not charged to the budget, so they must be few and small.
+    const MAX_WORDS: usize = 32;
+    const MAX_RANK: usize = 4;
+    const MAX_OF_ONE_SIZE: usize = 32;
+
+    pub fn new() -> Self {
+        Self([const { Vec::new() }; Self::MAX_WORDS + 1])
+    }
+
+    #[inline]
+    fn take(&mut self, word_count: usize) -> Option<Array> {
+        self.0.get_mut(word_count)?.pop()
+    }
+
+    #[inline]
+    fn offer(&mut self, array: Array) {
+        if let Some(list) = self.0.get_mut(array.words.len())
+            && list.len() < Self::MAX_OF_ONE_SIZE
+            && array.extents.len() <= Self::MAX_RANK
+        {
+            list.push(array);
+        }
+    }
+}
+
+const _: () = assert!(cfg!(target_endian = "little"), "elements are also addressed as bytes");
+
 impl Array {
     /// A zeroed array, charged to `budget`.
-    pub(crate) fn new(extents: Vec<u64>, width: u32, budget: &mut Budget) -> Result<Self, Stop> {
+    #[inline]
+    pub(crate) fn new(
+        extents: &[u64],
+        width: u32,
+        budget: &mut Budget,
+        spares: &mut Spares,
+    ) -> Result<Self, Stop> {
         let length = extents.iter().fold(1, |product: u64, &e| product.saturating_mul(e));
-        let word_count = length.div_ceil(u64::from(64 / width));
+        let word_count = (u128::from(length) * u128::from(width)).div_ceil(64) as u64;
         budget.charge(Self::cost(word_count, extents.len()))?;
-        let words = zeroed_words(word_count as usize).ok_or_else(exhausted)?;
-        Ok(Self { extents, length: length as usize, width, words })
+        let word_count = usize::try_from(word_count).map_err(|_| exhausted())?;
+        let length = usize::try_from(length).map_err(|_| exhausted())?;
+        let Some(mut array) = spares.take(word_count) else {
+            return Self::allocate(extents, length, width, word_count);
+        };
+        array.reshape(extents, length, width);
+        array.words.fill(0);
+        Ok(array)
+    }
+
+    #[inline(never)]
+    fn allocate(
+        extents: &[u64],
+        length: usize,
+        width: u32,
+        word_count: usize,
+    ) -> Result<Self, Stop> {
+        let words = zeroed_words(word_count).ok_or_else(exhausted)?;
+        Ok(Self { extents: extents.to_vec(), length, width, words })
+    }
+
+    #[inline]
+    fn reshape(&mut self, extents: &[u64], length: usize, width: u32) {
+        match (&mut self.extents[..], extents) {
+            // The usual case is not worth a call to `memcpy`.
+            ([old], &[new]) => *old = new,
+            _ => extents.clone_into(&mut self.extents),
+        }
+        self.length = length;
+        self.width = width;
     }
 
     /// Counts the bookkeeping too, so that a stash of tiny arrays cannot dodge the limit.
@@ -37,12 +105,21 @@ impl Array {
         word_count.saturating_add(rank as u64 + 8).saturating_mul(8)
     }
 
-    pub(crate) fn release(self, budget: &mut Budget) {
+    #[inline]
+    pub(crate) fn release(self, budget: &mut Budget, spares: &mut Spares) {
         budget.refund(Self::cost(self.words.len() as u64, self.extents.len()));
+        spares.offer(self);
     }
 
-    pub(crate) fn duplicate(&self, budget: &mut Budget) -> Result<Self, Stop> {
-        let mut copy = Self::new(self.extents.clone(), self.width, budget)?;
+    #[inline]
+    pub(crate) fn duplicate(&self, budget: &mut Budget, spares: &mut Spares) -> Result<Self, Stop> {
+        let word_count = self.words.len();
+        budget.charge(Self::cost(word_count as u64, self.extents.len()))?;
+        let mut copy = match spares.take(word_count) {
+            Some(spare) => spare,
+            None => Self::allocate(&self.extents, self.length, self.width, word_count)?,
+        };
+        copy.reshape(&self.extents, self.length, self.width);
         copy.words.copy_from_slice(&self.words);
         Ok(copy)
     }
@@ -59,6 +136,22 @@ impl Array {
     /// Where the elements start.
     pub fn address(&mut self) -> u64 {
         self.words.as_mut_ptr() as u64
+    }
+
+    /// The element, if there is one axis of size 1. It has the whole word to itself.
+    #[inline]
+    pub(crate) fn only_element(&mut self) -> Option<&mut u64> {
+        if self.length == 1 && self.extents.len() == 1 { self.words.first_mut() } else { None }
+    }
+
+    /// The lowest byte of each element.
+    pub(crate) fn low_bytes(&self) -> impl ExactSizeIterator<Item = u8> {
+        let element_bytes = self.width as usize / 8;
+        // SAFETY: the elements lie within the words, and any word is valid as bytes.
+        let bytes: &[u8] = unsafe {
+            slice::from_raw_parts(self.words.as_ptr().cast(), self.length * element_bytes)
+        };
+        bytes.chunks_exact(element_bytes).map(|element| element[0])
     }
 
     fn position(&self, index: usize) -> (usize, u32) {

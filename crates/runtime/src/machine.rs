@@ -3,6 +3,7 @@
 //! Variables are addressed by their index in the list given to [`Machine::new`]. The caller keeps
 //! the `IGNORE` flags, and passes `ignored` where one matters.
 
+use crate::array::Spares;
 use crate::explain::{empty_stash, shape, undimensioned};
 use crate::memory::{Budget, exhausted};
 use crate::random::Random;
@@ -31,6 +32,13 @@ struct World<'io> {
     streams: Streams<'io>,
     random: Random,
     budget: Budget,
+    spares: Spares,
+}
+
+impl World<'_> {
+    fn release(&mut self, array: Array) {
+        array.release(&mut self.budget, &mut self.spares);
+    }
 }
 
 impl<'io> Machine<'io> {
@@ -39,6 +47,7 @@ impl<'io> Machine<'io> {
             streams: Streams::new(Box::new(io)),
             random: Random::new(settings.seed),
             budget: Budget::new(settings.memory_limit),
+            spares: Spares::new(),
         };
         Self { store: Store::new(names), world, pending_extents: Vec::new() }
     }
@@ -59,6 +68,28 @@ impl<'io> Machine<'io> {
         self.world.streams.read_number(width)
     }
 
+    /// [`Self::write_text`] for the commonest case, in which it cannot fail: one character, and
+    /// room for it in the buffer. In any other it does nothing, and returns false.
+    #[inline]
+    pub fn write_character(&mut self, array: usize) -> bool {
+        match self.store.only_element(array) {
+            Some(&mut element) => self.world.streams.write_buffered_element(element),
+            None => false,
+        }
+    }
+
+    /// The same for [`Self::read_text`], with an array that is not ignored.
+    #[inline]
+    pub fn read_character(&mut self, array: usize) -> bool {
+        if let Some(place) = self.store.only_element(array)
+            && let Some(element) = self.world.streams.read_buffered_element()
+        {
+            *place = element;
+            return true;
+        }
+        false
+    }
+
     pub fn write_text(&mut self, array: usize, skip_nul: bool) -> Result<(), Stop> {
         let text = as_text(self.store.names[array], &mut self.store.arrays[array])?;
         self.world.streams.write_tape(text, skip_nul)
@@ -66,13 +97,7 @@ impl<'io> Machine<'io> {
 
     pub fn read_text(&mut self, array: usize, ignored: bool) -> Result<(), Stop> {
         let text = as_text(self.store.names[array], &mut self.store.arrays[array])?;
-        for index in 0..text.length() {
-            let element = self.world.streams.read_tape()?;
-            if !ignored {
-                text.set(index, element);
-            }
-        }
-        Ok(())
+        self.world.streams.read_tape(text, ignored)
     }
 
     pub fn array(&self, array: usize) -> Option<&Array> {
@@ -101,19 +126,22 @@ impl<'io> Machine<'io> {
     }
 
     pub fn dimension(&mut self, array: usize, ignored: bool) -> Result<(), Stop> {
-        let extents = mem::take(&mut self.pending_extents);
         if !ignored {
             self.replace_array(array, None);
-            let new =
-                Array::new(extents, self.store.names[array].kind.width(), &mut self.world.budget)?;
-            self.replace_array(array, Some(new));
+            let width = self.store.names[array].kind.width();
+            let World { budget, spares, .. } = &mut self.world;
+            let new = Array::new(&self.pending_extents, width, budget, spares)
+                .inspect_err(|_| self.pending_extents.clear())?;
+            self.store.arrays[array].current = Some(new);
         }
+        self.pending_extents.clear();
         Ok(())
     }
 
+    #[inline(always)]
     fn replace_array(&mut self, array: usize, new: Option<Array>) {
         if let Some(old) = mem::replace(&mut self.store.arrays[array].current, new) {
-            old.release(&mut self.world.budget);
+            self.world.release(old);
         }
     }
 
@@ -137,7 +165,8 @@ impl<'io> Machine<'io> {
             return Err(self.store.too_wide(to, wide));
         }
         if !ignored {
-            let mut new = Array::new(extents, kind.width(), &mut self.world.budget)?;
+            let World { budget, spares, .. } = &mut self.world;
+            let mut new = Array::new(&extents, kind.width(), budget, spares)?;
             let turned = self.array(from).into_iter().flat_map(|source| source.turned(turn));
             for (index, value) in turned.enumerate() {
                 new.set(index, value);
@@ -153,9 +182,13 @@ impl<'io> Machine<'io> {
 
     pub fn stash_array(&mut self, array: usize) -> Result<(), Stop> {
         let ArrayVariable { current, stash } = &mut self.store.arrays[array];
-        self.world.budget.charge(STASHED_ARRAY_BYTES)?;
+        let World { budget, spares, .. } = &mut self.world;
+        budget.charge(STASHED_ARRAY_BYTES)?;
         stash.try_reserve(1).map_err(|_| exhausted())?;
-        stash.push(current.as_ref().map(|a| a.duplicate(&mut self.world.budget)).transpose()?);
+        match current {
+            Some(array) => stash.push(Some(array.duplicate(budget, spares)?)),
+            None => stash.push(None),
+        }
         Ok(())
     }
 
@@ -166,7 +199,7 @@ impl<'io> Machine<'io> {
         if !ignored {
             self.replace_array(array, popped);
         } else if let Some(discarded) = popped {
-            discarded.release(&mut self.world.budget);
+            self.world.release(discarded);
         }
         Ok(())
     }

@@ -17,17 +17,23 @@ impl Budget {
         self.limit - self.used
     }
 
+    #[inline]
     pub fn charge(&mut self, bytes: u64) -> Result<(), Stop> {
         if bytes > self.remaining() {
-            let cause = format!(
-                "arrays and stashes would need more than the limit of {} bytes; \
-                 SCHRODIE_MEMORY changes the limit",
-                self.limit
-            );
-            return Err(Stop::new(ErrorCode::OutOfMemory, cause));
+            return Err(self.over_limit());
         }
         self.used += bytes;
         Ok(())
+    }
+
+    #[cold]
+    fn over_limit(&self) -> Stop {
+        let cause = format!(
+            "arrays and stashes would need more than the limit of {} bytes; \
+             SCHRODIE_MEMORY changes the limit",
+            self.limit
+        );
+        Stop::new(ErrorCode::OutOfMemory, cause)
     }
 
     pub fn refund(&mut self, bytes: u64) {

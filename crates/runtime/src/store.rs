@@ -32,4 +32,10 @@ impl Store {
             names,
         }
     }
+
+    /// The element of an array that has one axis, of size 1.
+    #[inline]
+    pub fn only_element(&mut self, array: usize) -> Option<&mut u64> {
+        self.arrays.get_mut(array)?.current.as_mut()?.only_element()
+    }
 }

@@ -1,55 +1,34 @@
 //! A program's input and output: numbers, and text on the Turing tape.
+//!
+//! Most programs read and write text through an array of one element. That case is inlined into
+//! the services, and touches only the two buffers.
 
-use crate::{Array, ErrorCode, Numerals, Stop, numerals};
+use crate::{Array, ErrorCode, Io, Numerals, OutputBuffer, Stop, numerals};
 use alloc::boxed::Box;
-use alloc::collections::VecDeque;
 use alloc::vec::Vec;
+use core::{iter, mem};
 
 const MAX_LINE_BYTES: usize = 64 * 1024;
+/// The element that text input gives once it has ended.
+const END_OF_TEXT: u64 = 256;
 
-/// Where a program's bytes come from and go to.
-pub trait Io {
-    /// The next byte of input, or `None` at its end.
-    fn read_byte(&mut self) -> Result<Option<u8>, Stop>;
-    fn write(&mut self, bytes: &[u8]) -> Result<(), Stop>;
-}
-
-/// Input and output in memory.
-#[derive(Default)]
-pub struct Buffers {
-    pub input: VecDeque<u8>,
-    pub output: Vec<u8>,
-}
-
-impl Buffers {
-    pub fn with_input(input: &[u8]) -> Self {
-        Self { input: input.iter().copied().collect(), output: Vec::new() }
+/// The byte at each position of the output tape. x86 has no instruction that reverses bits.
+static TAPE: [u8; 256] = {
+    let mut tape = [0; 256];
+    let mut position = 0;
+    while position < tape.len() {
+        tape[position] = (position as u8).reverse_bits();
+        position += 1;
     }
-}
-
-impl Io for Buffers {
-    fn read_byte(&mut self) -> Result<Option<u8>, Stop> {
-        Ok(self.input.pop_front())
-    }
-
-    fn write(&mut self, bytes: &[u8]) -> Result<(), Stop> {
-        self.output.extend(bytes);
-        Ok(())
-    }
-}
-
-impl<T: Io + ?Sized> Io for &mut T {
-    fn read_byte(&mut self) -> Result<Option<u8>, Stop> {
-        (**self).read_byte()
-    }
-
-    fn write(&mut self, bytes: &[u8]) -> Result<(), Stop> {
-        (**self).write(bytes)
-    }
-}
+    tape
+};
 
 pub(crate) struct Streams<'io> {
     io: Box<dyn Io + 'io>,
+    output: Option<&'static OutputBuffer>,
+    /// What `io` gave last, and how much of that the program has read.
+    input: Vec<u8>,
+    consumed: usize,
     last_byte_in: u8,
     tape_position_out: u8,
     /// The last number ended at a CR, so an LF that comes next belongs to it.
@@ -59,7 +38,16 @@ pub(crate) struct Streams<'io> {
 
 impl<'io> Streams<'io> {
     pub fn new(io: Box<dyn Io + 'io>) -> Self {
-        Self { io, last_byte_in: 0, tape_position_out: 0, after_return: false, scratch: Vec::new() }
+        Self {
+            output: io.output_buffer(),
+            io,
+            input: Vec::new(),
+            consumed: 0,
+            last_byte_in: 0,
+            tape_position_out: 0,
+            after_return: false,
+            scratch: Vec::new(),
+        }
     }
 
     pub fn write_number(&mut self, value: u128, numerals: Numerals) -> Result<(), Stop> {
@@ -91,38 +79,105 @@ impl<'io> Streams<'io> {
         ))
     }
 
+    #[inline]
     fn read_byte(&mut self) -> Result<Option<u8>, Stop> {
-        let mut byte = self.io.read_byte()?;
-        if core::mem::take(&mut self.after_return) {
+        match self.buffered_byte() {
+            Some(byte) => Ok(Some(byte)),
+            None => self.await_byte(),
+        }
+    }
+
+    /// The next byte, if it is at hand and cannot be the rest of a line end.
+    #[inline]
+    fn buffered_byte(&mut self) -> Option<u8> {
+        if self.after_return {
+            return None;
+        }
+        let byte = *self.input.get(self.consumed)?;
+        self.consumed += 1;
+        Some(byte)
+    }
+
+    #[cold]
+    fn await_byte(&mut self) -> Result<Option<u8>, Stop> {
+        let after_return = mem::take(&mut self.after_return);
+        let mut byte = self.raw_byte()?;
+        if after_return {
             for line_end_byte in [0, b'\n'] {
                 if byte == Some(line_end_byte) {
-                    byte = self.io.read_byte()?;
+                    byte = self.raw_byte()?;
                 }
             }
         }
         Ok(byte)
     }
 
-    /// The next element of text input: the distance from the previous byte, or 256 at the end.
-    pub fn read_tape(&mut self) -> Result<u64, Stop> {
-        Ok(self.read_byte()?.map_or(256, |byte| {
-            byte.wrapping_sub(core::mem::replace(&mut self.last_byte_in, byte)).into()
-        }))
+    fn raw_byte(&mut self) -> Result<Option<u8>, Stop> {
+        if self.consumed == self.input.len() {
+            self.input.clear();
+            self.consumed = 0;
+            self.io.read(&mut self.input)?;
+        }
+        Ok(self.buffered_byte())
+    }
+
+    /// The element for a byte of text input: its distance from the previous byte.
+    #[inline]
+    fn step_to(&mut self, byte: u8) -> u64 {
+        byte.wrapping_sub(mem::replace(&mut self.last_byte_in, byte)).into()
+    }
+
+    /// The next element of text input, if it is at hand.
+    #[inline]
+    pub fn read_buffered_element(&mut self) -> Option<u64> {
+        let byte = self.buffered_byte()?;
+        Some(self.step_to(byte))
+    }
+
+    /// Reads as many elements as `text` has, and stores them unless it is `ignored`.
+    pub fn read_tape(&mut self, text: &mut Array, ignored: bool) -> Result<(), Stop> {
+        for index in 0..text.length() {
+            let element = self.read_byte()?.map_or(END_OF_TEXT, |byte| self.step_to(byte));
+            if !ignored {
+                text.set(index, element);
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes one element if that only takes appending a byte to the buffer, and says whether so.
+    #[inline]
+    pub fn write_buffered_element(&mut self, element: u64) -> bool {
+        let position = self.tape_position_out.wrapping_sub(element as u8);
+        // Position 0 is NUL, which one dialect skips.
+        if position != 0
+            && let Some(output) = self.output
+            && output.append(iter::once(TAPE[usize::from(position)]))
+        {
+            self.tape_position_out = position;
+            return true;
+        }
+        false
     }
 
     pub fn write_tape(&mut self, text: &Array, skip_nul: bool) -> Result<(), Stop> {
         const BATCH: usize = 4096;
-        self.scratch.clear();
-        for index in 0..text.length() {
-            self.tape_position_out = self.tape_position_out.wrapping_sub(text.get(index) as u8);
-            if self.tape_position_out != 0 || !skip_nul {
-                self.scratch.push(self.tape_position_out.reverse_bits());
+        let mut steps = text.low_bytes();
+        while steps.len() > 0 {
+            self.scratch.resize(steps.len().min(BATCH), 0);
+            let mut position = self.tape_position_out;
+            let mut has_nul = false;
+            for (byte, step) in self.scratch.iter_mut().zip(&mut steps) {
+                position = position.wrapping_sub(step);
+                has_nul |= position == 0;
+                *byte = TAPE[usize::from(position)];
             }
-            if self.scratch.len() == BATCH {
-                self.io.write(&self.scratch)?;
-                self.scratch.clear();
+            self.tape_position_out = position;
+            if skip_nul && has_nul {
+                self.scratch.retain(|&byte| byte != 0);
             }
+            self.io.write(&self.scratch)?;
         }
-        self.io.write(&self.scratch)
+        Ok(())
     }
 }

@@ -23,8 +23,8 @@ struct Rationed {
 }
 
 impl Io for Rationed {
-    fn read_byte(&mut self) -> Result<Option<u8>, Stop> {
-        self.buffers.read_byte()
+    fn read(&mut self, buffer: &mut Vec<u8>) -> Result<(), Stop> {
+        self.buffers.read(buffer)
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<(), Stop> {
