@@ -27,12 +27,28 @@ pub(crate) fn extension(name: &str) -> String {
 
 fn uses_schrodie(file: &SourceFile) -> bool {
     let text = file.text();
+    if !may_use_schrodie(text) {
+        return false;
+    }
     let statements = parse(FileId::default(), text, Dialect::Schrodie).take(MAX_STATEMENTS);
     statements.filter(|statement| statement.defect().is_none()).any(|statement| {
         let mut body = lex(&text[statement.body_span.range()], Dialect::Schrodie);
         body.any(|lexeme| lexeme.token.implies_schrodie())
             || matches!(statement.body, Body::Next(label) if label.as_label().is_some_and(is_named_routine))
     })
+}
+
+/// False for nearly every classic program, which then need not be parsed twice.
+fn may_use_schrodie(text: &str) -> bool {
+    /// Each token that implies SCHRODIE has one of these in it.
+    const SIGNS: [&str; 6] = ["::", "[]", ";;", "##", "|", "ENTANGLE"];
+    let may_name_a_routine = |label: &str| {
+        // A name stands for a number of 19 digits.
+        Label::from_name(label).is_some_and(is_named_routine)
+            || label.bytes().filter(u8::is_ascii_digit).count() >= 19
+    };
+    let mut labels = text.split('(').filter_map(|rest| Some(rest.split_once(')')?.0));
+    SIGNS.iter().any(|sign| text.contains(sign)) || labels.any(may_name_a_routine)
 }
 
 fn is_named_routine(label: Label) -> bool {

@@ -196,7 +196,8 @@ impl Token {
         matches!(self, Self::Label | Self::NamedLabel)
     }
 
-    /// Whether a well-formed statement with this token makes its program SCHRODIE.
+    /// Whether a well-formed statement with this token makes its program SCHRODIE. The checker
+    /// searches the text for these before it parses, so a new one must be listed there too.
     pub fn implies_schrodie(self) -> bool {
         matches!(
             self,
