@@ -14,6 +14,7 @@ mod oversize;
 mod platform;
 mod shuffles;
 mod sites;
+mod store_tables;
 mod translate;
 
 pub use jit::Executable;

@@ -1,8 +1,9 @@
 //! Numbers the places that can fail, and builds the tables that turn a number into a report.
 
+use crate::store_tables;
 use cranelift_entity::SecondaryMap;
 use schrodie_ir::{BlockId, CallId, Exit, Inst, Ir, Origin, StatementId};
-use schrodie_native::image::{self, Call, FaultTables, Header, Site};
+use schrodie_native::image::{self, Call, Constants, FaultTables, Header, Site};
 use schrodie_runtime::{Trap, TrapKind};
 
 pub struct Sites {
@@ -34,12 +35,17 @@ pub fn number(ir: &Ir) -> Sites {
         let call = builder.call(newest);
         builder.tables.frames.push(call);
     }
+    let store_tables = store_tables::encode(ir, |statement| builder.location(statement));
+    let constants = Constants {
+        lookups: ir.lookups.values().flat_map(|table| *table.results).collect(),
+        store_tables: store_tables.iter().map(Vec::as_slice).collect(),
+    };
     let header = Header {
         slot_count: ir.slots.len() as u32,
         frame_capacity: ir.stack_capacity,
         variables: ir.variables.values().copied().collect(),
     };
-    Sites { first_in, image: image::encode(&header, &builder.tables) }
+    Sites { first_in, image: image::encode(&header, &constants, &builder.tables) }
 }
 
 fn trap_of(ir: &Ir, inst: Inst) -> Trap {

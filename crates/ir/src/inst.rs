@@ -1,6 +1,6 @@
 //! Instructions and exits.
 
-use crate::{BlockId, FrameId, SlotId, TrapId, Value, VariableId};
+use crate::{BlockId, FrameId, LookupId, SlotId, TrapId, Value, VariableId};
 use schrodie_runtime::Service;
 use schrodie_runtime::bits;
 use std::slice;
@@ -112,6 +112,8 @@ pub enum Inst {
     Binary(BinaryOp, Value, Value),
     /// The second operand if the first holds, else the third.
     Choose(Value, Value, Value),
+    /// The table's result for those bits of the operand that it reads.
+    Lookup(LookupId, Value),
     /// Stops the program if the first operand holds. The second goes into the message.
     FailIf(Value, TrapId, Value),
     /// Only the first [`Service::arity`] arguments count.
@@ -141,9 +143,11 @@ impl Inst {
 
     pub fn map_operands(mut self, mut map: impl FnMut(Value) -> Value) -> Self {
         match &mut self {
-            Self::Set(_, a) | Self::Unary(_, a) | Self::Push(_, a) | Self::DropFrames(a) => {
-                *a = map(*a)
-            }
+            Self::Set(_, a)
+            | Self::Unary(_, a)
+            | Self::Lookup(_, a)
+            | Self::Push(_, a)
+            | Self::DropFrames(a) => *a = map(*a),
             Self::Binary(_, a, b)
             | Self::FailIf(a, _, b)
             | Self::Load(Element { base: a, index: b, .. }) => {
@@ -175,7 +179,14 @@ impl Inst {
 
     /// Whether its value depends on its operands alone.
     pub fn is_pure(&self) -> bool {
-        matches!(self, Self::Const(_) | Self::Unary(..) | Self::Binary(..) | Self::Choose(..))
+        matches!(
+            self,
+            Self::Const(_)
+                | Self::Unary(..)
+                | Self::Binary(..)
+                | Self::Choose(..)
+                | Self::Lookup(..)
+        )
     }
 
     /// Whether it must stay even if its value is not used.

@@ -10,12 +10,14 @@
 pub mod analysis;
 mod inst;
 mod source_map;
+mod tables;
 mod text;
 mod verify;
 
 pub use inst::{BinaryOp, Element, Exit, Inst, MAX_ARGUMENTS, UnaryOp};
 pub use schrodie_syslib::Kernel;
 pub use source_map::SourceMap;
+pub use tables::{ConstantStore, Lookup, Row, StoreTable};
 pub use text::parse;
 pub use verify::{Finished, verify};
 
@@ -42,6 +44,7 @@ ids! {
     TrapId = "trap",
     CallId = "call",
     FrameId = "frame",
+    LookupId = "lookup",
     /// These two are numbered as in the checked program.
     StatementId = "s",
     VariableId = "$",
@@ -60,6 +63,9 @@ pub struct Ir {
     pub frames: PrimaryMap<FrameId, CallId>,
     /// The bundled library's kernels that can be called. The first change to the blocks drops them.
     pub kernels: Vec<KernelCode>,
+    pub lookups: PrimaryMap<LookupId, Lookup>,
+    /// The service `store_table` takes an index into these.
+    pub store_tables: Vec<StoreTable>,
     pub next_limit: u32,
     /// The most entries that the NEXT stack can have, with the bundled library's own.
     pub stack_capacity: u32,

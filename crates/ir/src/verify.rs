@@ -95,6 +95,7 @@ fn verify_inst(ir: &Ir, block: &Block, value: Value) -> Result<(), String> {
             require(ir.slots.is_valid(slot), "the slot is unknown")
         }
         Inst::FailIf(_, trap, _) => require(ir.traps.is_valid(trap), "the trap is unknown"),
+        Inst::Lookup(table, _) => require(ir.lookups.is_valid(table), "the table is unknown"),
         Inst::PushFrame(frame) => require(ir.frames.is_valid(frame), "the frame is unknown"),
         Inst::Binary(BinaryOp::Scatter, _, mask) => {
             require(block.as_constant(mask).is_some(), "the mask of a scatter is not a constant")

@@ -3,8 +3,9 @@
 //! Compiled code is an [`EntryPoint`]. It gets a block of words, laid out as [`state`] says, calls
 //! [`crate::services`] for whatever it does not do inline, and returns when the program ends or faults.
 
-use crate::image::Reader;
+use crate::image::{Constants, Reader};
 use alloc::vec;
+use alloc::vec::Vec;
 use schrodie_runtime::{Failure, Io, Machine, Settings, Stop};
 
 /// Word indices in the state block.
@@ -20,8 +21,10 @@ pub mod state {
     pub const FAULT_VALUE: usize = 5;
     /// 1 once a service has failed. Compiled code tests it after each that can.
     pub const SERVICE_FAILED: usize = 6;
+    /// The address of the lookup tables.
+    pub const LOOKUPS: usize = 7;
     /// The program's own slots start here. They are all 0 at first.
-    pub const SLOTS: usize = 7;
+    pub const SLOTS: usize = 8;
 }
 
 pub type EntryPoint = unsafe extern "C" fn(state: *mut u64);
@@ -35,6 +38,9 @@ pub(crate) struct Session<'io> {
     pub machine: Machine<'io>,
     /// Why the last service failed.
     pub stop: Option<Stop>,
+    /// The location that it blames, if that is not its site's.
+    pub culprit: Option<u32>,
+    pub store_tables: Vec<&'io [u8]>,
 }
 
 /// Runs compiled code to its end, and returns its run-time error if it has one.
@@ -50,11 +56,14 @@ pub unsafe fn execute(
 ) -> Option<Failure> {
     let mut image = Reader(image);
     let header = image.header();
-    let mut session = Session { machine: Machine::new(header.variables, io, settings), stop: None };
+    let Constants { lookups, store_tables } = image.constants();
+    let machine = Machine::new(header.variables, io, settings);
+    let mut session = Session { machine, stop: None, culprit: None, store_tables };
     let mut frames = vec![0u32; header.frame_capacity as usize];
     let mut block = vec![0u64; state::SLOTS + header.slot_count as usize];
     block[state::STASHES] = session.machine.stashes_mut().as_mut_ptr() as u64;
     block[state::FRAMES] = frames.as_mut_ptr() as u64;
+    block[state::LOOKUPS] = lookups.as_ptr() as u64;
     block[state::SESSION] = &raw mut session as u64;
     // SAFETY: the block is laid out as the code expects, and all that it points to is alive.
     unsafe { entry(block.as_mut_ptr()) };
@@ -68,5 +77,5 @@ pub unsafe fn execute(
         let at = site.location.map(locate);
         session.machine.explain(site.trap, block[state::FAULT_VALUE], at.as_ref(), calls.len())
     });
-    Failure::new(stop, site.location, calls, locate)
+    Failure::new(stop, session.culprit.or(site.location), calls, locate)
 }

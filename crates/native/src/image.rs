@@ -1,6 +1,7 @@
 //! The data that a compiled program carries beside its code, and its encoding.
 //!
-//! Only the [`Header`] is read at start-up. The [`FaultTables`] are decoded when a fault occurs.
+//! Only the [`Header`] and the [`Constants`] are read at start-up. The [`FaultTables`] are decoded
+//! when a fault occurs.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -12,6 +13,13 @@ pub struct Header {
     /// The most frames that the NEXT stack can hold.
     pub frame_capacity: u32,
     pub variables: Vec<Variable>,
+}
+
+pub struct Constants<'a> {
+    /// The lookup tables, end to end.
+    pub lookups: Vec<u64>,
+    /// Each is from [`crate::store_table::encode`].
+    pub store_tables: Vec<&'a [u8]>,
 }
 
 /// A NEXT entry, linked to the older entry beneath it.
@@ -56,10 +64,12 @@ impl FaultTables {
     }
 }
 
-pub fn encode(header: &Header, tables: &FaultTables) -> Vec<u8> {
+pub fn encode(header: &Header, constants: &Constants, tables: &FaultTables) -> Vec<u8> {
     let mut out = Writer(Vec::new());
     out.numbers([header.slot_count, header.frame_capacity]);
     out.list(&header.variables, |out, name| out.numbers([name.kind as u32, name.number.into()]));
+    out.list(&constants.lookups, |out, &word| out.numbers([word as u32, (word >> 32) as u32]));
+    out.list(&constants.store_tables, |out, table| out.bytes(table));
     let mut file = "";
     out.list(&tables.locations, |out, at| {
         // An empty name repeats the one before it.
@@ -79,11 +89,11 @@ pub fn encode(header: &Header, tables: &FaultTables) -> Vec<u8> {
     out.0
 }
 
-struct Writer(Vec<u8>);
+pub(crate) struct Writer(pub Vec<u8>);
 
 impl Writer {
     /// Writes LEB128.
-    fn numbers<const N: usize>(&mut self, numbers: [u32; N]) {
+    pub fn numbers<const N: usize>(&mut self, numbers: [u32; N]) {
         for mut number in numbers {
             while number >= 0x80 {
                 self.0.push(number as u8 | 0x80);
@@ -94,11 +104,15 @@ impl Writer {
     }
 
     fn text(&mut self, text: &str) {
-        self.numbers([text.len() as u32]);
-        self.0.extend(text.as_bytes());
+        self.bytes(text.as_bytes());
     }
 
-    fn list<'a, T>(&mut self, items: &'a [T], mut write: impl FnMut(&mut Self, &'a T)) {
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        self.numbers([bytes.len() as u32]);
+        self.0.extend(bytes);
+    }
+
+    pub fn list<'a, T>(&mut self, items: &'a [T], mut write: impl FnMut(&mut Self, &'a T)) {
         self.numbers([items.len() as u32]);
         for item in items {
             write(self, item);
@@ -106,7 +120,7 @@ impl Writer {
     }
 }
 
-/// Reads what [`encode`] wrote: first the header, then the tables.
+/// Reads what [`encode`] wrote: first the header, then the constants, then the tables.
 pub(crate) struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
@@ -118,6 +132,13 @@ impl<'a> Reader<'a> {
                 kind: VariableKind::ALL[this.number() as usize],
                 number: this.number() as u16,
             }),
+        }
+    }
+
+    pub fn constants(&mut self) -> Constants<'a> {
+        Constants {
+            lookups: self.list(|this| u64::from(this.number()) | u64::from(this.number()) << 32),
+            store_tables: self.list(Self::bytes),
         }
     }
 
@@ -157,7 +178,7 @@ impl<'a> Reader<'a> {
         taken
     }
 
-    fn number(&mut self) -> u32 {
+    pub fn number(&mut self) -> u32 {
         let length = self.0.iter().take_while(|&&byte| byte >= 0x80).count() + 1;
         self.take(length).iter().rfold(0, |number, &byte| number << 7 | u32::from(byte & 0x7F))
     }
@@ -166,7 +187,7 @@ impl<'a> Reader<'a> {
         self.number().checked_sub(1)
     }
 
-    fn bytes(&mut self) -> &'a [u8] {
+    pub fn bytes(&mut self) -> &'a [u8] {
         let length = self.number();
         self.take(length as usize)
     }

@@ -17,6 +17,7 @@ pub mod process;
 pub mod services;
 #[cfg(standalone)]
 mod standalone;
+pub mod store_table;
 
 /// This crate and the runtime, compiled for one target.
 pub struct Runtime {

@@ -1,7 +1,8 @@
 //! The functions that compiled code calls: one for each [`Service`], and [`select`].
 
 use crate::abi::{Session, state};
-use schrodie_runtime::{Machine, Numerals, Service, Stop, Turn, bits};
+use crate::store_table;
+use schrodie_runtime::{Numerals, Service, Stop, Turn, bits};
 
 /// The name of [`select`] in the runtime object.
 pub const SELECT_SYMBOL: &str = "schrodie_select";
@@ -39,12 +40,14 @@ unsafe fn fail(block: *mut u64, stop: Stop) -> u64 {
 ///
 /// A failure is noted in the state block, because Windows cannot return a second register.
 ///
+/// After `with` come the other fields of the session that a body needs.
+///
 /// The condition after `unless` is a fast path, which holds if it has done the work. The body is
 /// kept out of line, so that the fast path saves no registers.
 macro_rules! services {
     ($(
         $variant:ident = fn $name:ident($machine:ident $(, $arg:ident)*)
-        $(unless ($fast_path:expr))? $body:block
+        $(with $($field:ident),+)? $(unless ($fast_path:expr))? $body:block
     )*) => {
         /// A service's name in the runtime object.
         pub fn symbol(service: Service) -> &'static str {
@@ -61,13 +64,16 @@ macro_rules! services {
 
             #[cfg_attr(standalone, unsafe(export_name = concat!("schrodie_", stringify!($name))))]
             unsafe extern "C" fn $name(block: *mut u64 $(, $arg: u64)*) -> u64 {
-                fn serve($machine: &mut Machine $(, $arg: u64)*) -> Result<u64, Stop> $body
+                fn serve(session: &mut Session $(, $arg: u64)*) -> Result<u64, Stop> {
+                    let Session { machine: $machine, $($($field,)+)? .. } = session;
+                    $body
+                }
 
                 #[inline(never)]
                 unsafe extern "C" fn general(block: *mut u64 $(, $arg: u64)*) -> u64 {
                     // SAFETY: the block is that of the service.
                     let session = unsafe { session(block) };
-                    serve(&mut session.machine $(, $arg)*).unwrap_or_else(|stop| {
+                    serve(session $(, $arg)*).unwrap_or_else(|stop| {
                         // SAFETY: as above.
                         unsafe { fail(block, stop) }
                     })
@@ -115,6 +121,16 @@ services! {
     TurnArray = fn turn_array(machine, to, from, mirror, flip, ignored) {
         let turn = Turn { mirror: mirror != 0, flip: flip != 0 };
         machine.turn_array(to as usize, from as usize, turn, ignored != 0).map(|()| 0)
+    }
+    StoreTable = fn store_table(machine, table, all_fit) with store_tables, culprit {
+        let table = store_tables[table as usize];
+        if all_fit == 0 {
+            let (location, stop) = store_table::first_failure(table, machine);
+            *culprit = Some(location);
+            return Err(stop);
+        }
+        store_table::copy(table, machine);
+        Ok(0)
     }
     Elements = fn elements(machine, array) {
         Ok(machine.array_mut(array as usize).map_or(0, |array| array.address()))

@@ -154,6 +154,16 @@ impl Array {
         bytes.chunks_exact(element_bytes).map(|element| element[0])
     }
 
+    /// Overwrites the elements from `index` on, which exist, with little-endian ones.
+    pub fn copy_in(&mut self, index: usize, elements: &[u8]) {
+        let element_bytes = self.width as usize / 8;
+        // SAFETY: the elements lie within the words, and any bytes are valid as a word.
+        let bytes: &mut [u8] = unsafe {
+            slice::from_raw_parts_mut(self.words.as_mut_ptr().cast(), self.length * element_bytes)
+        };
+        bytes[index * element_bytes..][..elements.len()].copy_from_slice(elements);
+    }
+
     fn position(&self, index: usize) -> (usize, u32) {
         let bit = index * self.width as usize;
         (bit / 64, bit as u32 % 64)

@@ -30,6 +30,9 @@ services! {
     AddExtent = add_extent(extent),
     Dimension = dimension(array, ignored),
     TurnArray = turn_array(to, from, mirror, flip, ignored),
+    /// Makes the stores of one of the program's tables if `all_fit`, and otherwise fails as the
+    /// first of them would whose subscript is out of range.
+    StoreTable = store_table(table, all_fit),
     /// The address of an array's elements.
     Elements = elements(array),
     Extent = extent(array, rank, axis),

@@ -3,6 +3,7 @@
 //! Promoted slots are loaded where control enters the chunk and stored where it leaves, if they
 //! are live there. A fault needs none of them: it records its site and returns.
 
+mod lookup;
 mod operators;
 mod stacks;
 
@@ -282,6 +283,7 @@ impl Translator<'_> {
                 let b = self.word(b);
                 return Some(self.b.ins().select(self.values[condition.index()], a, b));
             }
+            Inst::Lookup(table, operand) => return Some(self.lookup(table, operand)),
             Inst::FailIf(condition, _, value) => {
                 let value = self.word(value);
                 self.fail_if(self.values[condition.index()], value);

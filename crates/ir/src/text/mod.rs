@@ -12,6 +12,9 @@
 //! ```
 //!
 //! Constants stand where they are used. `@4<2` blames statement 4, below a NEXT at statement 2.
+//!
+//! A `lookup_table` has its number, its shift and its results. Each `element` of a `store_table` has
+//! an array, a value and subscripts.
 
 mod print;
 mod read;

@@ -34,6 +34,23 @@ impl Display for Ir {
         for (frame, &call) in &self.frames {
             writeln!(f, "frame {} {}", frame.index(), self.chain(Some(call)))?;
         }
+        for (id, table) in &self.lookups {
+            write!(f, "lookup_table {} {}", id.index(), table.shift)?;
+            for result in table.results.iter() {
+                write!(f, " {result}")?;
+            }
+            writeln!(f)?;
+        }
+        for (index, table) in self.store_tables.iter().enumerate() {
+            writeln!(f, "store_table {index}")?;
+            for store in &table.0 {
+                write!(f, "    element {} {}", store.array, store.value)?;
+                for subscript in &store.subscripts {
+                    write!(f, " {subscript}")?;
+                }
+                writeln!(f, " @{}", store.statement.index())?;
+            }
+        }
         for (id, block) in &self.blocks {
             writeln!(f, "{id}:")?;
             Printer::new(self, block).write(f)?;
@@ -115,6 +132,7 @@ impl<'a> Printer<'a> {
             Inst::Unary(op, _) => (op.name(), None),
             Inst::Binary(op, ..) => (op.name(), None),
             Inst::Choose(..) => ("choose", None),
+            Inst::Lookup(table, _) => ("lookup", Some(table.index().to_string())),
             Inst::FailIf(_, trap, _) => {
                 operands.insert(1, self.trap(trap));
                 ("fail_if", None)

@@ -1,8 +1,9 @@
 //! Text to IR, for tests of the passes. `//` starts a comment.
 
 use crate::{
-    BinaryOp, Block, BlockId, Call, CallId, Element, Exit, FrameId, Inst, Ir, Kernel, KernelCode,
-    Origin, SlotId, StatementId, TrapId, UnaryOp, Value, VariableId,
+    BinaryOp, Block, BlockId, Call, CallId, ConstantStore, Element, Exit, FrameId, Inst, Ir,
+    Kernel, KernelCode, Lookup, LookupId, Origin, SlotId, StatementId, StoreTable, TrapId, UnaryOp,
+    Value, VariableId,
 };
 use rustc_hash::FxHashMap;
 use schrodie_runtime::Service;
@@ -74,6 +75,25 @@ impl<'a> Reader<'a> {
                 let call = self.chain(chain)??;
                 self.ir.frames.push(call);
             }
+            "lookup_table" => {
+                let _id = self.word()?;
+                let shift = self.number()?;
+                let results: Vec<u64> = std::iter::from_fn(|| self.number()).collect();
+                self.ir.lookups.push(Lookup { shift, results: results.try_into().ok()? });
+            }
+            "store_table" => {
+                let _id = self.word()?;
+                self.ir.store_tables.push(StoreTable::default());
+            }
+            "element" => {
+                let store = ConstantStore {
+                    statement: self.block.exit_origin.statement,
+                    array: self.variable()?,
+                    value: self.number()?,
+                    subscripts: std::iter::from_fn(|| self.number()).collect(),
+                };
+                self.ir.store_tables.last_mut()?.0.push(store);
+            }
             label if label == format!("{}:", self.ir.blocks.next_key()) => self.values.clear(),
             name if self.words.front() == Some(&"=") => {
                 let _equals = self.word()?;
@@ -105,6 +125,7 @@ impl<'a> Reader<'a> {
             "get" => Inst::Get(self.slot()?),
             "set" => Inst::Set(self.slot()?, self.value()?),
             "choose" => Inst::Choose(self.value()?, self.value()?, self.value()?),
+            "lookup" => Inst::Lookup(LookupId::from_u32(self.number()?), self.value()?),
             "fail_if" => Inst::FailIf(self.value()?, self.trap()?, self.value()?),
             "call" => {
                 let name = self.word()?;
