@@ -4,6 +4,7 @@ use crate::outline::Outline;
 use crate::{Files, Options, Outcome, ProgramSpec, Reader};
 use schrodie_check::{Analysis, Program, choose_dialect};
 use schrodie_ir::Finished;
+use schrodie_opt::Level;
 use schrodie_syntax::{Code, SourceFile, Warning};
 use std::slice;
 
@@ -38,7 +39,12 @@ pub fn check_sources(
 
 /// `program` must have been checked without errors.
 pub fn optimized_ir(program: &Program, options: &Options) -> Finished {
-    schrodie_opt::optimize(schrodie_lower::lower(program), options.level())
+    let level = options.level();
+    let ir = match level {
+        Level::None => schrodie_lower::lower(program),
+        Level::NoIntrinsics | Level::Full => schrodie_lower::lower_with_tables(program),
+    };
+    schrodie_opt::optimize(ir, level)
 }
 
 /// The program's files and its libraries.

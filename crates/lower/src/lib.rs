@@ -17,6 +17,7 @@ mod data;
 mod expression;
 mod flags;
 mod statement;
+mod store_tables;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
@@ -31,8 +32,21 @@ use schrodie_syntax::Gerund;
 /// A statement with a long list goes on in a new block after this many instructions.
 const MAX_BLOCK_LENGTH: usize = 256;
 
+/// Gives every statement code of its own.
 pub fn lower(program: &Program) -> Ir {
+    lower_statements(Lowering::new(program))
+}
+
+/// Like [`lower`], but long runs of constant stores become data. To make code of them first would
+/// take most of the build.
+pub fn lower_with_tables(program: &Program) -> Ir {
     let mut lowering = Lowering::new(program);
+    lowering.find_store_runs();
+    lower_statements(lowering)
+}
+
+fn lower_statements(mut lowering: Lowering) -> Ir {
+    let program = lowering.program;
     lowering.initialize_counters();
     let start = lowering.entry_of(Program::START);
     lowering.end(Exit::Jump(start));
@@ -40,7 +54,10 @@ pub fn lower(program: &Program) -> Ir {
         let entry = lowering.entry_of(id);
         lowering.blame(id);
         lowering.start(entry);
-        lowering.statement(id);
+        match lowering.store_runs.remove(&id) {
+            Some((run, last)) => lowering.store_run(run, last),
+            None => lowering.statement(id),
+        }
     }
     lowering.link_shared_code();
     let source_map = &mut lowering.ir.source_map;
@@ -81,6 +98,8 @@ struct Lowering<'a> {
     dynamic_takers: FxHashMap<come_from::TakerClass, Vec<StatementId>>,
     dispatchers: FxHashMap<UnitId, BlockId>,
     shared_code: FxHashMap<SharedKey, Shared>,
+    /// The stores that become data, with their last statement, by their first.
+    store_runs: FxHashMap<StatementId, (store_tables::Run, StatementId)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -131,6 +150,7 @@ impl<'a> Lowering<'a> {
             dynamic_takers: FxHashMap::default(),
             dispatchers: FxHashMap::default(),
             shared_code: FxHashMap::default(),
+            store_runs: FxHashMap::default(),
         }
     }
 
