@@ -10,6 +10,7 @@ mod builder;
 mod dead_code;
 mod if_conversion;
 mod intrinsics;
+mod lookups;
 mod peephole;
 mod propagate;
 mod stack;
@@ -44,6 +45,7 @@ const PROPAGATE: Pass = Pass { name: "propagate", run: propagate::run };
 const THREADING: Pass = Pass { name: "threading", run: threading::run };
 const IF_CONVERSION: Pass = Pass { name: "if_conversion", run: if_conversion::run };
 const ARITHMETIC: Pass = Pass { name: "arithmetic", run: arithmetic::run };
+const LOOKUPS: Pass = Pass { name: "lookups", run: lookups::run };
 const DEAD_CODE: Pass = Pass { name: "dead_code", run: dead_code::run };
 const DEMANDED_BITS: Pass = Pass { name: "demanded_bits", run: algebra::drop_undemanded_bits };
 
@@ -60,6 +62,7 @@ pub const PASSES: &[Pass] = &[
     THREADING,
     IF_CONVERSION,
     ARITHMETIC,
+    LOOKUPS,
 ];
 
 #[rustfmt::skip]
@@ -71,7 +74,7 @@ const OPTIMIZING: &[Pass] = &[
     TIDY, STASHES, PROPAGATE, TIDY, DEAD_CODE, ALGEBRA,
     // These need the ordinary operators, and no stores but those that matter.
     TIDY, ARITHMETIC, THREADING, DEAD_CODE, IF_CONVERSION,
-    PROPAGATE, DEAD_CODE, DEMANDED_BITS, TIDY,
+    PROPAGATE, DEAD_CODE, DEMANDED_BITS, TIDY, LOOKUPS,
 ];
 
 /// Runs the passes of `level` on freshly lowered IR. Builds with debug assertions verify the IR

@@ -29,3 +29,4 @@ mod projects;
 mod protocol;
 mod saved_files;
 mod support;
+mod tables;

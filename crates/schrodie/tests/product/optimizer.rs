@@ -24,7 +24,7 @@ fn mangled_programs_compile_or_are_refused() {
 }
 
 #[track_caller]
-fn assert_ways_agree(source: &str, input: &str) -> String {
+pub fn assert_ways_agree(source: &str, input: &str) -> String {
     let program = program("test.i", source);
     let [expected, others @ ..] = ALL_WAYS.map(|way| Runnable::new(&program, way).run(input, 0));
     others.iter().for_each(|other| assert_eq!(other, &expected));
