@@ -13,17 +13,38 @@
 //! set .4, v0
 //! ```
 
-use cranelift_entity::EntityRef;
+use cranelift_entity::{EntityRef, EntitySet};
 use rustc_hash::FxHashSet;
 use schrodie_ir::analysis::Liveness;
 use schrodie_ir::{Block, Inst, Ir, Value};
+use schrodie_runtime::FREE_STASH_ENTRIES;
 
 pub fn run(ir: &mut Ir) {
+    drop_needless_room(ir);
     let liveness = Liveness::new(ir);
     let mut needed = Vec::new();
     for block in ir.blocks.values_mut() {
         liveness.scan(block, &mut needed);
         keep(block, &needed);
+    }
+}
+
+/// A stash that is never pushed to for real keeps the room that it starts with, which is more than
+/// is ever held in slots. Its last push often goes only when an impossible path does.
+fn drop_needless_room(ir: &mut Ir) {
+    let mut is_pushed = EntitySet::new();
+    for (inst, _) in ir.blocks.values().flat_map(|block| &block.insts) {
+        if let Inst::Push(variable, _) = *inst {
+            is_pushed.insert(variable);
+        }
+    }
+    for (inst, _) in ir.blocks.values_mut().flat_map(|block| &mut block.insts) {
+        if let Inst::MakeRoom(variable, held) = *inst
+            && !is_pushed.contains(variable)
+            && usize::from(held) < FREE_STASH_ENTRIES
+        {
+            *inst = Inst::Const(0);
+        }
     }
 }
 

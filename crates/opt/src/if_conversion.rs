@@ -16,7 +16,7 @@
 //! ```
 
 use crate::tidy;
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use schrodie_ir::{BinaryOp, Block, BlockId, Exit, Inst, Ir, SlotId, UnaryOp, Value};
 use std::collections::BTreeMap;
 use std::mem;
@@ -31,10 +31,20 @@ pub fn run(ir: &mut Ir) {
             uses[target] += 1;
         }
     }
+    let subscripts = subscript_slots(ir);
     // Going backward converts an inner `if` before the one around it.
     for id in ir.blocks.keys().rev() {
         let Exit::Branch(condition, targets) = ir.blocks[id].exit else { continue };
         let Some((arms, join)) = arms_of(ir, &uses, targets) else { continue };
+        // An equality is nearly always false, so the processor predicts it and runs ahead. It would
+        // have to wait for a choice before it could load any element that depends on it.
+        let stores_subscript = |&arm: &BlockId| {
+            let mut insts = ir.blocks[arm].iter();
+            insts.any(|(_, &inst)| matches!(inst, Inst::Set(slot, _) if subscripts.contains(slot)))
+        };
+        if is_equality(&ir.blocks[id], condition) && arms.iter().flatten().any(stores_subscript) {
+            continue;
+        }
         let mut block = mem::take(&mut ir.blocks[id]);
         convert(&mut block, condition, arms.map(|arm| arm.map(|arm| &ir.blocks[arm])));
         block.exit = Exit::Jump(join);
@@ -46,6 +56,36 @@ pub fn run(ir: &mut Ir) {
         ir.blocks[id] = block;
     }
     tidy::run(ir);
+}
+
+/// The slots from which some block computes the index of an element that it loads.
+fn subscript_slots(ir: &Ir) -> EntitySet<SlotId> {
+    let mut slots = EntitySet::new();
+    for block in ir.blocks.values() {
+        let mut is_index = vec![false; block.insts.len()];
+        for (value, &inst) in block.iter().rev() {
+            match inst {
+                Inst::Load(element) => is_index[element.index.index()] = true,
+                Inst::Get(slot) if is_index[value.index()] => {
+                    slots.insert(slot);
+                }
+                _ if is_index[value.index()] => {
+                    inst.for_each_operand(|a| is_index[a.index()] = true)
+                }
+                _ => {}
+            }
+        }
+    }
+    slots
+}
+
+/// Whether a condition tests whole numbers for equality, and not some of their bits.
+fn is_equality(block: &Block, condition: Value) -> bool {
+    let Inst::Binary(BinaryOp::Eq | BinaryOp::Ne, tested, _) = block[condition] else {
+        return false;
+    };
+    let Inst::Binary(BinaryOp::And, _, mask) = block[tested] else { return true };
+    block.as_constant(mask).is_some_and(|mask| mask.count_ones() > 2)
 }
 
 /// The arms of a branch and the block where they meet, if it is cheap enough to run both.

@@ -7,10 +7,12 @@
 mod algebra;
 mod arithmetic;
 mod builder;
+mod checks;
 mod dead_code;
 mod if_conversion;
 mod intrinsics;
 mod lookups;
+mod peeling;
 mod peephole;
 mod propagate;
 mod stack;
@@ -46,6 +48,8 @@ const THREADING: Pass = Pass { name: "threading", run: threading::run };
 const IF_CONVERSION: Pass = Pass { name: "if_conversion", run: if_conversion::run };
 const ARITHMETIC: Pass = Pass { name: "arithmetic", run: arithmetic::run };
 const LOOKUPS: Pass = Pass { name: "lookups", run: lookups::run };
+const CHECKS: Pass = Pass { name: "checks", run: checks::run };
+const PEELING: Pass = Pass { name: "peeling", run: peeling::run };
 const DEAD_CODE: Pass = Pass { name: "dead_code", run: dead_code::run };
 const DEMANDED_BITS: Pass = Pass { name: "demanded_bits", run: algebra::drop_undemanded_bits };
 
@@ -63,6 +67,8 @@ pub const PASSES: &[Pass] = &[
     IF_CONVERSION,
     ARITHMETIC,
     LOOKUPS,
+    CHECKS,
+    PEELING,
 ];
 
 #[rustfmt::skip]
@@ -71,10 +77,10 @@ const OPTIMIZING: &[Pass] = &[
     // The stack pass must see which counts a `RESUME` can have, and which takers can fire.
     TIDY, ALGEBRA, THREADING, STACK,
     // Inlining has put statements side by side, so the algebra finds more.
-    TIDY, STASHES, PROPAGATE, TIDY, DEAD_CODE, ALGEBRA,
+    TIDY, STASHES, PROPAGATE, CHECKS, DEAD_CODE, ALGEBRA,
     // These need the ordinary operators, and no stores but those that matter.
-    TIDY, ARITHMETIC, THREADING, DEAD_CODE, IF_CONVERSION,
-    PROPAGATE, DEAD_CODE, DEMANDED_BITS, TIDY, LOOKUPS,
+    TIDY, ARITHMETIC, THREADING, PROPAGATE, CHECKS, DEAD_CODE, IF_CONVERSION,
+    PROPAGATE, DEAD_CODE, DEMANDED_BITS, TIDY, LOOKUPS, PEELING,
 ];
 
 /// Runs the passes of `level` on freshly lowered IR. Builds with debug assertions verify the IR

@@ -13,6 +13,8 @@ use schrodie_ir::analysis::bit_length;
 use schrodie_ir::{Inst, Value};
 use schrodie_runtime::bits::{deposit, low_ones};
 
+const MAX_CASE_DEPTH: u32 = 3;
+
 impl Builder<'_> {
     /// A simpler value that equals the instruction's, if there is one.
     pub(crate) fn simplify(&mut self, inst: Inst) -> Option<Value> {
@@ -42,20 +44,37 @@ impl Builder<'_> {
         }
     }
 
-    /// The constants that a value is when `condition` holds and when it does not.
-    fn cases_under(&mut self, condition: Value, value: Value) -> Option<[u64; 2]> {
+    /// The constants that a value is when `condition` holds and when it does not. It is traced back
+    /// through at most `depth` operators.
+    fn cases_under(&mut self, condition: Value, value: Value, depth: u32) -> Option<[u64; 2]> {
         let facts = self.facts(value);
         if let Some(constant) = facts.constant() {
             return Some([constant; 2]);
         }
-        let (test, [if_so, if_not]) = match self.as_choice(value) {
-            Some(choice) => choice,
-            // A value with one unknown bit is a choice too, on that bit.
-            None if (facts.maybe ^ facts.ones).is_power_of_two() => {
-                (self.binary_with(Ne, value, facts.ones), [facts.maybe, facts.ones])
-            }
-            None => return None,
-        };
+        if let Some((test, cases)) = self.as_choice(value) {
+            return self.in_order_of(condition, test, cases);
+        }
+        // A value with one unknown bit is a choice too, on that bit.
+        if !(facts.maybe ^ facts.ones).is_power_of_two() {
+            return None;
+        }
+        let test = self.binary_with(Ne, value, facts.ones);
+        if let Some(cases) = self.in_order_of(condition, test, [facts.maybe, facts.ones]) {
+            return Some(cases);
+        }
+        let Inst::Binary(op, a, b) = self.block[value] else { return None };
+        let a = self.cases_under(condition, a, depth.checked_sub(1)?)?;
+        let b = self.cases_under(condition, b, depth - 1)?;
+        Some([op.apply(a[0], b[0]), op.apply(a[1], b[1])])
+    }
+
+    /// The cases of `test` as those of `condition`, if it is that or its opposite.
+    fn in_order_of(
+        &mut self,
+        condition: Value,
+        test: Value,
+        [if_so, if_not]: [u64; 2],
+    ) -> Option<[u64; 2]> {
         if test == condition {
             return Some([if_so, if_not]);
         }
@@ -71,8 +90,8 @@ impl Builder<'_> {
     /// An operator on constants that one condition picks gives a constant that it picks.
     fn through_choice(&mut self, op: BinaryOp, a: Value, b: Value) -> Option<Value> {
         let (condition, _) = self.as_choice(a).or(self.as_choice(b))?;
-        let a = self.cases_under(condition, a)?;
-        let b = self.cases_under(condition, b)?;
+        let a = self.cases_under(condition, a, MAX_CASE_DEPTH)?;
+        let b = self.cases_under(condition, b, MAX_CASE_DEPTH)?;
         Some(self.choose_constant(condition, op.apply(a[0], b[0]), op.apply(a[1], b[1])))
     }
 
@@ -133,6 +152,9 @@ impl Builder<'_> {
                     && let Inst::Binary(Gather, x, mask) = self.block[a]
                     && self.block.as_constant(mask).is_none() =>
             {
+                if x == mask {
+                    return Some(self.binary_with(Ne, x, 0));
+                }
                 let zero = self.constant(0);
                 let negated = self.binary(Sub, zero, mask);
                 let lowest = self.binary(And, mask, negated);

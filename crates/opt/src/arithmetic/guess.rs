@@ -3,11 +3,11 @@
 //! A guess decides only what is worth trying to prove, so a wrong one does no harm.
 
 use super::body::Body;
-use schrodie_ir::BlockId;
 use schrodie_ir::analysis::{Liveness, bit_length};
+use schrodie_ir::{BinaryOp, BlockId};
 use schrodie_runtime::bits::low_ones;
 
-const SAMPLES: u64 = 16;
+const SAMPLES: u64 = 32;
 
 /// An operation on the slots at these positions in the state, modulo 2 to the `width`.
 #[derive(Clone, Copy)]
@@ -37,6 +37,8 @@ pub enum Output {
     Unchanged,
     Result,
     Constant(u64),
+    /// Its old value with these bits set, or flipped, as a flag may be.
+    Marked(BinaryOp, u64),
 }
 
 /// Where the loop leaves for, and what it leaves in each slot.
@@ -158,8 +160,17 @@ fn fit(
                 Some(Output::Unchanged)
             } else if all_give(&|before| operation.apply(before).0) {
                 Some(Output::Result)
+            } else if all_give(&|_| first) {
+                Some(Output::Constant(first))
             } else {
-                all_give(&|_| first).then_some(Output::Constant(first))
+                let changes =
+                    samples.iter().map(|sample| sample.before[position] ^ sample.after[position]);
+                let bits = changes.fold(0, |bits, change| bits | change);
+                let explains = |op: &BinaryOp| all_give(&|before| op.apply(before[position], bits));
+                [BinaryOp::Or, BinaryOp::Xor]
+                    .into_iter()
+                    .find(explains)
+                    .map(|op| Output::Marked(op, bits))
             }
         };
         Some(Ending { exit, outputs: (0..body.slots.len()).map(output).collect::<Option<_>>()? })

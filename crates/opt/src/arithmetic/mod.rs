@@ -111,26 +111,45 @@ fn enters_with_one_bit(
 fn replace(ir: &mut Ir, header: BlockId, slots: &[SlotId], guess: &Guess) {
     let origin = ir.blocks[header].exit_origin;
     let [plain, carried] = &guess.endings;
-    let ending = |ending| ending_block(slots, guess.operation, ending, origin);
-    if plain == carried {
-        ir.blocks[header] = ending(plain);
+    if plain.exit == carried.exit {
+        ir.blocks[header] = ending_block(slots, guess.operation, [plain, carried], origin);
         return;
     }
-    let targets = [carried, plain].map(|case| ir.blocks.push(ending(case)));
+    let targets = [carried, plain]
+        .map(|ending| ir.blocks.push(ending_block(slots, guess.operation, [ending; 2], origin)));
     let mut block = Block::jumping_to(header, origin);
     let (_, carry) = compute(&mut block, slots, guess.operation);
     block.exit = Exit::Branch(carry, targets);
     ir.blocks[header] = block;
 }
 
-fn ending_block(slots: &[SlotId], operation: Operation, ending: &Ending, origin: Origin) -> Block {
-    let mut block = Block::jumping_to(ending.exit, origin);
-    let (result, _) = compute(&mut block, slots, operation);
-    for (&slot, &output) in slots.iter().zip(&ending.outputs) {
-        let value = match output {
-            Output::Dead | Output::Unchanged => continue,
+/// Stores the outputs of one ending or the other, as the carry decides. Both have the same exit.
+fn ending_block(
+    slots: &[SlotId],
+    operation: Operation,
+    [plain, carried]: [&Ending; 2],
+    origin: Origin,
+) -> Block {
+    let mut block = Block::jumping_to(plain.exit, origin);
+    let (result, carry) = compute(&mut block, slots, operation);
+    for (position, &slot) in slots.iter().enumerate() {
+        let outputs = [plain.outputs[position], carried.outputs[position]];
+        if outputs.iter().all(|output| matches!(output, Output::Dead | Output::Unchanged)) {
+            continue;
+        }
+        let [if_not, if_so] = outputs.map(|output| match output {
+            Output::Dead | Output::Unchanged => block.push(Inst::Get(slot)),
             Output::Result => result,
             Output::Constant(constant) => block.constant(constant),
+            Output::Marked(op, bits) => {
+                let old = block.push(Inst::Get(slot));
+                block.binary_with(op, old, bits)
+            }
+        });
+        let value = if outputs[0] == outputs[1] {
+            if_not
+        } else {
+            block.push(Inst::Choose(carry, if_so, if_not))
         };
         block.push(Inst::Set(slot, value));
     }

@@ -69,12 +69,13 @@ impl Proof<'_> {
     }
 
     /// What is predicted for a slot, from a state with this result. `None` if it is dead.
-    fn predicted(output: Output, old: &Word, result: &Word) -> Option<Word> {
+    fn predicted(&mut self, output: Output, old: &Word, result: &Word) -> Option<Word> {
         match output {
             Output::Dead => None,
             Output::Unchanged => Some(*old),
             Output::Result => Some(*result),
             Output::Constant(value) => Some(bdd::constant(value)),
+            Output::Marked(op, bits) => self.diagrams.binary(op, old, &bdd::constant(bits)),
         }
     }
 
@@ -92,7 +93,7 @@ impl Proof<'_> {
                 return false;
             }
             for (slot, &output) in ending.outputs.iter().enumerate() {
-                if let Some(expected) = Self::predicted(output, &self.before[slot], &result)
+                if let Some(expected) = self.predicted(output, &self.before[slot], &result)
                     && !self.diagrams.are_equal_if(premise, &outcome.state[slot], &expected)
                 {
                     return false;
@@ -132,12 +133,9 @@ impl Proof<'_> {
                 }
                 for slot in 0..self.body.slots.len() {
                     let old =
-                        Self::predicted(old_ending.outputs[slot], &self.before[slot], &old_result);
-                    let new = Self::predicted(
-                        new_ending.outputs[slot],
-                        &outcome.state[slot],
-                        &new_result,
-                    );
+                        self.predicted(old_ending.outputs[slot], &self.before[slot], &old_result);
+                    let new =
+                        self.predicted(new_ending.outputs[slot], &outcome.state[slot], &new_result);
                     // With one exit, a slot is dead in both or in neither.
                     if let Some((old, new)) = old.zip(new)
                         && !self.diagrams.are_equal_if(premise, &old, &new)
@@ -177,7 +175,7 @@ impl Proof<'_> {
             (outcome.state[rest], bdd::moved(&self.before[rest], |bit| bit >> 1)),
         ];
         for (slot, &output) in self.guess.endings[0].outputs.iter().enumerate() {
-            if output == Output::Unchanged {
+            if matches!(output, Output::Unchanged | Output::Marked(..)) {
                 expected.push((outcome.state[slot], self.before[slot]));
             }
         }

@@ -24,7 +24,7 @@ use rustc_hash::FxHashSet;
 use schrodie_ir::{Exit, Ir};
 
 /// The code may grow to this size, plus a multiple of its own.
-const BASE_BUDGET: usize = 4_000;
+const BASE_BUDGET: usize = 8_000;
 const GROWTH: usize = 2;
 /// Each attempt that is over budget stops copying the callees larger than the next of these.
 const CALLEE_SIZES: [usize; 4] = [400, 120, SMALL_CALLEE, 16];

@@ -65,3 +65,17 @@ fn arithmetic_loops_get_no_warning() {
         assert_eq!(scratch.schrodie(&["check", path.to_str().unwrap()]).quiet_output(), "");
     }
 }
+
+#[test]
+fn no_loop_is_left_of_a_sum_a_difference_or_a_product() {
+    for path in sources_in("tests/arithmetic") {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        // Loops that divide or count bits are not recognised.
+        if name.starts_with("divide") || name.starts_with("distance") {
+            continue;
+        }
+        let program = program(name, &std::fs::read_to_string(&path).unwrap());
+        let ir = schrodie_opt::optimize(schrodie_lower::lower(&program), schrodie_opt::Level::Full);
+        assert_eq!(schrodie_ir::analysis::Loops::new(&ir).all().count(), 0, "{name}\n{}", *ir);
+    }
+}
