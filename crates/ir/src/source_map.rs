@@ -12,7 +12,7 @@ pub struct SourceMap {
     pub sources: Sources,
     /// The user's statements. Those of the bundled library come after them, and are never shown.
     pub spans: PrimaryMap<StatementId, Span>,
-    /// Why each unparsable statement that can run is so.
+    /// Why each unparsable statement is so.
     pub defects: FxHashMap<StatementId, Box<str>>,
 }
 

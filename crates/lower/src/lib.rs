@@ -21,7 +21,7 @@ mod store_tables;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
-use schrodie_check::{Expr, Program, StatementId, UnitId, VariableId};
+use schrodie_check::{Control, Expr, Op, Program, StatementId, UnitId, VariableId};
 use schrodie_ir::{
     BinaryOp, Block, BlockId, Exit, Inst, Ir, Kernel, KernelCode, Origin, SlotId, Value,
 };
@@ -62,7 +62,13 @@ fn lower_statements(mut lowering: Lowering) -> Ir {
     lowering.link_shared_code();
     let source_map = &mut lowering.ir.source_map;
     source_map.sources = program.sources.clone();
-    source_map.spans = program.user_statements().map(|id| program.statements[id].span).collect();
+    for id in program.user_statements() {
+        let statement = &program.statements[id];
+        source_map.spans.push(statement.span);
+        if let Op::Control(Control::Unparsable(defect)) = &statement.op {
+            source_map.defects.insert(ir_statement(id), defect.clone());
+        }
+    }
     lowering.ir
 }
 

@@ -1,7 +1,7 @@
 //! One statement: whether it runs, and where control goes.
 
 use crate::flags::Change;
-use crate::{Lowering, SlotKey, ir_statement};
+use crate::{Lowering, SlotKey};
 use schrodie_check::{Control, Op, Program, StatementId, VariableId};
 use schrodie_ir::{BinaryOp, BlockId, Exit};
 use schrodie_runtime::Service;
@@ -92,10 +92,7 @@ impl Lowering<'_> {
             }
         };
         match control {
-            Control::Unparsable(defect) => {
-                self.ir.source_map.defects.insert(ir_statement(id), defect.clone());
-                self.fail(TrapKind::Unparsable);
-            }
+            Control::Unparsable(_) => self.fail(TrapKind::Unparsable),
             Control::Overflow(result) => {
                 let trap = self.ir.trap(Trap::new(TrapKind::LibraryOverflow));
                 let exit = Exit::Fail(trap, self.get(SlotKey::Scalar(*result)));

@@ -58,7 +58,7 @@ impl Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let share = 100.0 * self.long_running as f64 / self.compared.max(1) as f64;
+        let share = 100.0 * self.long_running as f64 / self.compared as f64;
         write!(f, "{} programs agree, {share:.1}% ran over 100 statements, ", self.compared)?;
         write!(f, "{} more were endless; endings: {:?}", self.endless, self.endings)
     }
@@ -123,11 +123,11 @@ fn compare_case(case: &Case, tally: &mut Tally) -> Result<(), String> {
         let mut actual = new_io();
         let actual_failure =
             Runnable::new(&analysis.program, way).run_on(&mut actual, case.settings);
-        if actual.buffers.output != expected.buffers.output
-            || report(&actual_failure) != report(&failure)
-        {
+        if actual.buffers.output != expected.buffers.output || actual_failure != failure {
             let show = |io: &Rationed, failure: &Option<Failure>| {
-                format!("{:?}\n{}", String::from_utf8_lossy(&io.buffers.output), report(failure))
+                let report =
+                    failure.as_ref().map(|failure| failure.render(false)).unwrap_or_default();
+                format!("{:?}\n{report}", String::from_utf8_lossy(&io.buffers.output))
             };
             return Err(format!(
                 "{way:?} gave\n{}\ninstead of\n{}",
@@ -143,12 +143,6 @@ fn compare_case(case: &Case, tally: &mut Tally) -> Result<(), String> {
         .entry(failure.map_or("none", |failure| failure.fault.code.name()))
         .or_default() += 1;
     Ok(())
-}
-
-/// The error, the statement to blame and the NEXT stack. Failures themselves may differ in a
-/// statement's `defect`, which compiled code keeps only where it can be reported.
-fn report(failure: &Option<Failure>) -> String {
-    failure.as_ref().map(|failure| failure.render(false)).unwrap_or_default()
 }
 
 /// How the program ends, and how many of its own statements it ran.
