@@ -1,6 +1,8 @@
 //! Tells the build script of `schrodie-native`, which compiles this crate again, where it is.
 
 fn main() {
-    println!("cargo::rerun-if-changed=src");
-    println!("cargo::metadata=root={}/src/lib.rs", env!("CARGO_MANIFEST_DIR"));
+    let folder = std::env::var("CARGO_MANIFEST_DIR").expect("Cargo sets it for build scripts");
+    // With the whole path, this also runs again after the checkout has been moved.
+    println!("cargo::rerun-if-changed={folder}/src");
+    println!("cargo::metadata=root={folder}/src/lib.rs");
 }
