@@ -1,27 +1,20 @@
-//! Cuts a program into chunks that Cranelift compiles in linear time, and picks each one's
-//! registers.
+//! Cuts a program into chunks that Cranelift compiles in linear time.
 //!
 //! Guarantees that the blocks of a loop are adjacent, and cuts where the fewest loops pass.
 
-use cranelift_entity::{EntityRef, SecondaryMap};
-use rustc_hash::FxHashMap;
+use cranelift_entity::SecondaryMap;
 use schrodie_ir::analysis::Loops;
-use schrodie_ir::{BlockId, Inst, Ir, SlotId};
-use std::cmp::Reverse;
+use schrodie_ir::{BlockId, Ir};
 
 /// A chunk is cut between the first two sizes, or let grow to the third to keep a loop whole.
 const MIN_SIZE: usize = 1_000;
 const USUAL_SIZE: usize = 2_500;
 const MAX_SIZE: usize = 10_000;
-/// More slots than this in SSA form cost the register allocator more than they gain.
-const MAX_PROMOTED: usize = 24;
 
 pub struct Chunk {
     pub blocks: Vec<BlockId>,
     /// The blocks that other chunks jump to.
     pub entries: Vec<BlockId>,
-    /// The slots that are kept in registers while the chunk runs.
-    pub promoted: Vec<SlotId>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -34,24 +27,25 @@ pub struct Placement {
 pub struct Partition {
     pub chunks: Vec<Chunk>,
     pub placements: SecondaryMap<BlockId, Placement>,
+    pub loops: Loops,
 }
 
-pub fn partition(ir: &mut Ir, promotes: bool) -> Partition {
+pub fn partition(ir: &mut Ir) -> Partition {
     crate::oversize::split(ir);
     let loops = Loops::new(ir);
-    let mut partition = Partition { chunks: Vec::new(), placements: SecondaryMap::new() };
-    let mut rest = loops.order();
+    let order = loops.order().to_vec();
+    let mut partition = Partition { chunks: Vec::new(), placements: SecondaryMap::new(), loops };
+    let mut rest = &order[..];
     while !rest.is_empty() {
         let blocks;
-        (blocks, rest) = rest.split_at(best_cut(ir, &loops, rest));
+        (blocks, rest) = rest.split_at(best_cut(ir, &partition.loops, rest));
         for &block in blocks {
             partition.placements[block].chunk = partition.chunks.len() as u32;
         }
-        let promoted = if promotes { hottest_slots(ir, &loops, blocks) } else { Vec::new() };
-        partition.chunks.push(Chunk { blocks: blocks.into(), entries: Vec::new(), promoted });
+        partition.chunks.push(Chunk { blocks: blocks.into(), entries: Vec::new() });
     }
     partition.add_entry(Ir::ENTRY);
-    for &block in loops.order() {
+    for block in order {
         for &target in ir.blocks[block].exit.targets() {
             if partition.placements[target].chunk != partition.placements[block].chunk {
                 partition.add_entry(target);
@@ -92,19 +86,4 @@ fn best_cut(ir: &Ir, loops: &Loops, blocks: &[BlockId]) -> usize {
         }
     }
     blocks.len()
-}
-
-fn hottest_slots(ir: &Ir, loops: &Loops, blocks: &[BlockId]) -> Vec<SlotId> {
-    let mut heat = FxHashMap::<SlotId, u64>::default();
-    for &block in blocks.iter().filter(|&&block| loops.depth(block) > 0) {
-        for (inst, _) in &ir.blocks[block].insts {
-            if let Inst::Get(slot) | Inst::Set(slot, _) = *inst {
-                *heat.entry(slot).or_default() += 1 << (2 * loops.depth(block));
-            }
-        }
-    }
-    let mut slots: Vec<SlotId> = heat.keys().copied().collect();
-    slots.sort_by_key(|slot| (Reverse(heat[slot]), slot.index()));
-    slots.truncate(MAX_PROMOTED);
-    slots
 }

@@ -7,17 +7,21 @@ use crate::translate::translate;
 use crate::{Error, Listing, Options};
 use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
-use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::types::{F64, I32, I64};
 use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder, Signature};
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_module::{FuncId, Linkage, Module, ModuleReloc};
+use rustc_hash::FxHashMap;
 use schrodie_ir::analysis::Liveness;
 use schrodie_ir::{Finished, SourceMap, StatementId};
 use schrodie_native::services::{self, SELECT_SYMBOL};
 use schrodie_runtime::Service;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{iter, panic, thread};
+
+/// The services that are called on cold paths, through a thunk.
+const RARE_SERVICES: &[Service] = &[Service::GrowStash];
 
 pub struct CompiledChunk {
     pub id: FuncId,
@@ -53,7 +57,7 @@ pub fn define(
     listing: Option<Listing>,
 ) -> Result<Defined, Error> {
     let mut ir = ir.into_ir();
-    let partition = partition(&mut ir, options.optimize);
+    let partition = partition(&mut ir);
     let sites = sites::number(&ir);
     let c = module.isa().default_call_conv();
     let mut declare = |name: &str, linkage, signature| {
@@ -77,6 +81,10 @@ pub fn define(
     };
     let chunk_functions = (0..partition.chunks.len()).map(chunk).collect::<Result<Vec<_>, _>>()?;
     let entry = declare("program", Linkage::Local, signature(c, &[I64], &[]))?;
+    let mut thunks = FxHashMap::default();
+    for &service in RARE_SERVICES {
+        thunks.insert(service, define_thunk(module, service, services[service as usize])?);
+    }
 
     let chunks = Layout {
         ir: &ir,
@@ -84,9 +92,10 @@ pub fn define(
         declarations: module.declarations(),
         partition: &partition,
         sites: &sites,
-        liveness: (options.optimize && partition.chunks.len() > 1).then(|| Liveness::new(&ir)),
+        liveness: options.optimize.then(|| Liveness::new(&ir)),
         chunk_functions: &chunk_functions,
         services: &services,
+        thunks: &thunks,
         select,
         debug_info: options.debug_info,
     }
@@ -106,6 +115,27 @@ pub fn define(
         b.ins().return_(&[]);
     })?;
     Ok(Defined { entry, image: sites.image, chunks, source_map: ir.source_map })
+}
+
+/// Defines a function that calls a service, and saves and restores every register around that.
+///
+/// Its arguments come in floating-point registers, which compiled code has no other use for.
+fn define_thunk(
+    module: &mut dyn Module,
+    service: Service,
+    callee: FuncId,
+) -> Result<FuncId, Error> {
+    let name = format!("preserving_{}", service.name());
+    let signature = signature(CallConv::PreserveAll, &vec![F64; 1 + service.arity()], &[]);
+    let thunk = module.declare_function(&name, Linkage::Local, &signature)?;
+    define_small(module, thunk, |module, b, parameters| {
+        let callee = module.declare_func_in_func(callee, b.func);
+        let as_word = |&bits| b.ins().bitcast(I64, clif::MemFlagsData::new(), bits);
+        let arguments: Vec<_> = parameters.iter().map(as_word).collect();
+        b.ins().call(callee, &arguments);
+        b.ins().return_(&[]);
+    })?;
+    Ok(thunk)
 }
 
 /// Defines a function of one block.

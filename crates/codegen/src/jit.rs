@@ -20,10 +20,8 @@ pub struct Executable {
 impl Executable {
     /// `platform` must be this machine.
     pub fn compile(ir: Finished, platform: &Platform, options: Options) -> Result<Self, Error> {
-        let mut builder = JITBuilder::with_isa(
-            platform.isa(options, false)?,
-            cranelift_module::default_libcall_names(),
-        );
+        let mut builder =
+            JITBuilder::with_isa(platform.isa(false)?, cranelift_module::default_libcall_names());
         for &service in Service::ALL {
             builder.symbol(services::symbol(service), services::address(service));
         }

@@ -1,12 +1,15 @@
 //! What the chunks of one program share while they are translated.
 
-use crate::chunks::Partition;
+use crate::chunks::{Chunk, Partition};
+use crate::promotion::{Promotion, Registers};
 use crate::sites::Sites;
 use cranelift_codegen::ir::{self as clif, FuncRef, Function, SourceLoc};
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_module::{FuncId, ModuleDeclarations};
+use rustc_hash::FxHashMap;
 use schrodie_ir::analysis::Liveness;
 use schrodie_ir::{Ir, Origin};
+use schrodie_runtime::Service;
 use std::iter;
 
 /// All that the translation of one chunk needs to know about the whole.
@@ -16,15 +19,25 @@ pub struct Layout<'a> {
     pub declarations: &'a ModuleDeclarations,
     pub partition: &'a Partition,
     pub sites: &'a Sites,
-    /// Only needed where slots cross between chunks in registers.
+    /// `None` if the code is not to be optimized.
     pub liveness: Option<Liveness>,
     pub chunk_functions: &'a [FuncId],
     pub services: &'a [FuncId],
+    pub thunks: &'a FxHashMap<Service, FuncId>,
     pub select: FuncId,
     pub debug_info: bool,
 }
 
 impl Layout<'_> {
+    pub fn promotion(&self, chunk: &Chunk) -> Promotion<'_> {
+        let Some(liveness) = &self.liveness else { return Promotion::none() };
+        let registers = match self.isa.name() {
+            "x64" => Registers { allocatable: 13, callee_saved: 4 },
+            _ => Registers { allocatable: 24, callee_saved: 9 },
+        };
+        Promotion::new(self.ir, &self.partition.loops, liveness, &chunk.blocks, registers)
+    }
+
     /// [`cranelift_module::Module::declare_func_in_func`] without its exclusive borrow.
     pub fn import(&self, id: FuncId, function: &mut Function) -> FuncRef {
         let declaration = self.declarations.get_function_decl(id);

@@ -4,6 +4,7 @@
 //! compiled side by side and jump to each other with tail calls. The same input always gives the
 //! same bytes.
 
+mod cells;
 mod chunks;
 mod compile;
 mod dwarf;
@@ -12,6 +13,8 @@ mod layout;
 mod object;
 mod oversize;
 mod platform;
+mod promotion;
+mod reciprocal;
 mod shuffles;
 mod sites;
 mod store_tables;

@@ -9,9 +9,9 @@ use cranelift_object::{ObjectBuilder, ObjectModule};
 use schrodie_ir::Finished;
 use schrodie_native::abi::MAIN_SYMBOL;
 
-fn new_module(platform: &Platform, options: Options) -> Result<ObjectModule, Error> {
+fn new_module(platform: &Platform) -> Result<ObjectModule, Error> {
     let builder = ObjectBuilder::new(
-        platform.isa(options, true)?,
+        platform.isa(true)?,
         "program",
         cranelift_module::default_libcall_names(),
     )?;
@@ -24,13 +24,13 @@ pub fn listing(
     options: Options,
     kind: Listing,
 ) -> Result<String, Error> {
-    let defined = define(&mut new_module(platform, options)?, ir, options, Some(kind))?;
+    let defined = define(&mut new_module(platform)?, ir, options, Some(kind))?;
     Ok(defined.chunks.into_iter().map(|chunk| chunk.listing).collect())
 }
 
 /// An object file to link with the platform's [`schrodie_native::Runtime`].
 pub fn object(ir: Finished, platform: &Platform, options: Options) -> Result<Vec<u8>, Error> {
-    let mut module = new_module(platform, options)?;
+    let mut module = new_module(platform)?;
     let defined = define(&mut module, ir, options, None)?;
 
     let image = module.declare_data("image", Linkage::Local, false, false)?;

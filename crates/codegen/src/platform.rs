@@ -1,6 +1,6 @@
 //! The machine that code is generated for, and Cranelift's settings for it.
 
-use crate::{Error, Options};
+use crate::Error;
 use cranelift_codegen::isa::{self, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 
@@ -17,14 +17,12 @@ impl Platform {
         Ok(Self(isa::lookup(triple.parse().map_err(|error| format!("{triple}: {error}"))?)?))
     }
 
-    pub(crate) fn isa(
-        &self,
-        options: Options,
-        position_independent: bool,
-    ) -> Result<OwnedTargetIsa, Error> {
+    pub(crate) fn isa(&self, position_independent: bool) -> Result<OwnedTargetIsa, Error> {
         let mut flags = settings::builder();
         let text = |flag: bool| if flag { "true" } else { "false" };
-        flags.set("opt_level", if options.optimize { "speed" } else { "none" })?;
+        // Cranelift's own optimizer finds little that our passes have left. By sharing and hoisting
+        // values across blocks, it takes the registers that promotion has counted on.
+        flags.set("opt_level", "none")?;
         flags.set("is_pic", text(position_independent))?;
         flags.set("enable_verifier", text(cfg!(debug_assertions)))?;
         flags.set("unwind_info", "false")?;
@@ -58,7 +56,7 @@ mod tests {
         FuncCursor::new(function).at_bottom(block).ins().return_(&[]);
 
         context.set_disasm(true);
-        let isa = Platform::host(false).unwrap().isa(Options::default(), false).unwrap();
+        let isa = Platform::host(false).unwrap().isa(false).unwrap();
         let compiled = context.compile(&*isa, &mut Default::default()).unwrap();
         assert!(compiled.vcode.as_ref().unwrap().contains("stack_probe_loop"));
     }

@@ -6,25 +6,40 @@
 use crate::image::{Constants, Reader};
 use alloc::vec;
 use alloc::vec::Vec;
-use schrodie_runtime::{Failure, Io, Machine, Settings, Stop};
+use schrodie_runtime::{Failure, Io, Machine, Settings, StashWindow, Stop};
 
 /// Word indices in the state block.
 pub mod state {
     pub(crate) const SESSION: usize = 0;
-    /// The address of the scalars' [`schrodie_runtime::Stash`]es, by variable index.
-    pub const STASHES: usize = 1;
-    /// The address of the NEXT stack, an array of 32-bit frame ids.
-    pub const FRAMES: usize = 2;
-    pub const FRAME_COUNT: usize = 3;
+    pub const FRAME_COUNT: usize = 1;
     /// One more than the index of the fault site that stopped the program, or 0.
-    pub const FAULT_SITE: usize = 4;
-    pub const FAULT_VALUE: usize = 5;
+    pub const FAULT_SITE: usize = 2;
+    pub const FAULT_VALUE: usize = 3;
     /// 1 once a service has failed. Compiled code tests it after each that can.
-    pub const SERVICE_FAILED: usize = 6;
+    pub const SERVICE_FAILED: usize = 4;
     /// The address of the lookup tables.
-    pub const LOOKUPS: usize = 7;
-    /// The program's own slots start here. They are all 0 at first.
-    pub const SLOTS: usize = 8;
+    pub const LOOKUPS: usize = 5;
+    /// The program's own slots start here. They are all 0 at first. [`super::Shape`] places the rest.
+    pub const SLOTS: usize = 6;
+}
+
+/// Word indices of what follows the slots in the state block.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub slots: usize,
+    pub variables: usize,
+}
+
+impl Shape {
+    /// A variable's [`StashWindow`].
+    pub fn stash(self, variable: usize) -> usize {
+        state::SLOTS + self.slots + variable * (size_of::<StashWindow>() / 8)
+    }
+
+    /// The NEXT stack, a frame id in each word.
+    pub fn frames(self) -> usize {
+        self.stash(self.variables)
+    }
 }
 
 pub type EntryPoint = unsafe extern "C" fn(state: *mut u64);
@@ -56,13 +71,16 @@ pub unsafe fn execute(
 ) -> Option<Failure> {
     let mut image = Reader(image);
     let header = image.header();
+    let shape = Shape { slots: header.slot_count as usize, variables: header.variables.len() };
     let Constants { lookups, store_tables } = image.constants();
     let machine = Machine::new(header.variables, io, settings);
     let mut session = Session { machine, stop: None, culprit: None, store_tables };
-    let mut frames = vec![0u32; header.frame_capacity as usize];
-    let mut block = vec![0u64; state::SLOTS + header.slot_count as usize];
-    block[state::STASHES] = session.machine.stashes_mut().as_mut_ptr() as u64;
-    block[state::FRAMES] = frames.as_mut_ptr() as u64;
+    let mut block = vec![0u64; shape.frames() + header.frame_capacity as usize];
+    for (variable, stash) in session.machine.stashes_mut().iter_mut().enumerate() {
+        let words = &mut block[shape.stash(variable)..shape.stash(variable + 1)];
+        // SAFETY: these words have the size and the alignment of a window.
+        unsafe { words.as_mut_ptr().cast::<StashWindow>().write(stash.window()) };
+    }
     block[state::LOOKUPS] = lookups.as_ptr() as u64;
     block[state::SESSION] = &raw mut session as u64;
     // SAFETY: the block is laid out as the code expects, and all that it points to is alive.
@@ -71,7 +89,7 @@ pub unsafe fn execute(
     let site = block[state::FAULT_SITE].checked_sub(1)?;
     let tables = image.tables();
     let site = tables.sites[site as usize];
-    let calls = tables.stack(&frames[..block[state::FRAME_COUNT] as usize], site);
+    let calls = tables.stack(&block[shape.frames()..][..block[state::FRAME_COUNT] as usize], site);
     let locate = |index: u32| tables.locations[index as usize].clone();
     let stop = session.stop.take().unwrap_or_else(|| {
         let at = site.location.map(locate);

@@ -51,7 +51,7 @@ pub struct FaultTables {
 
 impl FaultTables {
     /// The locations of the NEXT entries, oldest first, when `site` fails above `frames`.
-    pub(crate) fn stack(&self, frames: &[u32], site: Site) -> Vec<u32> {
+    pub(crate) fn stack(&self, frames: &[u64], site: Site) -> Vec<u32> {
         let chains = frames.iter().map(|&id| self.frames[id as usize]).chain(site.calls);
         let mut stack = Vec::new();
         for newest in chains.rev() {

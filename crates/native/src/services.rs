@@ -2,7 +2,7 @@
 
 use crate::abi::{Session, state};
 use crate::store_table;
-use schrodie_runtime::{Numerals, Service, Stop, Turn, bits};
+use schrodie_runtime::{Numerals, Service, StashWindow, Stop, Turn, bits};
 
 /// The name of [`select`] in the runtime object.
 pub const SELECT_SYMBOL: &str = "schrodie_select";
@@ -144,8 +144,16 @@ services! {
     RetrieveArray = fn retrieve_array(machine, array, ignored) {
         machine.retrieve_array(array as usize, ignored != 0).map(|()| 0)
     }
-    GrowStash = fn grow_stash(machine, scalar) {
-        machine.grow_stash(scalar as usize).map(|()| 0)
+    GrowStash = fn grow_stash(machine, scalar, window) {
+        let scalar = scalar as usize;
+        // SAFETY: compiled code passes this stash's window in the state block, with its top stored,
+        // and nothing else changes the stash during a run.
+        let window = unsafe { &mut *(window as *mut StashWindow) };
+        // SAFETY: as above.
+        unsafe { machine.stashes_mut()[scalar].catch_up(*window) };
+        machine.grow_stash(scalar)?;
+        *window = machine.stashes_mut()[scalar].window();
+        Ok(0)
     }
     FillBox = fn fill_box(machine, cat_box, value) {
         machine.fill_box(cat_box as usize, value);

@@ -39,5 +39,5 @@ pub use numerals::Numerals;
 pub use report::{Failure, Location, is_unprintable, printable};
 pub use service::Service;
 pub use settings::Settings;
-pub use stash::{FREE_STASH_ENTRIES, Stash};
+pub use stash::{FREE_STASH_ENTRIES, Stash, StashWindow};
 pub use variable::{Variable, VariableKind};

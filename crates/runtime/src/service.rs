@@ -38,7 +38,8 @@ services! {
     Extent = extent(array, rank, axis),
     StashArray = stash_array(array),
     RetrieveArray = retrieve_array(array, ignored),
-    GrowStash = grow_stash(scalar),
+    /// Takes the address of the stash's [`StashWindow`](crate::StashWindow), and updates that.
+    GrowStash = grow_stash(scalar, window),
     FillBox = fill_box(cat_box, value),
     Entangle = entangle(first, second),
     ReadBox = read_box(cat_box),

@@ -3,88 +3,87 @@
 use crate::Stop;
 use crate::memory::{Budget, exhausted};
 use alloc::vec::Vec;
-use core::mem::{ManuallyDrop, offset_of};
+use core::mem::offset_of;
 
 /// Every stash starts with room for this many entries, which are not charged to the budget.
 pub const FREE_STASH_ENTRIES: usize = 8;
 
-/// A `Vec<u64>` with a fixed layout, so that compiled code can push and pop without a call.
+/// A stack of words, which compiled code can push and pop through a [`StashWindow`].
 ///
 /// Only growth is charged, and a stash never shrinks. So compiled code that keeps an entry in a
 /// register runs out of memory at the same statement as the interpreter, if it makes room anyway.
+pub struct Stash(Vec<u64>);
+
+/// The addresses that compiled code needs. It moves only `top`.
+#[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Stash {
-    entries: *mut u64,
-    length: usize,
-    capacity: usize,
+pub struct StashWindow {
+    /// The first free entry.
+    top: *mut u64,
+    bottom: *mut u64,
+    /// Just past the last entry that there is room for.
+    end: *mut u64,
+}
+
+impl StashWindow {
+    pub const TOP_OFFSET: usize = offset_of!(Self, top);
+    pub const BOTTOM_OFFSET: usize = offset_of!(Self, bottom);
+    pub const END_OFFSET: usize = offset_of!(Self, end);
 }
 
 impl Stash {
-    pub const ENTRIES_OFFSET: usize = offset_of!(Self, entries);
-    pub const LENGTH_OFFSET: usize = offset_of!(Self, length);
-    pub const CAPACITY_OFFSET: usize = offset_of!(Self, capacity);
-
     pub(crate) fn new() -> Self {
-        Self::from_vec(Vec::with_capacity(FREE_STASH_ENTRIES))
+        Self(Vec::with_capacity(FREE_STASH_ENTRIES))
     }
 
-    fn from_vec(vec: Vec<u64>) -> Self {
-        let mut vec = ManuallyDrop::new(vec);
-        Self { entries: vec.as_mut_ptr(), length: vec.len(), capacity: vec.capacity() }
+    /// Valid until the stash is next changed through `self`.
+    pub fn window(&mut self) -> StashWindow {
+        let bottom = self.0.as_mut_ptr();
+        let top = bottom.wrapping_add(self.0.len());
+        StashWindow { top, bottom, end: bottom.wrapping_add(self.0.capacity()) }
     }
 
-    fn edit<T>(&mut self, change: impl FnOnce(&mut Vec<u64>) -> T) -> T {
-        // SAFETY: the fields are the parts of a `Vec`, and are replaced before they are used again.
-        let vec = unsafe { Vec::from_raw_parts(self.entries, self.length, self.capacity) };
-        let mut vec = ManuallyDrop::new(vec);
-        let result = change(&mut vec);
-        self.entries = vec.as_mut_ptr();
-        self.length = vec.len();
-        self.capacity = vec.capacity();
-        result
+    /// Takes over the pushes and pops that were made through a window.
+    ///
+    /// # Safety
+    ///
+    /// `window` must be this stash's, still valid, and every entry below its top must be written.
+    pub unsafe fn catch_up(&mut self, window: StashWindow) {
+        // SAFETY: the caller promises that the top is within the buffer, above written entries.
+        unsafe { self.0.set_len(window.top.offset_from_unsigned(window.bottom)) }
     }
 
     /// The entries, oldest first.
     pub fn entries(&self) -> &[u64] {
-        // SAFETY: the first `length` entries are initialized, and live as long as `self`.
-        unsafe { core::slice::from_raw_parts(self.entries, self.length) }
+        &self.0
     }
 
     /// Makes room for at least one more entry than fits now.
     pub(crate) fn grow(&mut self, budget: &mut Budget) -> Result<(), Stop> {
-        let extra = self.capacity.min((budget.remaining() / 8) as usize).max(1);
+        let extra = self.0.capacity().min((budget.remaining() / 8) as usize).max(1);
         budget.charge(extra as u64 * 8)?;
-        let spare = self.capacity - self.length + extra;
-        self.edit(|vec| vec.try_reserve_exact(spare)).map_err(|_| exhausted())
+        let spare = self.0.capacity() - self.0.len() + extra;
+        self.0.try_reserve_exact(spare).map_err(|_| exhausted())
     }
 
     pub(crate) fn push(&mut self, value: u64, budget: &mut Budget) -> Result<(), Stop> {
-        if self.length == self.capacity {
+        if self.0.len() == self.0.capacity() {
             self.grow(budget)?;
         }
-        self.edit(|vec| vec.push(value));
+        self.0.push(value);
         Ok(())
     }
 
     pub(crate) fn pop(&mut self) -> Option<u64> {
-        self.edit(Vec::pop)
+        self.0.pop()
     }
 }
 
 impl Clone for Stash {
     /// The copy has as much room, since compiled code may count on room that it has made.
     fn clone(&self) -> Self {
-        let mut entries = Vec::with_capacity(self.capacity);
+        let mut entries = Vec::with_capacity(self.0.capacity());
         entries.extend_from_slice(self.entries());
-        Self::from_vec(entries)
+        Self(entries)
     }
 }
-
-impl Drop for Stash {
-    fn drop(&mut self) {
-        self.edit(|vec| *vec = Vec::new());
-    }
-}
-
-// SAFETY: a stash owns its entries, as the `Vec` that it stands for would.
-unsafe impl Send for Stash {}

@@ -1,30 +1,32 @@
 //! One chunk as a Cranelift function of the state block and an entry number.
 //!
-//! Promoted slots are loaded where control enters the chunk and stored where it leaves, if they
-//! are live there. A fault needs none of them: it records its site and returns.
+//! The cells that a block holds are SSA variables, and the others are words of the state block.
+//! A fault needs none of them: it records its site and returns.
 
+mod edges;
 mod lookup;
 mod operators;
 mod stacks;
 
-use crate::chunks::{Chunk, Placement};
+use crate::cells::{Cell, word_offset};
+use crate::chunks::Chunk;
 use crate::layout::Layout;
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I32, I64};
+use crate::promotion::{Held, Promotion};
+use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{
-    self as clif, BlockArg, FuncRef, Function, InstBuilder, JumpTableData, MemFlagsData, SourceLoc,
+    self as clif, FuncRef, Function, InstBuilder, MemFlagsData, StackSlot, StackSlotData,
+    StackSlotKind,
 };
 use cranelift_entity::EntityRef;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_module::FuncId;
-use rustc_hash::{FxHashMap, FxHashSet};
-use schrodie_ir::{Block, BlockId, Element, Exit, Inst, SlotId, UnaryOp, Value};
+use rustc_hash::FxHashMap;
+use schrodie_ir::analysis::Facts;
+use schrodie_ir::{BinaryOp, Block, BlockId, Element, Exit, Inst, UnaryOp, Value};
 use schrodie_native::abi::state;
 use schrodie_runtime::Service;
 
 const MEMORY: MemFlagsData = MemFlagsData::trusted();
-/// For the words of the state block that are set before the program starts.
-const FIXED: MemFlagsData = MEMORY.with_readonly();
 
 pub fn translate(
     layout: &Layout,
@@ -33,24 +35,36 @@ pub fn translate(
     scratch: &mut FunctionBuilderContext,
 ) {
     let chunk = &layout.partition.chunks[index];
+    let promotion = layout.promotion(chunk);
     let mut b = FunctionBuilder::new(function, scratch);
     let start = b.create_block();
-    let fault = b.create_block();
     b.append_block_params_for_function_params(start);
     b.switch_to_block(start);
-    let &[state, entry] = b.block_params(start) else { unreachable!("a chunk has two parameters") };
+    b.seal_block(start);
+    let &[address, entry] = b.block_params(start) else {
+        unreachable!("a chunk has two parameters")
+    };
+    let state = b.declare_var(I64);
+    b.def_var(state, address);
+    let state_home =
+        b.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 8, 3));
+    let home = b.ins().stack_addr(I64, state_home, 0);
+    b.ins().store(MEMORY, address, home, 0);
     let mut translator = Translator {
         layout,
         chunk,
-        index: index as u32,
+        promotion: &promotion,
         state,
-        fault,
+        state_home,
+        fault: b.create_block(),
         blocks: chunk.blocks.iter().map(|&block| (block, b.create_block())).collect(),
         departures: Vec::new(),
-        registers: chunk.promoted.iter().map(|&slot| (slot, b.declare_var(I64))).collect(),
-        written: FxHashSet::default(),
+        registers: FxHashMap::default(),
         imports: FxHashMap::default(),
+        held: &[],
         values: Vec::new(),
+        facts: Vec::new(),
+        quotients: FxHashMap::default(),
         next_site: 0,
         b,
     };
@@ -67,80 +81,73 @@ pub fn translate(
 struct Translator<'a> {
     layout: &'a Layout<'a>,
     chunk: &'a Chunk,
-    index: u32,
+    promotion: &'a Promotion<'a>,
     b: FunctionBuilder<'a>,
-    state: clif::Value,
-    /// Takes a site's number and a value for its message.
+    /// The address of the state block, and a copy to renew it from.
+    state: Variable,
+    state_home: StackSlot,
+    /// The one epilogue that all faults share.
     fault: clif::Block,
     /// For a block of another chunk, the stub that goes there.
     blocks: FxHashMap<BlockId, clif::Block>,
     departures: Vec<BlockId>,
-    registers: FxHashMap<SlotId, Variable>,
-    written: FxHashSet<SlotId>,
+    registers: FxHashMap<Cell, Variable>,
     imports: FxHashMap<FuncId, FuncRef>,
+    /// The cells that the current block holds.
+    held: &'a [Held],
     /// The values of the current block. A comparison has 8 bits until it is needed as a word.
     values: Vec<clif::Value>,
+    facts: Vec<Facts>,
+    /// The divisions that the current block has made.
+    quotients: FxHashMap<(Value, Value), clif::Value>,
     next_site: u32,
 }
 
-fn word_offset(word: usize) -> i32 {
-    word as i32 * 8
-}
-
-fn slot_offset(slot: SlotId) -> i32 {
-    word_offset(state::SLOTS + slot.index())
-}
-
 impl Translator<'_> {
-    fn live_registers(&self, block: BlockId) -> Vec<(SlotId, Variable)> {
-        let is_live = |slot: &SlotId| {
-            self.layout.liveness.as_ref().is_none_or(|live| live.is_live_into(block, *slot))
-        };
-        self.chunk
-            .promoted
-            .iter()
-            .copied()
-            .filter(is_live)
-            .map(|slot| (slot, self.registers[&slot]))
-            .collect()
+    fn state(&mut self) -> clif::Value {
+        self.b.use_var(self.state)
     }
 
-    fn arrivals(&mut self, entry: clif::Value) {
-        let stubs: Vec<_> = self.chunk.entries.iter().map(|_| self.b.create_block()).collect();
-        self.jump_table(entry, &stubs);
-        for (&block, stub) in self.chunk.entries.iter().zip(stubs) {
-            self.b.switch_to_block(stub);
-            for (slot, register) in self.live_registers(block) {
-                let value = self.b.ins().load(I64, MEMORY, self.state, slot_offset(slot));
-                self.b.def_var(register, value);
-            }
-            self.b.ins().jump(self.blocks[&block], &[]);
+    fn load_state(&mut self, offset: i32) -> clif::Value {
+        let state = self.state();
+        self.b.ins().load(I64, MEMORY, state, offset)
+    }
+
+    fn store_state(&mut self, offset: i32, value: clif::Value) {
+        let state = self.state();
+        self.b.ins().store(MEMORY, value, state, offset);
+    }
+
+    fn register(&mut self, cell: Cell) -> Variable {
+        *self.registers.entry(cell).or_insert_with(|| self.b.declare_var(I64))
+    }
+
+    fn holds(&self, cell: Cell) -> bool {
+        self.held.iter().any(|held| held.cell == cell)
+    }
+
+    fn read(&mut self, cell: Cell) -> clif::Value {
+        if !self.holds(cell) {
+            return self.load_state(cell.offset(self.layout.ir));
         }
+        let register = self.register(cell);
+        self.b.use_var(register)
     }
 
-    fn departures(&mut self) {
-        for block in std::mem::take(&mut self.departures) {
-            self.b.switch_to_block(self.blocks[&block]);
-            for (slot, register) in self.live_registers(block) {
-                if self.written.contains(&slot) {
-                    let value = self.b.use_var(register);
-                    self.b.ins().store(MEMORY, value, self.state, slot_offset(slot));
-                }
-            }
-            let Placement { chunk, entry } = self.layout.partition.placements[block];
-            let entry = self.b.ins().iconst(I32, i64::from(entry.unwrap_or_default()));
-            let callee = self.import(self.layout.chunk_functions[chunk as usize]);
-            self.b.ins().return_call(callee, &[self.state, entry]);
+    fn write(&mut self, cell: Cell, value: clif::Value) {
+        if self.holds(cell) {
+            let register = self.register(cell);
+            self.b.def_var(register, value);
+        }
+        if !self.held.contains(&Held { cell, is_dirty: true }) {
+            self.store_state(cell.offset(self.layout.ir), value);
         }
     }
 
     fn fault_handler(&mut self) {
-        let [site, value] = [(); 2].map(|()| self.b.append_block_param(self.fault, I64));
         self.b.switch_to_block(self.fault);
         self.b.set_cold_block(self.fault);
-        self.b.set_srcloc(SourceLoc::default());
-        self.b.ins().store(MEMORY, site, self.state, word_offset(state::FAULT_SITE));
-        self.b.ins().store(MEMORY, value, self.state, word_offset(state::FAULT_VALUE));
+        self.b.set_srcloc(clif::SourceLoc::default());
         self.b.ins().return_(&[]);
     }
 
@@ -148,23 +155,29 @@ impl Translator<'_> {
         *self.imports.entry(id).or_insert_with(|| self.layout.import(id, self.b.func))
     }
 
-    fn target(&mut self, block: BlockId) -> clif::Block {
-        *self.blocks.entry(block).or_insert_with(|| {
-            debug_assert_ne!(self.layout.partition.placements[block].chunk, self.index);
-            self.departures.push(block);
-            self.b.create_block()
-        })
-    }
-
     fn block(&mut self, id: BlockId) {
-        let block = &self.layout.ir.blocks[id];
+        let ir = self.layout.ir;
+        let block = &ir.blocks[id];
         self.b.switch_to_block(self.blocks[&id]);
+        self.held = self.promotion.held_in(id);
         self.values.clear();
+        self.facts.clear();
+        self.quotients.clear();
         self.next_site = self.layout.sites.first_in[id];
-        for &(inst, origin) in &block.insts {
+        // A slot that only unneeded instructions read counts as dead, and may hold anything.
+        let mut needed = vec![true; block.insts.len()];
+        if let Some(liveness) = &self.layout.liveness {
+            liveness.scan(block, &mut needed);
+        }
+        let no_value = self.state();
+        for (&(inst, origin), is_needed) in block.insts.iter().zip(needed) {
             self.b.set_srcloc(self.layout.source_loc(origin));
-            let value = self.inst(block, inst).unwrap_or(self.state);
-            self.values.push(value);
+            let value = if is_needed { self.inst(block, inst) } else { None };
+            self.values.push(value.unwrap_or(no_value));
+            self.facts.push(match inst {
+                Inst::Get(slot) => Facts::of_width(ir.slots[slot].width),
+                _ => Facts::of(inst, &ir.variables, |operand| self.facts[operand.index()]),
+            });
         }
         self.b.set_srcloc(self.layout.source_loc(block.exit_origin));
         match &block.exit {
@@ -173,52 +186,19 @@ impl Translator<'_> {
             }
             Exit::Fail(_, value) => {
                 self.b.set_cold_block(self.blocks[&id]);
-                let value = self.word(*value);
-                let arguments = self.fault_arguments(value);
-                self.b.ins().jump(self.fault, &arguments);
+                self.fail(Some(self.values[value.index()]));
             }
-            Exit::Jump(target) => {
-                let target = self.target(*target);
-                self.b.ins().jump(target, &[]);
-            }
-            Exit::Branch(condition, targets) => {
-                let [if_so, if_not] = targets.map(|target| self.target(target));
-                self.b.ins().brif(self.values[condition.index()], if_so, &[], if_not, &[]);
-            }
-            Exit::Switch(index, targets) => {
-                let targets: Vec<_> = targets.iter().map(|&target| self.target(target)).collect();
-                let index = self.word(*index);
-                let last = self.constant(targets.len() as u64 - 1);
-                let index = self.b.ins().umin(index, last);
-                let index = self.b.ins().ireduce(I32, index);
-                self.jump_table(index, &targets);
-            }
+            Exit::Jump(target) => self.jump(id, *target),
+            Exit::Branch(condition, targets) => self.branch(id, *condition, *targets),
+            Exit::Switch(index, targets) => self.switch(id, *index, targets),
             Exit::Next { .. } | Exit::Resume { .. } | Exit::Forget(..) => {
                 unreachable!("the NEXT stack is resolved")
             }
         }
     }
 
-    fn jump_table(&mut self, index: clif::Value, targets: &[clif::Block]) {
-        /// Up to this many targets, comparing is faster than an indirect jump.
-        const MAX_COMPARED: usize = 4;
-        let Some((&last, listed)) = targets.split_last() else { return };
-        if targets.len() <= MAX_COMPARED {
-            for (case, &target) in (0..).zip(listed) {
-                let matches = self.b.ins().icmp_imm_u(IntCC::Equal, index, case);
-                let other_cases = self.b.create_block();
-                self.b.ins().brif(matches, target, &[], other_cases, &[]);
-                self.b.switch_to_block(other_cases);
-            }
-            self.b.ins().jump(last, &[]);
-            return;
-        }
-        let calls: Vec<_> =
-            targets.iter().map(|&target| self.b.func.dfg.block_call(target, &[])).collect();
-        let table = self
-            .b
-            .create_jump_table(JumpTableData::new(calls[listed.len()], &calls[..listed.len()]));
-        self.b.ins().br_table(index, table);
+    fn fits_32_bits(&self, value: Value) -> bool {
+        self.facts[value.index()].max <= u32::MAX.into()
     }
 
     fn constant(&mut self, value: u64) -> clif::Value {
@@ -226,7 +206,10 @@ impl Translator<'_> {
     }
 
     fn word(&mut self, value: Value) -> clif::Value {
-        let value = self.values[value.index()];
+        self.widened(self.values[value.index()])
+    }
+
+    fn widened(&mut self, value: clif::Value) -> clif::Value {
         if self.b.func.dfg.value_type(value) == I64 {
             value
         } else {
@@ -234,37 +217,47 @@ impl Translator<'_> {
         }
     }
 
-    fn fault_arguments(&mut self, value: clif::Value) -> [BlockArg; 2] {
-        self.next_site += 1;
-        [self.constant(self.next_site.into()).into(), value.into()]
+    /// Goes on in a rarely run block, whose only predecessor has been written.
+    fn start_cold_block(&mut self, block: clif::Block) {
+        self.b.switch_to_block(block);
+        self.b.seal_block(block);
+        self.b.set_cold_block(block);
     }
 
-    fn fail_if(&mut self, condition: clif::Value, value: clif::Value) {
-        let arguments = self.fault_arguments(value);
+    /// Ends the block with a fault at the next site. `value` goes into the message.
+    fn fail(&mut self, value: Option<clif::Value>) {
+        self.next_site += 1;
+        let site = self.constant(self.next_site.into());
+        self.store_state(word_offset(state::FAULT_SITE), site);
+        if let Some(value) = value {
+            let value = self.widened(value);
+            self.store_state(word_offset(state::FAULT_VALUE), value);
+        }
+        self.b.ins().jump(self.fault, &[]);
+    }
+
+    /// The fault gets a block of its own, so that its arguments cost nothing unless it happens.
+    fn fail_if(&mut self, condition: clif::Value, value: Option<clif::Value>) {
+        let is_cold = self.b.current_block().is_some_and(|block| self.b.func.layout.is_cold(block));
+        let failed = self.b.create_block();
         let fine = self.b.create_block();
-        self.b.ins().brif(condition, self.fault, &arguments, fine, &[]);
-        self.b.seal_block(fine);
+        self.b.ins().brif(condition, failed, &[], fine, &[]);
+        self.start_cold_block(failed);
+        self.fail(value);
         self.b.switch_to_block(fine);
+        self.b.seal_block(fine);
+        if is_cold {
+            self.b.set_cold_block(fine);
+        }
     }
 
     fn inst(&mut self, block: &Block, inst: Inst) -> Option<clif::Value> {
         match inst {
             Inst::Const(value) => return Some(self.constant(value)),
-            Inst::Get(slot) => {
-                return Some(match self.registers.get(&slot) {
-                    Some(&register) => self.b.use_var(register),
-                    None => self.b.ins().load(I64, MEMORY, self.state, slot_offset(slot)),
-                });
-            }
+            Inst::Get(slot) => return Some(self.read(Cell::Slot(slot))),
             Inst::Set(slot, value) => {
                 let value = self.word(value);
-                self.written.insert(slot);
-                match self.registers.get(&slot) {
-                    Some(&register) => self.b.def_var(register, value),
-                    None => {
-                        self.b.ins().store(MEMORY, value, self.state, slot_offset(slot));
-                    }
-                }
+                self.write(Cell::Slot(slot), value);
             }
             Inst::Unary(op, a) => {
                 let a = self.word(a);
@@ -274,10 +267,7 @@ impl Translator<'_> {
                     self.b.ins().popcnt(a)
                 });
             }
-            Inst::Binary(op, a, b) => {
-                let operands = (self.word(a), self.word(b));
-                return Some(self.binary(op, operands, block.as_constant(b)));
-            }
+            Inst::Binary(op, a, b) => return Some(self.binary(block, op, a, b)),
             Inst::Choose(condition, a, b) => {
                 let a = self.word(a);
                 let b = self.word(b);
@@ -285,8 +275,7 @@ impl Translator<'_> {
             }
             Inst::Lookup(table, operand) => return Some(self.lookup(table, operand)),
             Inst::FailIf(condition, _, value) => {
-                let value = self.word(value);
-                self.fail_if(self.values[condition.index()], value);
+                self.fail_if(self.values[condition.index()], Some(self.values[value.index()]));
             }
             Inst::Call(service, arguments) => {
                 let arguments: Vec<_> = arguments[..service.arity()]
@@ -296,71 +285,83 @@ impl Translator<'_> {
                 return Some(self.call(service, &arguments));
             }
             Inst::Load(element) => {
-                let (address, width) = self.address(element);
+                let (address, offset, width) = self.address(block, element);
                 return Some(match width {
-                    16 => self.b.ins().uload16(I64, MEMORY, address, 0),
-                    32 => self.b.ins().uload32(MEMORY, address, 0),
-                    _ => self.b.ins().load(I64, MEMORY, address, 0),
+                    16 => self.b.ins().uload16(I64, MEMORY, address, offset),
+                    32 => self.b.ins().uload32(MEMORY, address, offset),
+                    _ => self.b.ins().load(I64, MEMORY, address, offset),
                 });
             }
             Inst::Store(element, value) => {
-                let (address, width) = self.address(element);
+                let (address, offset, width) = self.address(block, element);
                 let value = self.word(value);
                 match width {
-                    16 => self.b.ins().istore16(MEMORY, value, address, 0),
-                    32 => self.b.ins().istore32(MEMORY, value, address, 0),
-                    _ => self.b.ins().store(MEMORY, value, address, 0),
+                    16 => self.b.ins().istore16(MEMORY, value, address, offset),
+                    32 => self.b.ins().istore32(MEMORY, value, address, offset),
+                    _ => self.b.ins().store(MEMORY, value, address, offset),
                 };
             }
             Inst::MakeRoom(variable, held) => self.make_room(variable, held),
             Inst::Push(variable, value) => {
-                let stash = self.stash(variable);
                 let value = self.word(value);
-                self.push(stash, value);
+                self.push(variable, value);
             }
-            Inst::Pop(variable) => {
-                let stash = self.stash(variable);
-                let length = self.length(stash);
-                let is_empty = self.b.ins().icmp_imm_u(IntCC::Equal, length, 0);
-                self.fail_if(is_empty, length);
-                return Some(self.pop(stash, length));
-            }
-            Inst::FrameCount => return Some(self.length(self.frames())),
-            Inst::PushFrame(frame) => {
-                let id = self.b.ins().iconst(I32, i64::from(frame.as_u32()));
-                self.push(self.frames(), id);
-            }
+            Inst::Pop(variable) => return Some(self.pop(variable)),
+            Inst::FrameCount => return Some(self.read(Cell::FrameCount)),
+            Inst::PushFrame(frame) => self.push_frame(frame),
             Inst::DropFrames(count) => {
-                let length = self.length(self.frames());
                 let count = self.word(count);
-                let length = self.b.ins().isub(length, count);
-                self.b.ins().store(MEMORY, length, self.state, word_offset(state::FRAME_COUNT));
+                self.drop_frames(count);
             }
-            Inst::PopFrame => {
-                let length = self.length(self.frames());
-                return Some(self.pop(self.frames(), length));
-            }
+            Inst::PopFrame => return Some(self.pop_frame()),
         }
         None
     }
 
     fn call(&mut self, service: Service, arguments: &[clif::Value]) -> clif::Value {
         let callee = self.import(self.layout.services[service as usize]);
-        let call = self.b.ins().call(callee, &[&[self.state], arguments].concat());
+        // An argument is tied to one register, which must not constrain the long-lived address.
+        let state = self.saved_state();
+        let call = self.b.ins().call(callee, &[&[state], arguments].concat());
         let value = self.b.inst_results(call)[0];
-        if service.can_fail() {
-            let failed =
-                self.b.ins().load(I64, MEMORY, self.state, word_offset(state::SERVICE_FAILED));
-            self.fail_if(failed, value);
-        }
+        self.check(service);
         value
     }
 
-    fn address(&mut self, Element { array, base, index }: Element) -> (clif::Value, u32) {
+    /// A call for a cold path. It is slow and gives no value, but it touches no integer register, so
+    /// the path around it pays nothing. The service must be one of `RARE_SERVICES`.
+    fn call_rarely(&mut self, service: Service, arguments: &[clif::Value]) {
+        let thunk = self.import(self.layout.thunks[&service]);
+        let mut arguments = [&[self.state()], arguments].concat();
+        for argument in &mut arguments {
+            *argument = self.b.ins().bitcast(F64, MemFlagsData::new(), *argument);
+        }
+        self.b.ins().call(thunk, &arguments);
+        self.check(service);
+    }
+
+    fn check(&mut self, service: Service) {
+        if service.can_fail() {
+            let failed = self.load_state(word_offset(state::SERVICE_FAILED));
+            self.fail_if(failed, None);
+        }
+    }
+
+    /// An element's address, an offset to add to that, and its width in bits.
+    fn address(&mut self, block: &Block, element: Element) -> (clif::Value, i32, u32) {
+        let Element { array, base, mut index } = element;
         let width = self.layout.ir.variables[array].kind.width();
+        let mut offset = 0;
+        // Addresses wrap as the sum does, so a constant term can move into the instruction.
+        if let Inst::Binary(BinaryOp::Add, rest, term) = block[index]
+            && let Some(term) = block.as_constant(term).and_then(|term| u16::try_from(term).ok())
+        {
+            index = rest;
+            offset = i32::from(term) * (width / 8) as i32;
+        }
         let base = self.word(base);
         let index = self.word(index);
-        (self.indexed(base, index, width / 8), width)
+        (self.indexed(base, index, width / 8), offset, width)
     }
 
     fn indexed(&mut self, base: clif::Value, index: clif::Value, item_bytes: u32) -> clif::Value {

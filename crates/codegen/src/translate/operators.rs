@@ -1,22 +1,44 @@
 //! The binary operators.
 
 use super::Translator;
+use crate::reciprocal::Reciprocal;
 use crate::shuffles::gather_steps;
 use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I16, I32};
 use cranelift_codegen::ir::{self as clif, InstBuilder};
-use schrodie_ir::BinaryOp;
+use cranelift_entity::EntityRef;
+use schrodie_ir::analysis::bit_length;
+use schrodie_ir::{BinaryOp, Block, Value};
 use schrodie_runtime::bits::low_ones;
 
 impl Translator<'_> {
-    /// `constant` is the right operand, if that is one.
     pub fn binary(
         &mut self,
+        block: &Block,
         op: BinaryOp,
-        (a, b): (clif::Value, clif::Value),
-        constant: Option<u64>,
+        left: Value,
+        right: Value,
     ) -> clif::Value {
+        let [a, b] = [left, right].map(|value| self.values[value.index()]);
+        let is_logical = matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor);
+        // Two comparisons are combined as they are.
+        let [a, b] = if is_logical && self.b.func.dfg.value_type(a) == self.b.func.dfg.value_type(b)
+        {
+            [a, b]
+        } else {
+            [self.widened(a), self.widened(b)]
+        };
         let ins = self.b.ins();
-        match (op, constant) {
+        match (op, block.as_constant(right)) {
+            // Unlike a mask, an extension can leave its operand where it is.
+            (BinaryOp::And, Some(mask @ (0xFFFF | 0xFFFF_FFFF))) => {
+                let low = ins.ireduce(if mask == 0xFFFF { I16 } else { I32 }, a);
+                self.widened(low)
+            }
+            (BinaryOp::Xor, Some(u64::MAX)) => ins.bnot(a),
+            // And so can an addition.
+            (BinaryOp::Sub, Some(term)) => ins.iadd_imm_s(a, term.cast_signed().wrapping_neg()),
+            (BinaryOp::Sub, _) if block.as_constant(left) == Some(0) => ins.ineg(b),
             (BinaryOp::And, _) => ins.band(a, b),
             (BinaryOp::Or, _) => ins.bor(a, b),
             (BinaryOp::Xor, _) => ins.bxor(a, b),
@@ -29,12 +51,10 @@ impl Translator<'_> {
             (BinaryOp::Ne, _) => ins.icmp(IntCC::NotEqual, a, b),
             (BinaryOp::Lt, _) => ins.icmp(IntCC::UnsignedLessThan, a, b),
             (BinaryOp::Le, _) => ins.icmp(IntCC::UnsignedLessThanOrEqual, a, b),
-            (BinaryOp::Div | BinaryOp::Rem, _) => {
-                // A remainder is taken from the quotient, which is often needed as well.
-                let quotient = self.quotient(a, b, constant.is_some_and(|divisor| divisor != 0));
-                if op == BinaryOp::Div {
-                    return quotient;
-                }
+            (BinaryOp::Div, _) => self.quotient(left, right),
+            // A remainder is taken from the quotient, which is often needed as well.
+            (BinaryOp::Rem, _) => {
+                let quotient = self.quotient(left, right);
                 let whole = self.b.ins().imul(quotient, b);
                 self.b.ins().isub(a, whole)
             }
@@ -64,19 +84,60 @@ impl Translator<'_> {
         }
     }
 
-    fn quotient(
-        &mut self,
-        dividend: clif::Value,
-        divisor: clif::Value,
-        is_nonzero: bool,
-    ) -> clif::Value {
-        if is_nonzero {
-            return self.b.ins().udiv(dividend, divisor);
+    fn quotient(&mut self, dividend: Value, divisor: Value) -> clif::Value {
+        if let Some(&known) = self.quotients.get(&(dividend, divisor)) {
+            return known;
         }
-        let one = self.constant(1);
-        let safe_divisor = self.b.ins().umax(divisor, one);
-        let quotient = self.b.ins().udiv(dividend, safe_divisor);
-        self.b.ins().select(divisor, quotient, divisor)
+        let a = self.word(dividend);
+        let quotient = match self.facts[divisor.index()].constant() {
+            Some(0) => self.constant(0),
+            Some(divisor) => {
+                let bits = bit_length(self.facts[dividend.index()].max);
+                self.multiply(a, Reciprocal::of(divisor, bits))
+            }
+            None => self.divide(dividend, divisor),
+        };
+        self.quotients.insert((dividend, divisor), quotient);
+        quotient
+    }
+
+    fn multiply(&mut self, a: clif::Value, reciprocal: Reciprocal) -> clif::Value {
+        let (Reciprocal::Low { factor, shift }
+        | Reciprocal::High { factor, shift }
+        | Reciprocal::Wide { factor, shift }) = reciprocal;
+        let factor = self.constant(factor);
+        let product = match reciprocal {
+            Reciprocal::Low { factor: 1, .. } => a,
+            Reciprocal::Low { .. } => self.b.ins().imul(a, factor),
+            Reciprocal::High { .. } => self.b.ins().umulhi(a, factor),
+            Reciprocal::Wide { .. } => {
+                let high = self.b.ins().umulhi(a, factor);
+                let rest = self.b.ins().isub(a, high);
+                let half = self.b.ins().ushr_imm_u(rest, 1);
+                self.b.ins().iadd(half, high)
+            }
+        };
+        self.b.ins().ushr_imm_u(product, i64::from(shift))
+    }
+
+    fn divide(&mut self, dividend: Value, divisor: Value) -> clif::Value {
+        let mut a = self.word(dividend);
+        let mut b = self.word(divisor);
+        // Many processors divide 32 bits several times as fast as 64.
+        if self.fits_32_bits(dividend) && self.fits_32_bits(divisor) {
+            a = self.b.ins().ireduce(I32, a);
+            b = self.b.ins().ireduce(I32, b);
+        }
+        let quotient = if self.facts[divisor.index()].min > 0 {
+            self.b.ins().udiv(a, b)
+        } else {
+            let width = self.b.func.dfg.value_type(b);
+            let one = self.b.ins().iconst(width, 1);
+            let safe_divisor = self.b.ins().select(b, b, one);
+            let quotient = self.b.ins().udiv(a, safe_divisor);
+            self.b.ins().select(b, quotient, b)
+        };
+        self.widened(quotient)
     }
 
     fn masked(&mut self, value: clif::Value, mask: u64) -> clif::Value {

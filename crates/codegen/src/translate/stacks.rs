@@ -1,89 +1,88 @@
 //! The run-time stacks: the frames of the NEXT stack, and each scalar's stash.
 
-use super::{FIXED, MEMORY, Translator, word_offset};
+use super::{MEMORY, Translator};
+use crate::cells::{Cell, frames_offset, stash_offset};
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self as clif, InstBuilder};
-use cranelift_entity::EntityRef;
-use schrodie_ir::VariableId;
-use schrodie_native::abi::state;
-use schrodie_runtime::{Service, Stash};
-
-/// Where the address and the length of a run-time stack are kept.
-#[derive(Clone, Copy)]
-pub struct Stack {
-    header: clif::Value,
-    items_offset: i32,
-    length_offset: i32,
-    item: clif::Type,
-}
+use schrodie_ir::{FrameId, VariableId};
+use schrodie_runtime::{Service, StashWindow};
 
 impl Translator<'_> {
-    pub fn frames(&self) -> Stack {
-        let items_offset = word_offset(state::FRAMES);
-        let length_offset = word_offset(state::FRAME_COUNT);
-        Stack { header: self.state, items_offset, length_offset, item: I32 }
+    pub fn push_frame(&mut self, frame: FrameId) {
+        let count = self.read(Cell::FrameCount);
+        let address = self.frame_address(count);
+        let id = self.constant(frame.as_u32().into());
+        self.b.ins().store(MEMORY, id, address, frames_offset(self.layout.ir));
+        let count = self.b.ins().iadd_imm_s(count, 1);
+        self.write(Cell::FrameCount, count);
     }
 
-    pub fn stash(&mut self, variable: VariableId) -> Stack {
-        let header = self.b.ins().load(I64, FIXED, self.state, word_offset(state::STASHES));
-        let [items_offset, length_offset] = [Stash::ENTRIES_OFFSET, Stash::LENGTH_OFFSET]
-            .map(|field| stash_offset(variable, field));
-        Stack { header, items_offset, length_offset, item: I64 }
+    /// Gives the number of frames that remain.
+    pub fn drop_frames(&mut self, dropped: clif::Value) -> clif::Value {
+        let count = self.read(Cell::FrameCount);
+        let count = self.b.ins().isub(count, dropped);
+        self.write(Cell::FrameCount, count);
+        count
     }
 
-    pub fn length(&mut self, stack: Stack) -> clif::Value {
-        self.b.ins().load(I64, MEMORY, stack.header, stack.length_offset)
+    pub fn pop_frame(&mut self) -> clif::Value {
+        let one = self.constant(1);
+        let count = self.drop_frames(one);
+        let address = self.frame_address(count);
+        self.b.ins().load(I64, MEMORY, address, frames_offset(self.layout.ir))
     }
 
-    fn item_address(&mut self, stack: Stack, index: clif::Value) -> clif::Value {
-        let items = self.b.ins().load(I64, MEMORY, stack.header, stack.items_offset);
-        self.indexed(items, index, stack.item.bytes())
+    /// Short of the offset at which the frames start.
+    fn frame_address(&mut self, index: clif::Value) -> clif::Value {
+        let state = self.state();
+        self.indexed(state, index, 8)
     }
 
-    pub fn push(&mut self, stack: Stack, item: clif::Value) {
-        let length = self.length(stack);
-        let address = self.item_address(stack, length);
-        let longer = self.b.ins().iadd_imm_s(length, 1);
-        self.b.ins().store(MEMORY, item, address, 0);
-        self.b.ins().store(MEMORY, longer, stack.header, stack.length_offset);
+    pub fn push(&mut self, variable: VariableId, value: clif::Value) {
+        let top = self.read(Cell::StashTop(variable));
+        self.b.ins().store(MEMORY, value, top, 0);
+        let top = self.b.ins().iadd_imm_s(top, 8);
+        self.write(Cell::StashTop(variable), top);
     }
 
-    pub fn pop(&mut self, stack: Stack, length: clif::Value) -> clif::Value {
-        let shorter = self.b.ins().iadd_imm_s(length, -1);
-        self.b.ins().store(MEMORY, shorter, stack.header, stack.length_offset);
-        let address = self.item_address(stack, shorter);
-        self.b.ins().load(stack.item, MEMORY, address, 0)
+    pub fn pop(&mut self, variable: VariableId) -> clif::Value {
+        let top = self.read(Cell::StashTop(variable));
+        let bottom =
+            self.load_state(stash_offset(self.layout.ir, variable, StashWindow::BOTTOM_OFFSET));
+        let is_empty = self.b.ins().icmp(IntCC::Equal, top, bottom);
+        self.fail_if(is_empty, None);
+        let value = self.b.ins().load(I64, MEMORY, top, -8);
+        let top = self.b.ins().iadd_imm_s(top, -8);
+        self.write(Cell::StashTop(variable), top);
+        value
     }
 
     pub fn make_room(&mut self, variable: VariableId, held: u8) {
-        let stash = self.stash(variable);
-        let length = self.length(stash);
-        let needed = self.b.ins().iadd_imm_s(length, i64::from(held));
-        let capacity = self.b.ins().load(
-            I64,
-            MEMORY,
-            stash.header,
-            stash_offset(variable, Stash::CAPACITY_OFFSET),
-        );
-        let has_room = self.b.ins().icmp(IntCC::UnsignedLessThan, needed, capacity);
+        let ir = self.layout.ir;
+        let cell = Cell::StashTop(variable);
+        let top = self.read(cell);
+        let entry = if held == 0 { top } else { self.b.ins().iadd_imm_s(top, 8 * i64::from(held)) };
+        let end = self.load_state(stash_offset(ir, variable, StashWindow::END_OFFSET));
+        let is_full = self.b.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, entry, end);
         let grow = self.b.create_block();
         let done = self.b.create_block();
-        self.b.ins().brif(has_room, done, &[], grow, &[]);
-        self.b.switch_to_block(grow);
-        self.b.seal_block(grow);
-        self.b.set_cold_block(grow);
+        self.b.ins().brif(is_full, grow, &[], done, &[]);
+
+        self.start_cold_block(grow);
+        if self.holds(cell) {
+            self.store_state(cell.offset(ir), top);
+        }
+        let state = self.state();
         let index = self.constant(variable.as_u32().into());
-        self.call(Service::GrowStash, &[index]);
-        if let Some(grown) = self.b.current_block() {
-            self.b.set_cold_block(grown);
+        let window = self.b.ins().iadd_imm_s(state, i64::from(stash_offset(ir, variable, 0)));
+        self.call_rarely(Service::GrowStash, &[index, window]);
+        if self.holds(cell) {
+            let moved = self.load_state(cell.offset(ir));
+            self.write(cell, moved);
         }
         self.b.ins().jump(done, &[]);
         self.b.switch_to_block(done);
         self.b.seal_block(done);
     }
-}
-
-fn stash_offset(variable: VariableId, field: usize) -> i32 {
-    (variable.index() * size_of::<Stash>() + field) as i32
 }

@@ -22,6 +22,7 @@ mod library;
 #[cfg(target_os = "linux")]
 mod limits;
 mod linking;
+mod machine_code;
 mod messages;
 mod optimizer;
 mod platforms;
