@@ -54,6 +54,11 @@ impl Table {
         table
     }
 
+    fn digit(&self, key: Key) -> Option<u8> {
+        let slot = self.slot(key);
+        (self.keys[slot] == key).then_some(self.digits[slot])
+    }
+
     /// Where the key is, or else where it would go.
     const fn slot(&self, key: Key) -> usize {
         const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
@@ -85,8 +90,12 @@ pub(crate) fn spelled_digit(word: &str) -> Option<u8> {
             key = extended(key, byte)?;
         }
     }
-    let slot = TABLE.slot(key);
-    (TABLE.keys[slot] == key).then_some(TABLE.digits[slot])
+    TABLE.digit(key)
+}
+
+/// The digit that a word names, if it is written just as in the list.
+pub(crate) fn digit_in_capitals(word: &[u8]) -> Option<u8> {
+    TABLE.digit(word.iter().try_fold(EMPTY_WORD, |key, &byte| extended(key, byte))?)
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Numbers as text: Roman or decimal on the way out, spelled or decimal on the way in.
 
-use crate::digit_words::spelled_digit;
+use crate::bits::low_ones;
+use crate::digit_words::{digit_in_capitals, spelled_digit};
 use crate::{ErrorCode, Stop, printable};
 use alloc::borrow::Cow;
 use alloc::format;
@@ -84,6 +85,23 @@ fn roman(mut value: u32, out: &mut Vec<u8>) {
 
 /// Reads one line of numeric input as a number of at most `width` bits.
 pub(crate) fn parse(line: &[u8], width: u32) -> Result<u64, Stop> {
+    match parse_plain(line) {
+        Some(value) if value <= low_ones(width) => Ok(value),
+        _ => parse_any(line, width),
+    }
+}
+
+/// The two usual forms: nothing but digits, or spelled digits with one space between them.
+fn parse_plain(line: &[u8]) -> Option<u64> {
+    let append = |value: u64, digit: u8| value.checked_mul(10)?.checked_add(digit.into());
+    if !line.is_empty() && line.iter().all(u8::is_ascii_digit) {
+        return line.iter().try_fold(0, |value, byte| append(value, byte - b'0'));
+    }
+    let mut words = line.split(|&byte| byte == b' ');
+    words.try_fold(0, |value, word| append(value, digit_in_capitals(word)?))
+}
+
+fn parse_any(line: &[u8], width: u32) -> Result<u64, Stop> {
     let text: Cow<str> = match core::str::from_utf8(line) {
         Ok(text) => text.into(),
         Err(_) => line.iter().copied().map(char::from).collect(),
@@ -114,7 +132,7 @@ pub(crate) fn parse(line: &[u8], width: u32) -> Result<u64, Stop> {
         Some(value) if value >> width == 0 => Ok(value as u64),
         Some(_) => {
             let number = printable(text.trim());
-            let max = crate::bits::low_ones(width);
+            let max = low_ones(width);
             let cause = format!("the input {number} is above {max}, the most that can be read");
             Err(Stop::new(ErrorCode::Overflow, cause))
         }
@@ -144,4 +162,20 @@ fn second_number(word: &str) -> Stop {
 fn bad_word(word: &str, cause: String) -> Stop {
     let code = ErrorCode::BadDigit;
     Stop::with_message(code, format!("{} {}?", code.message(), printable(word)), cause)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_usual_forms_are_read_as_any_other() {
+        let lines = "|0|007|65535|65536|18446744073709551615|18446744073709551616|1 200|12 34|ONE 2|\
+            OH|SIX FIVE FIVE THREE FIVE|SIX FIVE FIVE THREE SIX|MÄL JÖL|ONE  TWO| ONE|ONE |one|TEN";
+        for line in lines.split('|').map(str::as_bytes) {
+            for width in [16, 32, 64] {
+                assert_eq!(parse(line, width), parse_any(line, width));
+            }
+        }
+    }
 }

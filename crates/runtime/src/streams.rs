@@ -57,6 +57,16 @@ impl<'io> Streams<'io> {
     }
 
     pub fn read_number(&mut self, width: u32) -> Result<u64, Stop> {
+        let at_hand = self.buffered_bytes();
+        // A line that ends in any other way, or not yet, is gathered byte by byte.
+        if let Some(end) = at_hand.iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0))
+            && at_hand[end] == b'\n'
+            && end <= MAX_LINE_BYTES
+        {
+            let number = numerals::parse(&at_hand[..end], width);
+            self.consumed += end + 1;
+            return number;
+        }
         self.scratch.clear();
         for _ in 0..=MAX_LINE_BYTES {
             match self.read_byte()? {
@@ -87,7 +97,12 @@ impl<'io> Streams<'io> {
         }
     }
 
-    /// The next byte, if it is at hand and cannot be the rest of a line end.
+    /// The input that is at hand, unless it may start with the rest of a line end.
+    fn buffered_bytes(&self) -> &[u8] {
+        if self.after_return { &[] } else { &self.input[self.consumed..] }
+    }
+
+    /// Takes the first of [`Self::buffered_bytes`].
     #[inline]
     fn buffered_byte(&mut self) -> Option<u8> {
         if self.after_return {
