@@ -144,24 +144,27 @@ impl Array {
         if self.length == 1 && self.extents.len() == 1 { self.words.first_mut() } else { None }
     }
 
-    /// The lowest byte of each element.
-    pub(crate) fn low_bytes(&self) -> impl ExactSizeIterator<Item = u8> {
-        let element_bytes = self.width as usize / 8;
+    pub(crate) fn element_bytes(&self) -> usize {
+        self.width as usize / 8
+    }
+
+    /// The elements, little-endian.
+    pub(crate) fn bytes(&self) -> &[u8] {
+        let count = self.length * self.element_bytes();
         // SAFETY: the elements lie within the words, and any word is valid as bytes.
-        let bytes: &[u8] = unsafe {
-            slice::from_raw_parts(self.words.as_ptr().cast(), self.length * element_bytes)
-        };
-        bytes.chunks_exact(element_bytes).map(|element| element[0])
+        unsafe { slice::from_raw_parts(self.words.as_ptr().cast(), count) }
+    }
+
+    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
+        let count = self.length * self.element_bytes();
+        // SAFETY: the elements lie within the words, and any bytes are valid as a word.
+        unsafe { slice::from_raw_parts_mut(self.words.as_mut_ptr().cast(), count) }
     }
 
     /// Overwrites the elements from `index` on, which exist, with little-endian ones.
     pub fn copy_in(&mut self, index: usize, elements: &[u8]) {
-        let element_bytes = self.width as usize / 8;
-        // SAFETY: the elements lie within the words, and any bytes are valid as a word.
-        let bytes: &mut [u8] = unsafe {
-            slice::from_raw_parts_mut(self.words.as_mut_ptr().cast(), self.length * element_bytes)
-        };
-        bytes[index * element_bytes..][..elements.len()].copy_from_slice(elements);
+        let start = index * self.element_bytes();
+        self.bytes_mut()[start..][..elements.len()].copy_from_slice(elements);
     }
 
     fn position(&self, index: usize) -> (usize, u32) {

@@ -151,11 +151,40 @@ impl<'io> Streams<'io> {
 
     /// Reads as many elements as `text` has, and stores them unless it is `ignored`.
     pub fn read_tape(&mut self, text: &mut Array, ignored: bool) -> Result<(), Stop> {
-        for index in 0..text.length() {
-            let element = self.read_byte()?.map_or(END_OF_TEXT, |byte| self.step_to(byte));
-            if !ignored {
-                text.set(index, element);
+        if ignored {
+            for _ in 0..text.length() {
+                self.read_element()?;
             }
+            return Ok(());
+        }
+        match text.element_bytes() {
+            2 => self.read_elements::<2>(text.bytes_mut().as_chunks_mut().0),
+            4 => self.read_elements::<4>(text.bytes_mut().as_chunks_mut().0),
+            _ => self.read_elements::<8>(text.bytes_mut().as_chunks_mut().0),
+        }
+    }
+
+    fn read_element(&mut self) -> Result<u64, Stop> {
+        Ok(self.read_byte()?.map_or(END_OF_TEXT, |byte| self.step_to(byte)))
+    }
+
+    fn read_elements<const N: usize>(&mut self, mut places: &mut [[u8; N]]) -> Result<(), Stop> {
+        let store = |place: &mut [u8; N], element: u64| {
+            place.copy_from_slice(&element.to_le_bytes()[..N]);
+        };
+        // One element, for which input may be awaited, and then all that are at hand.
+        while let [first, rest @ ..] = places {
+            store(first, self.read_element()?);
+            let at_hand = self.buffered_bytes();
+            let count = at_hand.len().min(rest.len());
+            let mut previous = self.last_byte_in;
+            for (place, &byte) in rest.iter_mut().zip(at_hand) {
+                store(place, byte.wrapping_sub(previous).into());
+                previous = byte;
+            }
+            self.last_byte_in = previous;
+            self.consumed += count;
+            places = &mut rest[count..];
         }
         Ok(())
     }
@@ -176,23 +205,75 @@ impl<'io> Streams<'io> {
     }
 
     pub fn write_tape(&mut self, text: &Array, skip_nul: bool) -> Result<(), Stop> {
+        match text.element_bytes() {
+            2 => self.write_elements::<2>(text.bytes().as_chunks().0, skip_nul),
+            4 => self.write_elements::<4>(text.bytes().as_chunks().0, skip_nul),
+            _ => self.write_elements::<8>(text.bytes().as_chunks().0, skip_nul),
+        }
+    }
+
+    fn write_elements<const N: usize>(
+        &mut self,
+        elements: &[[u8; N]],
+        skip_nul: bool,
+    ) -> Result<(), Stop> {
         const BATCH: usize = 4096;
-        let mut steps = text.low_bytes();
-        while steps.len() > 0 {
-            self.scratch.resize(steps.len().min(BATCH), 0);
+        for batch in elements.chunks(BATCH) {
+            self.scratch.resize(batch.len(), 0);
             let mut position = self.tape_position_out;
-            let mut has_nul = false;
-            for (byte, step) in self.scratch.iter_mut().zip(&mut steps) {
-                position = position.wrapping_sub(step);
-                has_nul |= position == 0;
+            for (byte, element) in self.scratch.iter_mut().zip(batch) {
+                // The tape has 256 positions, so only the lowest byte counts.
+                position = position.wrapping_sub(element[0]);
                 *byte = TAPE[usize::from(position)];
             }
             self.tape_position_out = position;
-            if skip_nul && has_nul {
+            if skip_nul && self.scratch.contains(&0) {
                 self.scratch.retain(|&byte| byte != 0);
             }
             self.io.write(&self.scratch)?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Io, Machine, Settings, Stop, Variable, VariableKind};
+    use alloc::vec;
+    use alloc::vec::Vec;
+    use core::slice::Chunks;
+
+    struct Pieces<'a>(Chunks<'a, u8>);
+
+    impl Io for Pieces<'_> {
+        fn read(&mut self, buffer: &mut Vec<u8>) -> Result<(), Stop> {
+            buffer.extend(self.0.next().unwrap_or_default());
+            Ok(())
+        }
+
+        fn write(&mut self, _: &[u8]) -> Result<(), Stop> {
+            unreachable!("the test only reads")
+        }
+    }
+
+    #[test]
+    fn input_is_the_same_however_it_arrives() {
+        let input = b"ONE TWO\n34\r\nACFJO5\x006\n7\rPQ";
+        for kind in VariableKind::ALL.into_iter().filter(|kind| kind.is_array()) {
+            for piece in 1..=input.len() {
+                let names = vec![Variable { kind, number: 1 }];
+                let io = Pieces(input.chunks(piece));
+                let mut machine = Machine::new(names, io, Settings::with_seed(0));
+                machine.add_extent(5).unwrap();
+                machine.dimension(0, false).unwrap();
+                for (numbers, text) in
+                    [([12, 34], [65, 2, 3, 4, 5]), ([56, 7], [1, 1, 256, 256, 256])]
+                {
+                    assert_eq!([(); 2].map(|()| machine.read_number(16).unwrap()), numbers);
+                    machine.read_text(0, false).unwrap();
+                    assert_eq!([0, 1, 2, 3, 4].map(|at| machine.array(0).unwrap().get(at)), text);
+                }
+            }
+        }
     }
 }
