@@ -68,7 +68,8 @@ pub fn encode(header: &Header, constants: &Constants, tables: &FaultTables) -> V
     let mut out = Writer(Vec::new());
     out.numbers([header.slot_count, header.frame_capacity]);
     out.list(&header.variables, |out, name| out.numbers([name.kind as u32, name.number.into()]));
-    out.list(&constants.lookups, |out, &word| out.numbers([word as u32, (word >> 32) as u32]));
+    let lookups: Vec<u8> = constants.lookups.iter().flat_map(|word| word.to_le_bytes()).collect();
+    out.bytes(&lookups);
     out.list(&constants.store_tables, |out, table| out.bytes(table));
     let mut file = "";
     out.list(&tables.locations, |out, at| {
@@ -136,8 +137,9 @@ impl<'a> Reader<'a> {
     }
 
     pub fn constants(&mut self) -> Constants<'a> {
+        let (words, _) = self.bytes().as_chunks();
         Constants {
-            lookups: self.list(|this| u64::from(this.number()) | u64::from(this.number()) << 32),
+            lookups: words.iter().copied().map(u64::from_le_bytes).collect(),
             store_tables: self.list(Self::bytes),
         }
     }
@@ -178,7 +180,16 @@ impl<'a> Reader<'a> {
         taken
     }
 
+    #[inline]
     pub fn number(&mut self) -> u32 {
+        if let [small @ ..0x80, rest @ ..] = self.0 {
+            self.0 = rest;
+            return (*small).into();
+        }
+        self.long_number()
+    }
+
+    fn long_number(&mut self) -> u32 {
         let length = self.0.iter().take_while(|&&byte| byte >= 0x80).count() + 1;
         self.take(length).iter().rfold(0, |number, &byte| number << 7 | u32::from(byte & 0x7F))
     }
