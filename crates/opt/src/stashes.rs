@@ -6,6 +6,10 @@
 //! `STASH` still makes room as if it pushed, so E222 strikes where it would have, unless the real
 //! stash is known to be empty and so has room already.
 //!
+//! Where an edge would push an entry only for its target to pop it, as in the last level of a
+//! recursion, the edge gets its own copy of the target instead. That is sound because a block
+//! can be rewritten for any entries held, so long as it leaves what its successors count on.
+//!
 //! ```text
 //! make_room $0, 0          set stash.1/0, v0
 //! push $0, v0        =>    …
@@ -13,18 +17,22 @@
 //! v1 = pop $0
 //! ```
 
-use cranelift_entity::EntityRef;
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 use schrodie_ir::analysis::{Forward, solve};
 use schrodie_ir::{Block, BlockId, Inst, Ir, Origin, SlotId, Value, VariableId};
 use schrodie_runtime::FREE_STASH_ENTRIES;
 use std::cmp::Reverse;
-use std::mem;
 
 /// The budget: the most stashed variables are handled, and each has this many slots.
 const MAX_VARIABLES: usize = 32;
 const MAX_HELD: u8 = 4;
 const _: () = assert!((MAX_HELD as usize) < FREE_STASH_ENTRIES);
+/// The budget for copies: the length of one, how many follow each other, and their total size, to
+/// which an eighth of the program's is added.
+const MAX_COPY_LENGTH: usize = 64;
+const MAX_COPY_CHAIN: usize = 3;
+const MIN_COPY_BUDGET: usize = 500;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Holding {
@@ -64,21 +72,70 @@ pub fn run(ir: &mut Ir) {
     // Each block's state only falls, a bounded number of times, so this needs no budget.
     let at_entry =
         solve(ir, &mut Problem { ir, stashes: &stashes }, usize::MAX).unwrap_or_default();
-    for id in ir.blocks.keys() {
-        let Some(mut state) = at_entry[id] else { continue };
-        let mut block = stashes.rewrite(mem::take(&mut ir.blocks[id]), &mut state);
-        let mut detours = FxHashMap::default();
-        for target in block.exit.targets_mut() {
-            let wanted = at_entry[*target].unwrap_or(state);
-            if state.iter().zip(wanted).any(|(have, want)| have.held > want.held) {
-                *target = *detours.entry(*target).or_insert_with(|| {
-                    ir.blocks.push(stashes.detour(*target, block.exit_origin, &state, &wanted))
-                });
-            }
+    let originals = ir.blocks.clone();
+    let mut rewriter = Rewriter {
+        stashes: &stashes,
+        originals: &originals,
+        at_entry: &at_entry,
+        budget: MIN_COPY_BUDGET + ir.size() / 8,
+        blocks: &mut ir.blocks,
+    };
+    for id in originals.keys() {
+        if let Some(state) = at_entry[id] {
+            rewriter.blocks[id] = rewriter.block(id, state, MAX_COPY_CHAIN);
         }
-        ir.blocks[id] = block;
     }
     crate::tidy::run(ir);
+}
+
+struct Rewriter<'a> {
+    stashes: &'a Stashes,
+    originals: &'a PrimaryMap<BlockId, Block>,
+    at_entry: &'a SecondaryMap<BlockId, Option<State>>,
+    blocks: &'a mut PrimaryMap<BlockId, Block>,
+    /// How much more may be copied.
+    budget: usize,
+}
+
+impl Rewriter<'_> {
+    /// A block for this state, from which at most `chain` copies follow in a row.
+    fn block(&mut self, id: BlockId, mut state: State, chain: usize) -> Block {
+        let mut block = self.stashes.rewrite(&self.originals[id], &mut state);
+        let mut detours = FxHashMap::default();
+        for target in block.exit.targets_mut() {
+            let wanted = self.at_entry[*target].unwrap_or(state);
+            if state.iter().zip(wanted).all(|(have, want)| have.held <= want.held) {
+                continue;
+            }
+            *target = *detours.entry(*target).or_insert_with(|| {
+                let detour = if chain > 0 && self.is_worth_copying(*target, &state, &wanted) {
+                    self.budget -= self.originals[*target].size();
+                    self.block(*target, state, chain - 1)
+                } else {
+                    self.stashes.detour(*target, block.exit_origin, &state, &wanted)
+                };
+                self.blocks.push(detour)
+            });
+        }
+        block
+    }
+
+    fn is_worth_copying(&self, id: BlockId, have: &State, want: &State) -> bool {
+        let block = &self.originals[id];
+        let targets = block.exit.targets();
+        if block.insts.len() > MAX_COPY_LENGTH || targets.len() > 2 || block.size() > self.budget {
+            return false;
+        }
+        let is_surplus = |position: usize| have[position].held > want[position].held;
+        let mut pops = block.iter().filter(|(_, inst)| matches!(inst, Inst::Pop(_)));
+        if !pops.any(|(_, pop)| self.stashes.position(pop).is_some_and(is_surplus)) {
+            return false;
+        }
+        // Holding more at the start can mean holding fewer at the end, if the slots fill up.
+        let after = self.stashes.state_after(block, *have);
+        let supplies = |wanted: State| after.iter().zip(wanted).all(|(a, w)| a.join(w) == w);
+        targets.iter().all(|&next| self.at_entry[next].is_some_and(supplies))
+    }
 }
 
 /// Finds how many entries are held at the start of each block.
@@ -96,17 +153,9 @@ impl Forward for Problem<'_> {
     }
 
     fn transfer(&mut self, id: BlockId, inflow: &Option<State>) -> Vec<(BlockId, State)> {
-        let Some(mut state) = *inflow else { return Vec::new() };
+        let Some(state) = *inflow else { return Vec::new() };
         let block = &self.ir.blocks[id];
-        for (inst, _) in &block.insts {
-            let Some(position) = self.stashes.position(inst) else { continue };
-            let holding = &mut state[position];
-            match inst {
-                Inst::Push(..) => holding.push(),
-                Inst::Pop(_) => holding.held = holding.held.saturating_sub(1),
-                _ => {}
-            }
-        }
+        let state = self.stashes.state_after(block, state);
         block.exit.targets().iter().map(|&target| (target, state)).collect()
     }
 
@@ -151,10 +200,23 @@ impl Stashes {
         }
     }
 
-    fn rewrite(&self, old: Block, state: &mut State) -> Block {
+    fn state_after(&self, block: &Block, mut state: State) -> State {
+        for (inst, _) in &block.insts {
+            let Some(position) = self.position(inst) else { continue };
+            let holding = &mut state[position];
+            match inst {
+                Inst::Push(..) => holding.push(),
+                Inst::Pop(_) => holding.held = holding.held.saturating_sub(1),
+                _ => {}
+            }
+        }
+        state
+    }
+
+    fn rewrite(&self, old: &Block, state: &mut State) -> Block {
         let mut block = Block::default();
         let mut renamed: Vec<Value> = Vec::with_capacity(old.insts.len());
-        for (inst, origin) in old.insts {
+        for &(inst, origin) in &old.insts {
             block.exit_origin = origin;
             let mut inst = inst.map_operands(|operand| renamed[operand.index()]);
             if let Some(position) = self.position(&inst) {
@@ -179,7 +241,7 @@ impl Stashes {
             }
             renamed.push(block.push(inst));
         }
-        block.exit = old.exit;
+        block.exit = old.exit.clone();
         block.exit_origin = old.exit_origin;
         block.exit.map_operand(|operand| renamed[operand.index()]);
         block
