@@ -197,12 +197,23 @@ impl Region {
 }
 
 /// Calls and returns make cycles that nest in no meaningful way, and that control leaves as often
-/// as it goes round. So a loop that holds a return belongs to the region of the outermost loop.
+/// as it goes round. So a loop that holds a return belongs to the region of the outermost loop. So
+/// does one among them that pops a stash, which is what a return looks like once it is inlined.
 fn regions(ir: &Ir, loops: &Loops, chunk: &[BlockId]) -> BTreeMap<LoopId, Region> {
     let around = |block| loops.innermost(block).into_iter().flat_map(|id| enclosing(loops, id));
+    let has = |block: BlockId, is_wanted: fn(&Inst) -> bool| {
+        ir.blocks[block].iter().any(|(_, inst)| is_wanted(inst))
+    };
+    let mut with_returns = FxHashSet::default();
+    for &block in chunk {
+        if has(block, |inst| *inst == Inst::PopFrame) {
+            with_returns.extend(around(block).last());
+        }
+    }
     let mut merged = FxHashSet::default();
     for &block in chunk {
-        if ir.blocks[block].iter().any(|(_, inst)| *inst == Inst::PopFrame) {
+        let is_among_calls = around(block).last().is_some_and(|id| with_returns.contains(&id));
+        if is_among_calls && has(block, |inst| matches!(inst, Inst::PopFrame | Inst::Pop(_))) {
             merged.extend(around(block).filter(|&id| loops.parent(id).is_some()));
         }
     }
