@@ -2,6 +2,7 @@
 
 use crate::chunks::partition;
 use crate::layout::Layout;
+use crate::rotation::rotate_loops;
 use crate::sites;
 use crate::translate::translate;
 use crate::{Error, Listing, Options};
@@ -57,6 +58,9 @@ pub fn define(
     listing: Option<Listing>,
 ) -> Result<Defined, Error> {
     let mut ir = ir.into_ir();
+    if options.optimize {
+        rotate_loops(&mut ir);
+    }
     let partition = partition(&mut ir);
     let sites = sites::number(&ir);
     let c = module.isa().default_call_conv();

@@ -15,6 +15,7 @@ mod oversize;
 mod platform;
 mod promotion;
 mod reciprocal;
+mod rotation;
 mod shuffles;
 mod sites;
 mod store_tables;
