@@ -4,6 +4,7 @@
 //! A fault needs none of them: it records its site and returns.
 
 mod edges;
+mod faults;
 mod lookup;
 mod operators;
 mod stacks;
@@ -66,6 +67,7 @@ pub fn translate(
         facts: Vec::new(),
         quotients: FxHashMap::default(),
         next_site: 0,
+        checks_made_early: 0,
         b,
     };
     translator.arrivals(entry);
@@ -101,6 +103,8 @@ struct Translator<'a> {
     /// The divisions that the current block has made.
     quotients: FxHashMap<(Value, Value), clif::Value>,
     next_site: u32,
+    /// How many of the checks to come were made together with an earlier one.
+    checks_made_early: usize,
 }
 
 impl Translator<'_> {
@@ -142,13 +146,6 @@ impl Translator<'_> {
         if !self.held.contains(&Held { cell, is_dirty: true }) {
             self.store_state(cell.offset(self.layout.ir), value);
         }
-    }
-
-    fn fault_handler(&mut self) {
-        self.b.switch_to_block(self.fault);
-        self.b.set_cold_block(self.fault);
-        self.b.set_srcloc(clif::SourceLoc::default());
-        self.b.ins().return_(&[]);
     }
 
     fn import(&mut self, id: FuncId) -> FuncRef {
@@ -217,40 +214,6 @@ impl Translator<'_> {
         }
     }
 
-    /// Goes on in a rarely run block, whose only predecessor has been written.
-    fn start_cold_block(&mut self, block: clif::Block) {
-        self.b.switch_to_block(block);
-        self.b.seal_block(block);
-        self.b.set_cold_block(block);
-    }
-
-    /// Ends the block with a fault at the next site. `value` goes into the message.
-    fn fail(&mut self, value: Option<clif::Value>) {
-        self.next_site += 1;
-        let site = self.constant(self.next_site.into());
-        self.store_state(word_offset(state::FAULT_SITE), site);
-        if let Some(value) = value {
-            let value = self.widened(value);
-            self.store_state(word_offset(state::FAULT_VALUE), value);
-        }
-        self.b.ins().jump(self.fault, &[]);
-    }
-
-    /// The fault gets a block of its own, so that its arguments cost nothing unless it happens.
-    fn fail_if(&mut self, condition: clif::Value, value: Option<clif::Value>) {
-        let is_cold = self.b.current_block().is_some_and(|block| self.b.func.layout.is_cold(block));
-        let failed = self.b.create_block();
-        let fine = self.b.create_block();
-        self.b.ins().brif(condition, failed, &[], fine, &[]);
-        self.start_cold_block(failed);
-        self.fail(value);
-        self.b.switch_to_block(fine);
-        self.b.seal_block(fine);
-        if is_cold {
-            self.b.set_cold_block(fine);
-        }
-    }
-
     fn inst(&mut self, block: &Block, inst: Inst) -> Option<clif::Value> {
         match inst {
             Inst::Const(value) => return Some(self.constant(value)),
@@ -274,9 +237,7 @@ impl Translator<'_> {
                 return Some(self.b.ins().select(self.values[condition.index()], a, b));
             }
             Inst::Lookup(table, operand) => return Some(self.lookup(table, operand)),
-            Inst::FailIf(condition, _, value) => {
-                self.fail_if(self.values[condition.index()], Some(self.values[value.index()]));
-            }
+            Inst::FailIf(condition, _, message) => self.check(block, condition, message),
             Inst::Call(service, arguments) => {
                 let arguments: Vec<_> = arguments[..service.arity()]
                     .iter()
@@ -324,7 +285,7 @@ impl Translator<'_> {
         let state = self.saved_state();
         let call = self.b.ins().call(callee, &[&[state], arguments].concat());
         let value = self.b.inst_results(call)[0];
-        self.check(service);
+        self.check_service(service);
         value
     }
 
@@ -337,10 +298,10 @@ impl Translator<'_> {
             *argument = self.b.ins().bitcast(F64, MemFlagsData::new(), *argument);
         }
         self.b.ins().call(thunk, &arguments);
-        self.check(service);
+        self.check_service(service);
     }
 
-    fn check(&mut self, service: Service) {
+    fn check_service(&mut self, service: Service) {
         if service.can_fail() {
             let failed = self.load_state(word_offset(state::SERVICE_FAILED));
             self.fail_if(failed, None);

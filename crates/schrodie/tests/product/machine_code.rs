@@ -78,3 +78,19 @@ fn division_agrees_at_the_ends_of_each_width() {
         }
     }
 }
+
+#[test]
+fn each_of_several_nested_calls_is_blamed_when_it_overflows_the_stack() {
+    let mut rounds = Vec::new();
+    for padding in 0..6 {
+        let deeper: String = (10..10 + padding).map(|n| format!("DO ({n}) NEXT ({n}) ")).collect();
+        let source = format!(
+            "{deeper} DO (1) NEXT
+             (1) DO READ OUT #1 DO (2) NEXT
+             (2) DO (3) NEXT
+             (3) DO (1) NEXT"
+        );
+        rounds.push(agreed_output(&source, "").lines().count());
+    }
+    assert_eq!(rounds, [27, 27, 26, 26, 26, 25]);
+}
