@@ -1,5 +1,6 @@
 //! Programs that strain what code generation chooses: registers, cold calls, switches and division.
 
+use schrodie_driver::{Listing, Options, listing};
 use schrodie_workshop::run::{ALL_WAYS, Runnable, program};
 
 #[track_caller]
@@ -93,4 +94,25 @@ fn each_of_several_nested_calls_is_blamed_when_it_overflows_the_stack() {
         rounds.push(agreed_output(&source, "").lines().count());
     }
     assert_eq!(rounds, [27, 27, 26, 26, 26, 25]);
+}
+
+#[test]
+fn each_platform_has_the_instructions_that_are_chosen() {
+    let body = "DO STASH .9 DO .1 <- .9 DO .2 <- #10 DO (1040) NEXT DO :2 <- .3
+                DO :1 <- :8 DO (1550) NEXT DO :1 <- :3 DO :2 <- #7 DO (1550) NEXT DO :8 <- :3";
+    let source = format!(
+        "DO WRITE IN .9 + :8 {} DO RETRIEVE .9 DO READ OUT .9 + :8 DO GIVE UP",
+        repeat(10, body)
+    );
+    let program = program("test.schrodie", &source);
+    for (triple, high_product) in [
+        ("x86_64-unknown-linux-gnu", "mulq"),
+        ("x86_64-pc-windows-gnu", "mulq"),
+        ("aarch64-unknown-linux-gnu", "umulh"),
+        ("aarch64-apple-darwin", "umulh"),
+    ] {
+        let options = Options { target: Some(triple.into()), ..Options::default() };
+        let code = listing(&program, &options, Listing::Assembly).expect(triple);
+        assert!(code.split_whitespace().any(|word| word == high_product), "{triple}\n{code}");
+    }
 }
