@@ -79,8 +79,8 @@ const OPTIMIZING: &[Pass] = &[
     // Inlining has put statements side by side, so the algebra finds more.
     TIDY, STASHES, PROPAGATE, CHECKS, DEAD_CODE, ALGEBRA,
     // These need the ordinary operators, and no stores but those that matter.
-    TIDY, ARITHMETIC, THREADING, PROPAGATE, CHECKS, DEAD_CODE, IF_CONVERSION,
-    PROPAGATE, DEAD_CODE, DEMANDED_BITS, TIDY, LOOKUPS, PEELING,
+    TIDY, ARITHMETIC, THREADING, PROPAGATE, CHECKS, DEAD_CODE, ARITHMETIC, IF_CONVERSION,
+    ALGEBRA, PROPAGATE, DEAD_CODE, DEMANDED_BITS, TIDY, LOOKUPS, PEELING,
 ];
 
 /// Runs the passes of `level` on freshly lowered IR. Builds with debug assertions verify the IR

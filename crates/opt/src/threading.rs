@@ -17,6 +17,7 @@
 //! ```
 
 use cranelift_entity::{EntityRef, EntitySet};
+use schrodie_ir::analysis::Loops;
 use schrodie_ir::{BinaryOp, Block, BlockId, Exit, Inst, Ir, Origin, SlotId};
 use std::collections::BTreeMap;
 use std::mem;
@@ -36,13 +37,16 @@ pub fn run(ir: &mut Ir) {
     let size = ir.size();
     let mut effort = BASE_EFFORT + EFFORT_PER_INST * size;
     let mut growth = BASE_GROWTH + size;
+    // Until the NEXT stack is resolved, the edges do not show the real loops.
+    let is_resolved = !ir.blocks.values().any(|block| block.exit.uses_next_stack());
+    let loops = is_resolved.then(|| Loops::new(ir));
     // Only the blocks that are still reached are worth a walk, and new ones have had theirs.
     let first_new = ir.blocks.next_key();
     let mut seen = EntitySet::new();
     let mut pending = vec![Ir::ENTRY];
     while let Some(id) = pending.pop() {
         if id < first_new
-            && let Some(dispatch) = plan(ir, id, &mut effort)
+            && let Some(dispatch) = plan(ir, loops.as_ref(), id, &mut effort)
             && let Some(left) = growth.checked_sub(dispatch.size())
         {
             growth = left;
@@ -81,11 +85,11 @@ struct Dispatch {
     otherwise: Route,
 }
 
-fn plan(ir: &Ir, start: BlockId, effort: &mut usize) -> Option<Dispatch> {
+fn plan(ir: &Ir, loops: Option<&Loops>, start: BlockId, effort: &mut usize) -> Option<Dispatch> {
     // The first walk is for a subject that equals nothing that it is compared with. It finds out
     // what those constants are.
     let mut first =
-        Walk { ir, subject: None, case: None, excluded: Vec::new(), values: Vec::new() };
+        Walk { ir, loops, subject: None, case: None, excluded: Vec::new(), values: Vec::new() };
     let otherwise = first.from(start, effort)?;
     let Walk { subject, mut excluded, .. } = first;
     excluded.sort_unstable();
@@ -101,7 +105,7 @@ fn plan(ir: &Ir, start: BlockId, effort: &mut usize) -> Option<Dispatch> {
     let mut cases = Vec::new();
     for case in excluded {
         let mut walk =
-            Walk { ir, subject, case: Some(case), excluded: Vec::new(), values: Vec::new() };
+            Walk { ir, loops, subject, case: Some(case), excluded: Vec::new(), values: Vec::new() };
         cases.push((case, walk.from(start, effort)?));
     }
     Some(Dispatch { subject, cases, otherwise })
@@ -109,6 +113,7 @@ fn plan(ir: &Ir, start: BlockId, effort: &mut usize) -> Option<Dispatch> {
 
 struct Walk<'a> {
     ir: &'a Ir,
+    loops: Option<&'a Loops>,
     /// The slot whose value, at the end of the first block, the cases are about.
     subject: Option<SlotId>,
     /// Its value. With none, it is taken to differ from each constant that it is compared with.
@@ -128,7 +133,7 @@ impl Walk<'_> {
         let mut route =
             Route { target: self.decide(&block.exit)?, stores: BTreeMap::new(), tests: 0 };
         let mut passed = vec![start];
-        while !passed.contains(&route.target) {
+        while !passed.contains(&route.target) && !self.enters_loop(start, route.target) {
             let block = &self.ir.blocks[route.target];
             *effort = effort.checked_sub(1 + passed.len() / 8)?;
             let excluded = self.excluded.len();
@@ -149,6 +154,14 @@ impl Walk<'_> {
             };
         }
         Some(route)
+    }
+
+    /// Going past a loop's header from outside would give the loop a second way in, which hides it
+    /// from the passes that work on loops.
+    fn enters_loop(&self, start: BlockId, target: BlockId) -> bool {
+        let Some(loops) = self.loops else { return false };
+        loops.is_header(target)
+            && loops.innermost(target).is_some_and(|id| !loops.contains(id, start))
     }
 
     /// The first block runs whole, whatever it does. This gives the constants that it leaves in

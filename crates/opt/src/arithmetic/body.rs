@@ -1,4 +1,4 @@
-//! A loop that only computes on slots, and what one round of it does.
+//! A loop that only computes on slots and makes checks, and what one round of it does.
 
 use super::bdd::{self, Bit, Diagrams, Word};
 use cranelift_entity::EntityRef;
@@ -6,7 +6,7 @@ use schrodie_ir::analysis::Liveness;
 use schrodie_ir::{BlockId, Exit, Inst, Ir, SlotId, UnaryOp};
 
 const MAX_BLOCKS: usize = 8;
-const MAX_INSTS: usize = 200;
+const MAX_INSTS: usize = 250;
 const MAX_SLOTS: usize = 12;
 
 /// A state is a value for each of `slots`, and the other lists are in that order too.
@@ -28,15 +28,22 @@ pub struct Outcome {
     pub state: Vec<Word>,
 }
 
+pub struct Round {
+    pub outcomes: Vec<Outcome>,
+    /// When some check in it fails. The outcomes are as if none did.
+    pub fails: Bit,
+}
+
 impl<'a> Body<'a> {
-    /// Whether a loop is small, and has no effect but on slots.
+    /// Whether a loop is small, and has no effect but on slots, unless a check fails.
     pub fn is_candidate(ir: &Ir, blocks: &[BlockId]) -> bool {
         let only_computes = |&id: &BlockId| {
             let block = &ir.blocks[id];
             matches!(block.exit, Exit::Jump(_) | Exit::Branch(..))
-                && block
-                    .iter()
-                    .all(|(_, inst)| inst.is_pure() || matches!(inst, Inst::Get(_) | Inst::Set(..)))
+                && block.iter().all(|(_, inst)| {
+                    inst.is_pure()
+                        || matches!(inst, Inst::Get(_) | Inst::Set(..) | Inst::FailIf(..))
+                })
         };
         blocks.len() <= MAX_BLOCKS
             && blocks.iter().map(|&id| ir.blocks[id].insts.len()).sum::<usize>() <= MAX_INSTS
@@ -85,7 +92,7 @@ impl<'a> Body<'a> {
     }
 
     /// Tries the loop on sample values. Gives the exit taken, unless it takes more rounds than a
-    /// word has bits.
+    /// word has bits. Checks are passed over.
     pub fn try_on(&self, state: &mut [u64]) -> Option<BlockId> {
         const MAX_ROUNDS: usize = 66;
         let mut id = self.header();
@@ -106,6 +113,7 @@ impl<'a> Body<'a> {
                     Inst::Choose(condition, a, b) => {
                         values[if values[condition.index()] != 0 { a } else { b }.index()]
                     }
+                    Inst::FailIf(..) => 0,
                     _ => return None,
                 });
             }
@@ -120,14 +128,17 @@ impl<'a> Body<'a> {
     }
 
     /// Every way for one round to end, from any state.
-    pub fn round(&self, diagrams: &mut Diagrams, before: &[Word]) -> Option<Vec<Outcome>> {
+    pub fn round(&self, diagrams: &mut Diagrams, before: &[Word]) -> Option<Round> {
+        let mut fails = Bit::FALSE;
         let mut pending =
             vec![Outcome { target: self.header(), condition: Bit::TRUE, state: before.into() }];
         for &id in self.blocks {
             // The paths that meet at a block go on as one.
             let position = pending.iter().position(|path| path.target == id)?;
             let Outcome { condition, mut state, .. } = pending.swap_remove(position);
-            let holds = self.evaluate(id, diagrams, &mut state)?;
+            let (holds, fails_here) = self.evaluate(id, diagrams, &mut state)?;
+            let fails_here = diagrams.and(condition, fails_here);
+            fails = diagrams.or(fails, fails_here);
             let cases = [holds, diagrams.not(holds)];
             for (&target, case) in self.ir.blocks[id].exit.targets().iter().zip(cases) {
                 let condition = diagrams.and(condition, case);
@@ -142,11 +153,17 @@ impl<'a> Body<'a> {
                 }
             }
         }
-        Some(pending)
+        Some(Round { outcomes: pending, fails })
     }
 
-    /// Applies a block to a state, and gives the condition for going to its first target.
-    fn evaluate(&self, id: BlockId, diagrams: &mut Diagrams, state: &mut [Word]) -> Option<Bit> {
+    /// Applies a block to a state, and gives when it goes to its first target and when it fails.
+    fn evaluate(
+        &self,
+        id: BlockId,
+        diagrams: &mut Diagrams,
+        state: &mut [Word],
+    ) -> Option<(Bit, Bit)> {
+        let mut fails = Bit::FALSE;
         let block = &self.ir.blocks[id];
         let mut values: Vec<Word> = Vec::new();
         for (_, &inst) in block.iter() {
@@ -155,6 +172,11 @@ impl<'a> Body<'a> {
                 Inst::Get(slot) => state[self.position(slot)],
                 Inst::Set(slot, value) => {
                     state[self.position(slot)] = values[value.index()];
+                    bdd::constant(0)
+                }
+                Inst::FailIf(condition, ..) => {
+                    let holds = diagrams.is_nonzero(&values[condition.index()]);
+                    fails = diagrams.or(fails, holds);
                     bdd::constant(0)
                 }
                 Inst::Unary(UnaryOp::Reverse, a) => {
@@ -170,11 +192,10 @@ impl<'a> Body<'a> {
                 _ => return None,
             });
         }
-        Some(
-            block
-                .exit
-                .operand()
-                .map_or(Bit::TRUE, |condition| diagrams.is_nonzero(&values[condition.index()])),
-        )
+        let holds = match block.exit.operand() {
+            Some(condition) => diagrams.is_nonzero(&values[condition.index()]),
+            None => Bit::TRUE,
+        };
+        Some((holds, fails))
     }
 }

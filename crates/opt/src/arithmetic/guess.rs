@@ -14,7 +14,7 @@ const SAMPLES: u64 = 32;
 pub struct Operation {
     pub kind: Kind,
     pub total: usize,
-    /// The slot that the loop uses up. For a product it is the multiplier.
+    /// The slot that the loop uses up. For a product it says which terms are still to be added.
     pub rest: usize,
     pub width: u32,
 }
@@ -27,6 +27,9 @@ pub enum Kind {
     Difference,
     /// `total + multiplicand * rest`
     Product { multiplicand: usize },
+    /// `total + multiplicand * multiplier`, where `rest` is a bit that walks up from 1 and picks
+    /// each bit of the multiplier in turn.
+    MaskedProduct { multiplicand: usize, multiplier: usize },
 }
 
 /// What a slot holds after the loop.
@@ -60,19 +63,30 @@ struct Sample {
     exit: BlockId,
 }
 
-/// With `single_bit`, the slot at that position is only tried with one bit set.
+/// With `single_bit`, the slot at that position starts as that constant, which has one bit.
 /// There can be several guesses, since samples do not show which factor of a product is used up.
-pub fn guess(body: &Body, liveness: &Liveness, single_bit: Option<usize>) -> Vec<Guess> {
+pub fn guess(body: &Body, liveness: &Liveness, single_bit: Option<(usize, u64)>) -> Vec<Guess> {
     let mut guesses = Vec::new();
     let Some(samples) = sample(body, single_bit) else { return guesses };
     let inputs = || body.inputs.iter().copied().filter(|&input| body.is_written[input]);
     for total in inputs() {
-        for rest in
-            inputs().filter(|&rest| rest != total && single_bit.is_none_or(|slot| slot == rest))
+        for rest in inputs()
+            .filter(|&rest| rest != total && single_bit.is_none_or(|(slot, _)| slot == rest))
         {
-            let multiplicands = inputs().filter(|&other| other != total && other != rest);
-            let products = multiplicands.map(|multiplicand| Kind::Product { multiplicand });
-            for kind in [Kind::Sum, Kind::Difference].into_iter().chain(products) {
+            let mut kinds = vec![Kind::Sum, Kind::Difference];
+            for multiplicand in inputs().filter(|&other| other != total && other != rest) {
+                kinds.push(Kind::Product { multiplicand });
+                if single_bit == Some((rest, 1)) {
+                    let others = body
+                        .inputs
+                        .iter()
+                        .filter(|other| ![total, rest, multiplicand].contains(other));
+                    kinds.extend(
+                        others.map(|&multiplier| Kind::MaskedProduct { multiplicand, multiplier }),
+                    );
+                }
+            }
+            for kind in kinds {
                 let operation =
                     Operation { kind, total, rest, width: result_width(body, &samples, total) };
                 if let Some(endings) = fit(body, liveness, &samples, operation) {
@@ -84,7 +98,7 @@ pub fn guess(body: &Body, liveness: &Liveness, single_bit: Option<usize>) -> Vec
     guesses
 }
 
-fn sample(body: &Body, single_bit: Option<usize>) -> Option<Vec<Sample>> {
+fn sample(body: &Body, single_bit: Option<(usize, u64)>) -> Option<Vec<Sample>> {
     let mut samples = Vec::new();
     let mut seed = 1u64;
     for round in 0..SAMPLES {
@@ -92,11 +106,13 @@ fn sample(body: &Body, single_bit: Option<usize>) -> Option<Vec<Sample>> {
         for position in 0..body.slots.len() {
             seed = seed.wrapping_mul(0x5851_F42D_4C95_7F2D).wrapping_add(0x1405_7B7E_F767_814F);
             let width = body.width(position);
-            before.push(if single_bit == Some(position) {
-                // Only a high bit is likely to carry out.
-                1 << if round % 2 == 0 { width - 1 } else { (seed >> 40) as u32 % width }
-            } else {
-                (seed ^ seed >> 32) & low_ones(width)
+            before.push(match single_bit {
+                Some((slot, bit)) if slot == position => bit,
+                // A single bit carries out only from a word that is all ones, or borrows from 0.
+                Some(_) if round % 8 < 2 && !(seed >> 40).is_multiple_of(4) => {
+                    low_ones(width) * (round % 8)
+                }
+                _ => (seed ^ seed >> 32) & low_ones(width),
             });
         }
         let mut after = before.clone();
@@ -114,18 +130,20 @@ fn result_width(body: &Body, samples: &[Sample], total: usize) -> u32 {
 
 impl Operation {
     /// The result, and whether it carried out. A product never does.
-    fn apply(self, state: &[u64]) -> (u64, bool) {
+    fn apply(self, body: &Body, state: &[u64]) -> (u64, bool) {
         let mask = low_ones(self.width);
         let total = state[self.total] & mask;
         let rest = state[self.rest];
+        let product = |a: u64, b| (total.wrapping_add(a.wrapping_mul(b)) & mask, false);
         match self.kind {
             Kind::Sum => {
                 let sum = total.wrapping_add(rest) & mask;
                 (sum, sum < total)
             }
             Kind::Difference => (total.wrapping_sub(rest) & mask, total < rest & mask),
-            Kind::Product { multiplicand } => {
-                (total.wrapping_add(state[multiplicand].wrapping_mul(rest)) & mask, false)
+            Kind::Product { multiplicand } => product(state[multiplicand], rest),
+            Kind::MaskedProduct { multiplicand, multiplier } => {
+                product(state[multiplicand], state[multiplier] & low_ones(body.width(self.rest)))
             }
         }
     }
@@ -141,7 +159,7 @@ fn fit(
     let [plain, carried] = [false, true].map(|carries| {
         samples
             .iter()
-            .filter(|sample| operation.apply(&sample.before).1 == carries)
+            .filter(|sample| operation.apply(body, &sample.before).1 == carries)
             .collect::<Vec<_>>()
     });
     let ending = |samples: &[&Sample]| {
@@ -158,7 +176,7 @@ fn fit(
                 Some(Output::Dead)
             } else if all_give(&|before| before[position]) {
                 Some(Output::Unchanged)
-            } else if all_give(&|before| operation.apply(before).0) {
+            } else if all_give(&|before| operation.apply(body, before).0) {
                 Some(Output::Result)
             } else if all_give(&|_| first) {
                 Some(Output::Constant(first))

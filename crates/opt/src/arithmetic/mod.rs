@@ -21,16 +21,16 @@
 
 mod bdd;
 mod body;
+mod closed_form;
 mod guess;
 mod proof;
 
 use bdd::Diagrams;
 use body::Body;
 use cranelift_entity::SecondaryMap;
-use guess::{Ending, Guess, Kind, Operation, Output};
+use proof::Verdict;
 use schrodie_ir::analysis::{Liveness, LoopId, Loops};
-use schrodie_ir::{BinaryOp, Block, BlockId, Exit, Inst, Ir, Origin, SlotId, Value};
-use schrodie_runtime::bits::low_ones;
+use schrodie_ir::{BlockId, Inst, Ir, SlotId};
 
 /// The budgets, in steps on decision diagrams. A sum of 64 bits takes some tens of thousands.
 const STEPS_PER_LOOP: usize = 200_000;
@@ -38,20 +38,14 @@ const MAX_GUESSES: usize = 6;
 const BASE_STEPS: usize = 1_000_000;
 const STEPS_PER_INST: usize = 200;
 
+/// Only innermost loops are replaced. One that multiplies shows in a later run, once the loop within
+/// it has become a sum.
 pub fn run(ir: &mut Ir) {
-    // A loop that multiplies shows only once the loop within it has become a sum.
-    if replace_innermost_loops(ir) {
-        replace_innermost_loops(ir);
-    }
-}
-
-/// Says whether there were any.
-fn replace_innermost_loops(ir: &mut Ir) -> bool {
     let loops = Loops::new(ir);
     let candidates: Vec<LoopId> =
         loops.all().filter(|&id| Body::is_candidate(ir, loops.blocks(id))).collect();
     if candidates.is_empty() {
-        return false;
+        return;
     }
     let liveness = Liveness::new(ir);
     let predecessors = ir.predecessors();
@@ -60,128 +54,57 @@ fn replace_innermost_loops(ir: &mut Ir) -> bool {
     for id in candidates {
         let Some(body) = Body::new(ir, loops.blocks(id), &liveness) else { continue };
         // A loop that walks one bit up the word increments only because it starts with one bit.
-        let starts_with_one_bit =
-            |&slot: &usize| enters_with_one_bit(ir, &loops, id, &predecessors, body.slots[slot]);
-        let single_bits = body.inputs.iter().copied().filter(starts_with_one_bit).map(Some);
+        let with_its_bit = |&slot: &usize| {
+            Some((slot, bit_on_entry(ir, &loops, id, &predecessors, body.slots[slot])?))
+        };
+        let single_bits = body.inputs.iter().filter_map(with_its_bit).map(Some);
         'guesses: for single_bit in [None].into_iter().chain(single_bits) {
             for guess in guess::guess(&body, &liveness, single_bit).into_iter().take(MAX_GUESSES) {
                 let mut diagrams = Diagrams::new(STEPS_PER_LOOP.min(steps_left));
-                let is_right = proof::prove(&body, &guess, single_bit.is_some(), &mut diagrams);
+                let verdict = proof::prove(&body, &guess, single_bit.is_some(), &mut diagrams);
                 steps_left = steps_left.saturating_sub(diagrams.steps());
-                if is_right {
-                    proved.push((body.header(), body.slots.clone(), guess));
+                if verdict != Verdict::Unproved {
+                    proved.push((id, body.slots.clone(), guess, verdict));
                     break 'guesses;
                 }
             }
         }
     }
-    for (header, slots, guess) in &proved {
-        replace(ir, *header, slots, guess);
+    for (id, slots, guess, verdict) in &proved {
+        let blocks = loops.blocks(*id);
+        let mut place = blocks[0];
+        if *verdict == Verdict::HoldsIfItFits {
+            place = closed_form::guard(ir, blocks, slots, guess.operation);
+        }
+        closed_form::replace(ir, place, slots, guess);
     }
     if !proved.is_empty() {
         crate::tidy::run(ir);
     }
-    !proved.is_empty()
 }
 
-/// Whether the loop is entered only at its header, and just after a store of one bit to the slot.
-fn enters_with_one_bit(
+/// The one bit that a slot has just been given, wherever the loop is entered. That must be only at
+/// its header.
+fn bit_on_entry(
     ir: &Ir,
     loops: &Loops,
     id: LoopId,
     predecessors: &SecondaryMap<BlockId, Vec<BlockId>>,
     slot: SlotId,
-) -> bool {
-    let stores_one_bit = |block: &Block| {
-        let last_store = block.iter().rev().find_map(|(_, &inst)| match inst {
-            Inst::Set(stored, value) if stored == slot => Some(value),
-            _ => None,
-        });
-        last_store.and_then(|value| block.as_constant(value)).is_some_and(u64::is_power_of_two)
-    };
-    let blocks = loops.blocks(id);
-    blocks.iter().all(|&block| {
-        let mut from_outside =
-            predecessors[block].iter().filter(|&&source| !loops.contains(id, source));
-        from_outside.all(|&source| block == blocks[0] && stores_one_bit(&ir.blocks[source]))
-    })
-}
-
-/// Writes the closed form in place of the loop's header.
-fn replace(ir: &mut Ir, header: BlockId, slots: &[SlotId], guess: &Guess) {
-    let origin = ir.blocks[header].exit_origin;
-    let [plain, carried] = &guess.endings;
-    if plain.exit == carried.exit {
-        ir.blocks[header] = ending_block(slots, guess.operation, [plain, carried], origin);
-        return;
-    }
-    let targets = [carried, plain]
-        .map(|ending| ir.blocks.push(ending_block(slots, guess.operation, [ending; 2], origin)));
-    let mut block = Block::jumping_to(header, origin);
-    let (_, carry) = compute(&mut block, slots, guess.operation);
-    block.exit = Exit::Branch(carry, targets);
-    ir.blocks[header] = block;
-}
-
-/// Stores the outputs of one ending or the other, as the carry decides. Both have the same exit.
-fn ending_block(
-    slots: &[SlotId],
-    operation: Operation,
-    [plain, carried]: [&Ending; 2],
-    origin: Origin,
-) -> Block {
-    let mut block = Block::jumping_to(plain.exit, origin);
-    let (result, carry) = compute(&mut block, slots, operation);
-    for (position, &slot) in slots.iter().enumerate() {
-        let outputs = [plain.outputs[position], carried.outputs[position]];
-        if outputs.iter().all(|output| matches!(output, Output::Dead | Output::Unchanged)) {
-            continue;
-        }
-        let [if_not, if_so] = outputs.map(|output| match output {
-            Output::Dead | Output::Unchanged => block.push(Inst::Get(slot)),
-            Output::Result => result,
-            Output::Constant(constant) => block.constant(constant),
-            Output::Marked(op, bits) => {
-                let old = block.push(Inst::Get(slot));
-                block.binary_with(op, old, bits)
+) -> Option<u64> {
+    let mut bit = None;
+    for (position, &block) in loops.blocks(id).iter().enumerate() {
+        for &source in predecessors[block].iter().filter(|&&source| !loops.contains(id, source)) {
+            let source = &ir.blocks[source];
+            let last_store = source.iter().rev().find_map(|(_, &inst)| match inst {
+                Inst::Set(stored, value) if stored == slot => Some(value),
+                _ => None,
+            });
+            let stored = source.as_constant(last_store?)?;
+            if position > 0 || *bit.get_or_insert(stored) != stored {
+                return None;
             }
-        });
-        let value = if outputs[0] == outputs[1] {
-            if_not
-        } else {
-            block.push(Inst::Choose(carry, if_so, if_not))
-        };
-        block.push(Inst::Set(slot, value));
+        }
     }
-    block
-}
-
-/// The operation's result, and its carry.
-fn compute(block: &mut Block, slots: &[SlotId], operation: Operation) -> (Value, Value) {
-    let mask = low_ones(operation.width);
-    let [total, rest] = [operation.total, operation.rest].map(|position| {
-        let whole = block.push(Inst::Get(slots[position]));
-        block.binary_with(BinaryOp::And, whole, mask)
-    });
-    let whole = match operation.kind {
-        Kind::Sum => block.binary(BinaryOp::Add, total, rest),
-        Kind::Difference => block.binary(BinaryOp::Sub, total, rest),
-        Kind::Product { multiplicand } => {
-            let multiplicand = block.push(Inst::Get(slots[multiplicand]));
-            let product = block.binary(BinaryOp::Mul, multiplicand, rest);
-            block.binary(BinaryOp::Add, total, product)
-        }
-    };
-    let result = block.binary_with(BinaryOp::And, whole, mask);
-    let carry = match operation.kind {
-        // Written so, the facts can often tell that there is none.
-        Kind::Sum if operation.width < 64 => {
-            let max = block.constant(mask);
-            block.binary(BinaryOp::Lt, max, whole)
-        }
-        Kind::Sum => block.binary(BinaryOp::Lt, result, total),
-        Kind::Difference => block.binary(BinaryOp::Lt, total, rest),
-        Kind::Product { .. } => block.constant(0),
-    };
-    (result, carry)
+    bit.filter(|bit| bit.is_power_of_two())
 }

@@ -6,18 +6,32 @@
 //! 1. A round that leaves the loop does so as predicted.
 //! 2. A round that goes on keeps the prediction the same.
 //! 3. The loop ends: each round that goes on uses up part of `rest`.
+//!
+//! No check in the loop may fail, except in a product whose running total overflows.
 
 use super::bdd::{self, Bit, Diagrams, Word};
-use super::body::{Body, Outcome};
+use super::body::{Body, Outcome, Round};
 use super::guess::{Guess, Kind, Operation, Output};
+use schrodie_ir::BinaryOp;
+use schrodie_runtime::bits::low_ones;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Unproved,
+    Holds,
+    /// It holds wherever the whole product fits in the total. No partial sum overflows then.
+    HoldsIfItFits,
+}
 
 /// With `is_single_bit`, only states whose `rest` has at most one bit set are considered, and the
 /// loop must keep it so.
-pub fn prove(body: &Body, guess: &Guess, is_single_bit: bool, diagrams: &mut Diagrams) -> bool {
+pub fn prove(body: &Body, guess: &Guess, is_single_bit: bool, diagrams: &mut Diagrams) -> Verdict {
     let count = body.slots.len();
     let before: Vec<Word> =
         (0..count).map(|slot| diagrams.unknown(slot, count, body.width(slot))).collect();
-    let Some(outcomes) = body.round(diagrams, &before) else { return false };
+    let Some(Round { outcomes, fails }) = body.round(diagrams, &before) else {
+        return Verdict::Unproved;
+    };
     let mut proof = Proof { body, guess, diagrams, before: &before };
     let rest = guess.operation.rest;
     let assumed = if is_single_bit { proof.has_at_most_one_bit(&before[rest]) } else { Bit::TRUE };
@@ -33,10 +47,18 @@ pub fn prove(body: &Body, guess: &Guess, is_single_bit: bool, diagrams: &mut Dia
             proof.goes_on_as_predicted(&outcome)
         };
         if !holds {
-            return false;
+            return Verdict::Unproved;
         }
     }
-    !diagrams.is_exhausted()
+    let fails = proof.diagrams.and(assumed, fails);
+    let verdict = if fails == Bit::FALSE {
+        Verdict::Holds
+    } else if proof.fails_only_on_overflow(fails) {
+        Verdict::HoldsIfItFits
+    } else {
+        Verdict::Unproved
+    };
+    if diagrams.is_exhausted() { Verdict::Unproved } else { verdict }
 }
 
 struct Proof<'a> {
@@ -49,23 +71,59 @@ struct Proof<'a> {
 impl Proof<'_> {
     /// The result and the carry of the operation on a state.
     ///
-    /// A product has no small diagram. For one, this is the total with only the multiplier's lowest
-    /// bit taken into account, which is the result if there is no other.
+    /// A product has no small diagram. For one, this is the total with only this round's term
+    /// added, which is the result if no other term is left.
     fn result(&mut self, state: &[Word]) -> (Word, Bit) {
         let Operation { kind, total, rest, width } = self.guess.operation;
-        match kind {
-            Kind::Sum | Kind::Difference => {
-                self.diagrams.sum(kind == Kind::Difference, &state[total], &state[rest], width)
+        match self.term(state) {
+            Some(term) => (self.diagrams.sum(false, &state[total], &term, width).0, Bit::FALSE),
+            None => self.diagrams.sum(kind == Kind::Difference, &state[total], &state[rest], width),
+        }
+    }
+
+    /// What a round of multiplying adds: the multiplicand or nothing. `None` for a sum.
+    fn term(&mut self, state: &[Word]) -> Option<Word> {
+        let Operation { kind, rest, .. } = self.guess.operation;
+        let (multiplicand, is_picked) = match kind {
+            Kind::Sum | Kind::Difference => return None,
+            Kind::Product { multiplicand } => (multiplicand, state[rest][0]),
+            Kind::MaskedProduct { multiplicand, multiplier } => {
+                let picked =
+                    self.diagrams.binary(BinaryOp::And, &state[multiplier], &state[rest])?;
+                (multiplicand, self.diagrams.is_nonzero(&picked))
             }
-            Kind::Product { multiplicand } => {
-                let term = self.diagrams.choose_word(
-                    state[rest][0],
-                    &state[multiplicand],
-                    &bdd::constant(0),
-                );
-                (self.diagrams.sum(false, &state[total], &term, width).0, Bit::FALSE)
+        };
+        Some(self.diagrams.choose_word(is_picked, &state[multiplicand], &bdd::constant(0)))
+    }
+
+    /// When a product has more terms after this round's.
+    fn has_later_terms(&mut self) -> Bit {
+        let Operation { kind, rest, .. } = self.guess.operation;
+        match kind {
+            Kind::Sum | Kind::Difference => Bit::FALSE,
+            Kind::Product { .. } => {
+                self.diagrams.is_nonzero(&bdd::moved(&self.before[rest], |bit| bit >> 1))
+            }
+            Kind::MaskedProduct { multiplier, .. } => {
+                let mut is_past_the_mask = Bit::FALSE;
+                let mut any = Bit::FALSE;
+                for bit in 0..self.body.width(rest) as usize {
+                    let counts = self.diagrams.and(is_past_the_mask, self.before[multiplier][bit]);
+                    any = self.diagrams.or(any, counts);
+                    is_past_the_mask = self.diagrams.or(is_past_the_mask, self.before[rest][bit]);
+                }
+                any
             }
         }
+    }
+
+    /// The test of whether a product fits takes twice its width, and all of both factors.
+    fn fails_only_on_overflow(&mut self, fails: Bit) -> bool {
+        let Operation { total, width, .. } = self.guess.operation;
+        let Some(term) = self.term(self.before) else { return false };
+        let overflows = self.diagrams.sum(false, &self.before[total], &term, width).1;
+        self.body.inputs.iter().all(|&slot| self.body.width(slot) <= 32)
+            && self.diagrams.implies(fails, overflows)
     }
 
     /// What is predicted for a slot, from a state with this result. `None` if it is dead.
@@ -81,11 +139,9 @@ impl Proof<'_> {
 
     fn leaves_as_predicted(&mut self, outcome: &Outcome) -> bool {
         let (result, carry) = self.result(self.before);
-        if let Kind::Product { .. } = self.guess.operation.kind {
-            let other_bits = bdd::moved(&self.before[self.guess.operation.rest], |bit| bit >> 1);
-            if !self.diagrams.are_equal_if(outcome.condition, &other_bits, &bdd::constant(0)) {
-                return false;
-            }
+        let has_later_terms = self.has_later_terms();
+        if self.diagrams.and(outcome.condition, has_later_terms) != Bit::FALSE {
+            return false;
         }
         for (ending, case) in self.guess.endings.iter().zip([self.diagrams.not(carry), carry]) {
             let premise = self.diagrams.and(outcome.condition, case);
@@ -108,7 +164,9 @@ impl Proof<'_> {
             Kind::Sum | Kind::Difference => {
                 self.keeps_the_sum(outcome) && self.moves_the_carries_up(outcome)
             }
-            Kind::Product { multiplicand } => self.is_a_step_of_multiplying(outcome, multiplicand),
+            Kind::Product { multiplicand } | Kind::MaskedProduct { multiplicand, .. } => {
+                self.is_a_step_of_multiplying(outcome, multiplicand)
+            }
         }
     }
 
@@ -162,18 +220,24 @@ impl Proof<'_> {
         premise == Bit::FALSE
     }
 
-    /// Whether the round adds the multiplicand for the multiplier's lowest bit, doubles the one and
-    /// halves the other, which is not 0. That keeps `total + multiplicand * rest` the same.
+    /// Whether the round adds its term, doubles the multiplicand, and moves on to the multiplier's
+    /// next bit. That keeps the product the same, and uses `rest` up.
     fn is_a_step_of_multiplying(&mut self, outcome: &Outcome, multiplicand: usize) -> bool {
         let Operation { total, rest, width, .. } = self.guess.operation;
-        let cut =
-            |word: &Word| bdd::moved(word, |bit| bit & schrodie_runtime::bits::low_ones(width));
+        let cut = |word: &Word| bdd::moved(word, |bit| bit & low_ones(width));
         let doubled = bdd::moved(&self.before[multiplicand], |bit| bit << 1);
         let mut expected = vec![
             (cut(&outcome.state[total]), self.result(self.before).0),
             (cut(&outcome.state[multiplicand]), cut(&doubled)),
-            (outcome.state[rest], bdd::moved(&self.before[rest], |bit| bit >> 1)),
         ];
+        if let Kind::MaskedProduct { multiplier, .. } = self.guess.operation.kind {
+            let next_bit =
+                bdd::moved(&self.before[rest], |bit| bit << 1 & low_ones(self.body.width(rest)));
+            expected.push((outcome.state[rest], next_bit));
+            expected.push((outcome.state[multiplier], self.before[multiplier]));
+        } else {
+            expected.push((outcome.state[rest], bdd::moved(&self.before[rest], |bit| bit >> 1)));
+        }
         for (slot, &output) in self.guess.endings[0].outputs.iter().enumerate() {
             if matches!(output, Output::Unchanged | Output::Marked(..)) {
                 expected.push((outcome.state[slot], self.before[slot]));
