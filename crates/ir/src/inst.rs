@@ -25,6 +25,8 @@ macro_rules! operators {
 operators!(UnaryOp {
     Reverse = "reverse",
     Popcount = "popcount",
+    /// Of all 64 bits.
+    LeadingZeros = "leading_zeros",
 });
 
 operators!(BinaryOp {
@@ -56,6 +58,7 @@ impl UnaryOp {
         match self {
             Self::Reverse => value.reverse_bits(),
             Self::Popcount => value.count_ones().into(),
+            Self::LeadingZeros => value.leading_zeros().into(),
         }
     }
 }

@@ -47,6 +47,8 @@ const PROPAGATE: Pass = Pass { name: "propagate", run: propagate::run };
 const THREADING: Pass = Pass { name: "threading", run: threading::run };
 const IF_CONVERSION: Pass = Pass { name: "if_conversion", run: if_conversion::run };
 const ARITHMETIC: Pass = Pass { name: "arithmetic", run: arithmetic::run };
+const DIVISION: Pass = Pass { name: "division", run: arithmetic::shorten_divisions };
+const SCALING: Pass = Pass { name: "scaling", run: arithmetic::shorten_scalings };
 const LOOKUPS: Pass = Pass { name: "lookups", run: lookups::run };
 const CHECKS: Pass = Pass { name: "checks", run: checks::run };
 const PEELING: Pass = Pass { name: "peeling", run: peeling::run };
@@ -66,6 +68,8 @@ pub const PASSES: &[Pass] = &[
     THREADING,
     IF_CONVERSION,
     ARITHMETIC,
+    DIVISION,
+    SCALING,
     LOOKUPS,
     CHECKS,
     PEELING,
@@ -79,8 +83,8 @@ const OPTIMIZING: &[Pass] = &[
     // Inlining has put statements side by side, so the algebra finds more.
     TIDY, STASHES, PROPAGATE, CHECKS, DEAD_CODE, ALGEBRA,
     // These need the ordinary operators, and no stores but those that matter.
-    TIDY, ARITHMETIC, THREADING, PROPAGATE, CHECKS, DEAD_CODE, ARITHMETIC, IF_CONVERSION,
-    ALGEBRA, PROPAGATE, DEAD_CODE, DEMANDED_BITS, TIDY, LOOKUPS, PEELING,
+    TIDY, ARITHMETIC, THREADING, PROPAGATE, CHECKS, DEAD_CODE, ARITHMETIC, DIVISION, SCALING,
+    IF_CONVERSION, ALGEBRA, PROPAGATE, DEAD_CODE, DEMANDED_BITS, TIDY, LOOKUPS, PEELING,
 ];
 
 /// Runs the passes of `level` on freshly lowered IR. Builds with debug assertions verify the IR

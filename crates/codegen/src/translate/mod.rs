@@ -224,10 +224,10 @@ impl Translator<'_> {
             }
             Inst::Unary(op, a) => {
                 let a = self.word(a);
-                return Some(if op == UnaryOp::Reverse {
-                    self.b.ins().bitrev(a)
-                } else {
-                    self.b.ins().popcnt(a)
+                return Some(match op {
+                    UnaryOp::Reverse => self.b.ins().bitrev(a),
+                    UnaryOp::Popcount => self.b.ins().popcnt(a),
+                    UnaryOp::LeadingZeros => self.b.ins().clz(a),
                 });
             }
             Inst::Binary(op, a, b) => return Some(self.binary(block, op, a, b)),

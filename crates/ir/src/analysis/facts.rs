@@ -120,6 +120,7 @@ impl Facts {
             Inst::Unary(UnaryOp::Reverse, a) => {
                 Self::bits(operand(a).ones.reverse_bits(), operand(a).maybe.reverse_bits())
             }
+            Inst::Unary(UnaryOp::LeadingZeros, _) => Self::range(0, 64),
             Inst::Unary(UnaryOp::Popcount, a) => Self::range(
                 operand(a).ones.count_ones().into(),
                 operand(a).maybe.count_ones().into(),

@@ -5,7 +5,7 @@ use cranelift_entity::EntityRef;
 use schrodie_ir::analysis::Liveness;
 use schrodie_ir::{BlockId, Exit, Inst, Ir, SlotId, UnaryOp};
 
-const MAX_BLOCKS: usize = 8;
+const MAX_BLOCKS: usize = 16;
 const MAX_INSTS: usize = 250;
 const MAX_SLOTS: usize = 12;
 
@@ -95,9 +95,26 @@ impl<'a> Body<'a> {
     /// word has bits. Checks are passed over.
     pub fn try_on(&self, state: &mut [u64]) -> Option<BlockId> {
         const MAX_ROUNDS: usize = 66;
+        for _ in 0..MAX_ROUNDS {
+            let target = self.try_round(state)?;
+            if target != self.header() {
+                return Some(target);
+            }
+        }
+        None
+    }
+
+    /// The sample after one round, if the loop goes on then.
+    pub fn after_round(&self, sample: &[u64]) -> Option<Vec<u64>> {
+        let mut state = sample.to_vec();
+        (self.try_round(&mut state)? == self.header()).then_some(state)
+    }
+
+    /// Tries one round, and gives where it ends: at an exit, or at the header.
+    fn try_round(&self, state: &mut [u64]) -> Option<BlockId> {
         let mut id = self.header();
         let mut values: Vec<u64> = Vec::new();
-        for _ in 0..MAX_ROUNDS * self.blocks.len() {
+        loop {
             let block = &self.ir.blocks[id];
             values.clear();
             for (_, &inst) in block.iter() {
@@ -120,11 +137,37 @@ impl<'a> Body<'a> {
             let is_second =
                 block.exit.operand().is_some_and(|condition| values[condition.index()] == 0);
             id = block.exit.targets()[usize::from(is_second)];
-            if !self.blocks.contains(&id) {
+            if !self.blocks[1..].contains(&id) {
                 return Some(id);
             }
         }
-        None
+    }
+
+    /// A state in which every bit is a variable of its own.
+    pub fn unknown_state(&self, diagrams: &mut Diagrams) -> Vec<Word> {
+        let count = self.slots.len();
+        (0..count).map(|slot| diagrams.unknown(slot, count, self.width(slot))).collect()
+    }
+
+    /// Whether, wherever `premise` holds, a round passes its checks and comes back to the header
+    /// with the inputs that are expected.
+    pub fn steps_as_expected(
+        &self,
+        diagrams: &mut Diagrams,
+        before: &[Word],
+        premise: Bit,
+        expected: &[Word],
+    ) -> Option<bool> {
+        let round = self.round(diagrams, before)?;
+        let going_on = round.outcomes.iter().find(|outcome| outcome.target == self.header())?;
+        let is_as_expected = |&input: &usize| {
+            diagrams.are_equal_if(premise, &going_on.state[input], &expected[input])
+        };
+        Some(
+            self.inputs.iter().all(is_as_expected)
+                && diagrams.implies(premise, going_on.condition)
+                && diagrams.and(premise, round.fails) == Bit::FALSE,
+        )
     }
 
     /// Every way for one round to end, from any state.

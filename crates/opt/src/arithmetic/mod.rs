@@ -22,8 +22,11 @@
 mod bdd;
 mod body;
 mod closed_form;
+mod division;
 mod guess;
 mod proof;
+mod scaling;
+mod shortcut;
 
 use bdd::Diagrams;
 use body::Body;
@@ -32,24 +35,45 @@ use proof::Verdict;
 use schrodie_ir::analysis::{Liveness, LoopId, Loops};
 use schrodie_ir::{BlockId, Inst, Ir, SlotId};
 
-/// The budgets, in steps on decision diagrams. A sum of 64 bits takes some tens of thousands.
-const STEPS_PER_LOOP: usize = 200_000;
+/// The budgets, in steps on decision diagrams. A sum of 64 bits takes some tens of thousands,
+/// and a division several times that.
+const STEPS_PER_LOOP: usize = 400_000;
 const MAX_GUESSES: usize = 6;
 const BASE_STEPS: usize = 1_000_000;
 const STEPS_PER_INST: usize = 200;
+
+/// The steps that a program's proofs may still take.
+struct Budget(usize);
+
+impl Budget {
+    fn new(ir: &Ir) -> Self {
+        Self(BASE_STEPS + STEPS_PER_INST * ir.size())
+    }
+
+    /// The result of a proof, unless it ran out of steps.
+    fn spend<T>(&mut self, prove: impl FnOnce(&mut Diagrams) -> Option<T>) -> Option<T> {
+        let mut diagrams = Diagrams::new(STEPS_PER_LOOP.min(self.0));
+        let result = prove(&mut diagrams);
+        self.0 = self.0.saturating_sub(diagrams.steps());
+        result.filter(|_| !diagrams.is_exhausted())
+    }
+}
+
+fn candidates(ir: &Ir, loops: &Loops) -> Vec<LoopId> {
+    loops.all().filter(|&id| Body::is_candidate(ir, loops.blocks(id))).collect()
+}
 
 /// Only innermost loops are replaced. One that multiplies shows in a later run, once the loop within
 /// it has become a sum.
 pub fn run(ir: &mut Ir) {
     let loops = Loops::new(ir);
-    let candidates: Vec<LoopId> =
-        loops.all().filter(|&id| Body::is_candidate(ir, loops.blocks(id))).collect();
+    let candidates = candidates(ir, &loops);
     if candidates.is_empty() {
         return;
     }
     let liveness = Liveness::new(ir);
     let predecessors = ir.predecessors();
-    let mut steps_left = BASE_STEPS + STEPS_PER_INST * ir.size();
+    let mut budget = Budget::new(ir);
     let mut proved = Vec::new();
     for id in candidates {
         let Some(body) = Body::new(ir, loops.blocks(id), &liveness) else { continue };
@@ -60,10 +84,9 @@ pub fn run(ir: &mut Ir) {
         let single_bits = body.inputs.iter().filter_map(with_its_bit).map(Some);
         'guesses: for single_bit in [None].into_iter().chain(single_bits) {
             for guess in guess::guess(&body, &liveness, single_bit).into_iter().take(MAX_GUESSES) {
-                let mut diagrams = Diagrams::new(STEPS_PER_LOOP.min(steps_left));
-                let verdict = proof::prove(&body, &guess, single_bit.is_some(), &mut diagrams);
-                steps_left = steps_left.saturating_sub(diagrams.steps());
-                if verdict != Verdict::Unproved {
+                let verdict = budget
+                    .spend(|diagrams| proof::prove(&body, &guess, single_bit.is_some(), diagrams));
+                if let Some(verdict) = verdict {
                     proved.push((id, body.slots.clone(), guess, verdict));
                     break 'guesses;
                 }
@@ -81,6 +104,14 @@ pub fn run(ir: &mut Ir) {
     if !proved.is_empty() {
         crate::tidy::run(ir);
     }
+}
+
+pub fn shorten_divisions(ir: &mut Ir) {
+    shortcut::add::<division::Division>(ir);
+}
+
+pub fn shorten_scalings(ir: &mut Ir) {
+    shortcut::add::<scaling::Scaling>(ir);
 }
 
 /// The one bit that a slot has just been given, wherever the loop is entered. That must be only at

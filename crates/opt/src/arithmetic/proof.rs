@@ -17,7 +17,6 @@ use schrodie_runtime::bits::low_ones;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
-    Unproved,
     Holds,
     /// It holds wherever the whole product fits in the total. No partial sum overflows then.
     HoldsIfItFits,
@@ -25,13 +24,14 @@ pub enum Verdict {
 
 /// With `is_single_bit`, only states whose `rest` has at most one bit set are considered, and the
 /// loop must keep it so.
-pub fn prove(body: &Body, guess: &Guess, is_single_bit: bool, diagrams: &mut Diagrams) -> Verdict {
-    let count = body.slots.len();
-    let before: Vec<Word> =
-        (0..count).map(|slot| diagrams.unknown(slot, count, body.width(slot))).collect();
-    let Some(Round { outcomes, fails }) = body.round(diagrams, &before) else {
-        return Verdict::Unproved;
-    };
+pub fn prove(
+    body: &Body,
+    guess: &Guess,
+    is_single_bit: bool,
+    diagrams: &mut Diagrams,
+) -> Option<Verdict> {
+    let before = body.unknown_state(diagrams);
+    let Round { outcomes, fails } = body.round(diagrams, &before)?;
     let mut proof = Proof { body, guess, diagrams, before: &before };
     let rest = guess.operation.rest;
     let assumed = if is_single_bit { proof.has_at_most_one_bit(&before[rest]) } else { Bit::TRUE };
@@ -47,18 +47,14 @@ pub fn prove(body: &Body, guess: &Guess, is_single_bit: bool, diagrams: &mut Dia
             proof.goes_on_as_predicted(&outcome)
         };
         if !holds {
-            return Verdict::Unproved;
+            return None;
         }
     }
     let fails = proof.diagrams.and(assumed, fails);
-    let verdict = if fails == Bit::FALSE {
-        Verdict::Holds
-    } else if proof.fails_only_on_overflow(fails) {
-        Verdict::HoldsIfItFits
-    } else {
-        Verdict::Unproved
-    };
-    if diagrams.is_exhausted() { Verdict::Unproved } else { verdict }
+    if fails == Bit::FALSE {
+        return Some(Verdict::Holds);
+    }
+    proof.fails_only_on_overflow(fails).then_some(Verdict::HoldsIfItFits)
 }
 
 struct Proof<'a> {

@@ -70,12 +70,26 @@ fn arithmetic_loops_get_no_warning() {
 fn no_loop_is_left_of_a_sum_a_difference_or_a_product() {
     for path in sources_in("tests/arithmetic") {
         let name = path.file_name().unwrap().to_str().unwrap();
-        // Loops that divide or count bits are not recognised.
+        // A division keeps its loop for the last round, and counting bits is not recognised.
         if name.starts_with("divide") || name.starts_with("distance") {
             continue;
         }
         let program = program(name, &std::fs::read_to_string(&path).unwrap());
         let ir = schrodie_opt::optimize(schrodie_lower::lower(&program), schrodie_opt::Level::Full);
         assert_eq!(schrodie_ir::analysis::Loops::new(&ir).all().count(), 0, "{name}\n{}", *ir);
+    }
+}
+
+#[test]
+fn a_long_division_of_up_to_32_bits_becomes_a_machine_division() {
+    for path in sources_in("tests/arithmetic") {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        if name.starts_with("divide-64") {
+            continue;
+        }
+        let program = program(name, &std::fs::read_to_string(&path).unwrap());
+        let ir = schrodie_opt::optimize(schrodie_lower::lower(&program), schrodie_opt::Level::Full);
+        let ir = ir.to_string();
+        assert_eq!(ir.contains(" = div "), name.starts_with("divide"), "{name}\n{ir}");
     }
 }

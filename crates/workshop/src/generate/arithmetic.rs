@@ -61,7 +61,7 @@ impl Generator {
             self.places_before_slip = Some(self.random.u32(..places));
         }
         let direction = self.pick(&[Direction::Up, Direction::Down]);
-        match self.random.u32(..12) {
+        match self.random.u32(..14) {
             0..=5 => self.pass_carries(width, direction, a, b, flag),
             6 | 7 => {
                 let start = if self.one_in(5) { 1 << self.random.u32(..width) } else { 1 };
@@ -69,7 +69,8 @@ impl Generator {
             }
             8 => self.negate(width, a),
             9 => self.multiply(width, a, b, flag),
-            10 => self.divide(width, a, b),
+            10 | 11 => self.divide(width, a, b),
+            12 => self.divide_by_shifted(width, a, b),
             _ => self.count_bits(width, a),
         }
         self.places_before_slip = None;
@@ -300,32 +301,74 @@ impl Generator {
         self.assign(a, &product);
     }
 
-    /// Long division, which keeps a difference only if it did not borrow.
+    /// Long division, which brings down a digit of `a` in each round.
     fn divide(&mut self, width: u32, a: &str, b: &str) {
-        let quotient = self.temporary(width, Some("#0"));
-        let remainder = self.temporary(width, Some("#0"));
+        let [quotient, remainder] = [(); 2].map(|()| {
+            let zero = self.mask(width, 0);
+            self.temporary(width, Some(&zero))
+        });
         let bit = self.top_bit_alone(width);
         self.repeat_while(&nonzero(&bit), |this, _| {
             let shifted = this.doubled(width, &remainder);
             this.combine(width, &remainder, "V", &shifted, &format!("''{a}~{bit}'~#1'"));
-            let difference = this.temporary(width, Some(&remainder));
-            let divisor = this.temporary(width, Some(b));
-            let borrowed = this.temporary(16, Some("#0"));
-            let borrows = this.temporary(width, None);
-            this.repeat_while(&nonzero(&divisor), |this, _| {
-                this.half_add(width, Direction::Down, &difference, &divisor, &borrows);
-                let lost = this.top_bit(width, &borrows);
-                this.combine(16, &borrowed, "V", &borrowed, &lost);
-                this.double(width, &divisor, &borrows);
-            });
-            this.only(When::Clear(&format!("'{borrowed}~#1'")), |this| {
-                this.step(&remainder, &difference);
-                this.combine(width, &quotient, "V", &quotient, &bit);
-            });
+            this.subtract_if_it_fits(width, &remainder, b, &quotient, &bit);
             this.halve(width, &bit);
         });
         let result = self.pick(&[&quotient, &quotient, &remainder]);
         self.assign(a, result);
+    }
+
+    /// Long division, which shifts `b` up to the top and then down again.
+    fn divide_by_shifted(&mut self, width: u32, a: &str, b: &str) {
+        let [quotient, bit] = [0, 1].map(|start| {
+            let start = self.mask(width, start);
+            self.temporary(width, Some(&start))
+        });
+        self.only(When::Set(&nonzero(b)), |this| {
+            let mut open = this.open_loop();
+            let top = this.top_bit(width, b);
+            this.go_on(&mut open, When::Clear(&top));
+            this.double(width, b, b);
+            this.double(width, &bit, &bit);
+            this.close_loop(open);
+            this.repeat_while(&nonzero(&bit), |this, _| {
+                this.subtract_if_it_fits(width, a, b, &quotient, &bit);
+                this.halve(width, b);
+                this.halve(width, &bit);
+            });
+        });
+        if self.random.bool() {
+            self.assign(a, &quotient);
+        }
+    }
+
+    /// A round of long division, which keeps a difference only if it did not borrow.
+    fn subtract_if_it_fits(
+        &mut self,
+        width: u32,
+        remainder: &str,
+        divisor: &str,
+        quotient: &str,
+        bit: &str,
+    ) {
+        let difference = self.temporary(width, Some(remainder));
+        let rest = self.temporary(width, Some(divisor));
+        let borrowed = self.temporary(16, Some("#0"));
+        let borrows = self.temporary(width, None);
+        self.repeat_while(&nonzero(&rest), |this, _| {
+            this.half_add(width, Direction::Down, &difference, &rest, &borrows);
+            let lost = this.top_bit(width, &borrows);
+            this.combine(16, &borrowed, "V", &borrowed, &lost);
+            this.double(width, &rest, &borrows);
+        });
+        let appends = self.one_in(3);
+        if appends {
+            self.double(width, quotient, quotient);
+        }
+        self.only(When::Clear(&format!("'{borrowed}~#1'")), |this| {
+            this.step(remainder, &difference);
+            this.combine(width, quotient, "V", quotient, if appends { "#1" } else { bit });
+        });
     }
 
     /// Counts the ones, or the bits up to the highest one.
@@ -373,7 +416,7 @@ mod tests {
                 generator.temporary(width, Some(&value))
             });
             let mut right = Vec::new();
-            match seed % 8 {
+            match seed % 9 {
                 0 | 1 => {
                     let direction = generator.pick(&[Direction::Up, Direction::Down]);
                     generator.pass_carries(width, direction, &a, &b, None);
@@ -399,6 +442,11 @@ mod tests {
                 6 => {
                     generator.divide(width, &a, &b);
                     right.push(x.checked_div(y).unwrap_or(u64::MAX));
+                    right.push(x.checked_rem(y).unwrap_or(x));
+                }
+                7 => {
+                    generator.divide_by_shifted(width, &a, &b);
+                    right.push(x.checked_div(y).unwrap_or(0));
                     right.push(x.checked_rem(y).unwrap_or(x));
                 }
                 _ => {
