@@ -14,6 +14,8 @@ const STASHED: usize = 40;
 const CALL_DEPTH: u32 = 70;
 /// More return addresses than one switch takes.
 const CALLERS: u32 = 530;
+/// With two blocks each, more than can all hold facts about every followed slot.
+const BRANCHES: u32 = 2_200;
 
 impl Generator {
     pub(super) fn huge_program(&mut self) {
@@ -41,7 +43,7 @@ impl Generator {
             }
             // A table or a dispatch may fail, so the steps show their results first.
             this.print_digest(&variables);
-            match this.random.u32(..4) {
+            match this.random.u32(..5) {
                 0 => this.table(2_200),
                 1 => {
                     for _ in 0..CALLERS {
@@ -53,6 +55,16 @@ impl Generator {
                     for _ in 0..1_100 {
                         let [a, b] = this.two_of(&variables);
                         this.stir(a, b);
+                    }
+                }
+                3 => {
+                    for _ in 0..BRANCHES {
+                        let [a, b] = this.two_of(&variables);
+                        // A store to an array keeps the branch from becoming a choice of values.
+                        this.only(When::Set(&format!("'{a}~#4'")), |this| {
+                            this.put(format!(",1 SUB #2 <- {b}"));
+                            this.stir(a, b);
+                        });
                     }
                 }
                 _ => this.dispatch(),

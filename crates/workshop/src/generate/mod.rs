@@ -171,7 +171,7 @@ impl Generator {
                 if this.one_in(3) {
                     this.sequence(2, 1);
                 }
-                match this.random.u32(..32) {
+                match this.random.u32(..34) {
                     0..=13 => this.arithmetic(),
                     14..=17 => this.diamond(),
                     18 | 19 => this.guarded(),
@@ -180,6 +180,7 @@ impl Generator {
                     26 | 27 => this.constant_stores(),
                     28 => this.text(),
                     29 | 30 => this.recursion(),
+                    31 | 32 => this.byte_functions(),
                     _ => this.crowded_loop(),
                 }
             }

@@ -114,6 +114,31 @@ impl Generator {
         });
     }
 
+    /// Shuffles eight adjacent bits a few times, as printing a character does. In a near miss, a
+    /// ninth bit or another variable reaches the result.
+    pub(super) fn byte_functions(&mut self) {
+        // The larger count is more than the optimizer makes tables for.
+        for _ in 0..self.pick(&[1, 1, 2, 10]) {
+            let [input, byte] = [(); 2].map(|()| self.new_variable(16));
+            self.put(format!("WRITE IN {input}"));
+            let bits =
+                self.pick(&[0xff, 0xff, 0xff, 0x7f, 0x1ff, 0x17f]) << self.pick(&[0, 0, 1, 7]);
+            self.put(format!("{byte} <- {input}~#{bits}"));
+            for _ in 0..self.random.u32(2..5) {
+                let half = self.pick(&[0x0f, 0xf0, 0x33, 0x55, 0x69, 0x17]);
+                let other_half = 0x1ff ^ half;
+                self.put(format!("{byte} <- '{byte}~#{half}'$'{byte}~#{other_half}'"));
+                match self.random.u32(..12) {
+                    0 => self.put(format!("{byte} <- '?{byte}$.1'~#21845")),
+                    1 => self.library_sum(16, &byte, &byte, "#77"),
+                    2 => self.stir(".7", &byte),
+                    _ => {}
+                }
+            }
+            self.put(format!("READ OUT {byte}"));
+        }
+    }
+
     /// A subroutine that stashes and calls itself, to about the depth of the NEXT stack, or of memory.
     pub(super) fn recursion(&mut self) {
         let [depth, kept] = [(); 2].map(|()| self.new_variable(16));
