@@ -4,31 +4,12 @@ use super::guess::{Ending, Guess, Kind, Operation, Output};
 use schrodie_ir::{BinaryOp, Block, BlockId, Exit, Inst, Ir, Origin, SlotId, Value};
 use schrodie_runtime::bits::low_ones;
 
-/// Gives the loop a copy of its header, so that the original is reached only from outside.
-pub fn detach_header(ir: &mut Ir, blocks: &[BlockId]) -> BlockId {
-    let copy = ir.blocks.push(ir.blocks[blocks[0]].clone());
-    for &id in blocks[1..].iter().chain([&copy]) {
-        for target in ir.blocks[id].exit.targets_mut() {
-            if *target == blocks[0] {
-                *target = copy;
-            }
-        }
-    }
-    copy
-}
-
 /// Keeps the loop for products that do not fit, and gives an empty block for those that do.
 pub fn guard(ir: &mut Ir, blocks: &[BlockId], slots: &[SlotId], operation: Operation) -> BlockId {
-    let header = blocks[0];
-    let origin = ir.blocks[header].exit_origin;
-    let old_header = detach_header(ir, blocks);
-    let place = ir.blocks.push(Block::jumping_to(header, origin));
-    let mut block = Block::jumping_to(header, origin);
-    let whole = whole_result(ir, &mut block, slots, operation);
-    let fits = block.binary_with(BinaryOp::Le, whole, low_ones(operation.width));
-    block.exit = Exit::Branch(fits, [place, old_header]);
-    ir.blocks[header] = block;
-    place
+    super::guard_loop(ir, blocks, |ir, block| {
+        let whole = whole_result(ir, block, slots, operation);
+        block.binary_with(BinaryOp::Le, whole, low_ones(operation.width))
+    })
 }
 
 /// Writes the closed form over a block, such as the loop's header.

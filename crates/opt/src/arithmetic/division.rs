@@ -24,6 +24,7 @@ use super::shortcut::Shortcut;
 use schrodie_ir::BinaryOp::{And, Div, Eq, Lt, Ne, Or, Rem, Shl, Shr, Sub};
 use schrodie_ir::{Block, Inst, SlotId, UnaryOp, Value};
 use schrodie_runtime::bits::low_ones;
+use std::iter;
 
 /// The budget: every way of giving the roles to a loop's inputs is tried.
 const MAX_INPUTS: usize = 7;
@@ -55,29 +56,20 @@ impl Shortcut for Division {
         if !(4..=MAX_INPUTS).contains(&body.inputs.len()) {
             return None;
         }
-        let except = |taken: &[usize]| -> Vec<usize> {
-            body.inputs.iter().copied().filter(|input| !taken.contains(input)).collect()
-        };
         let from_fours = body.after_round(&vec![4; body.slots.len()])?;
-        for &bit in body.inputs.iter().filter(|&&input| from_fours[input] == 2) {
-            for divisor in except(&[bit]) {
-                for remainder in except(&[bit, divisor]) {
-                    for quotient in except(&[bit, divisor, remainder]) {
-                        let mut methods = vec![Method::ShiftsDivisor];
-                        for dividend in except(&[bit, divisor, remainder, quotient]) {
-                            methods.push(Method::BringsDown { dividend });
-                        }
-                        let roles = [bit, divisor, remainder, quotient];
-                        let found =
-                            methods.iter().find_map(|&method| Self::fit(body, method, roles));
-                        if found.is_some() {
-                            return found;
-                        }
-                    }
-                }
-            }
+        let halved = body.inputs.iter().filter(|&&input| from_fours[input] == 2);
+        let mut castings: Vec<Vec<usize>> = halved.map(|&bit| vec![bit]).collect();
+        // After the bit come the divisor, the remainder and the quotient.
+        for _ in 0..3 {
+            castings = castings.iter().flat_map(|cast| with_one_more(body, cast)).collect();
         }
-        None
+        castings.iter().find_map(|cast| {
+            let roles = [cast[0], cast[1], cast[2], cast[3]];
+            let with_dividend =
+                with_one_more(body, cast).map(|cast| Method::BringsDown { dividend: cast[4] });
+            let mut methods = iter::once(Method::ShiftsDivisor).chain(with_dividend);
+            methods.find_map(|method| Self::fit(body, method, roles))
+        })
     }
 
     fn prove(&self, body: &Body, diagrams: &mut Diagrams) -> Option<bool> {
@@ -146,6 +138,12 @@ impl Shortcut for Division {
         block.push(Inst::Set(slots[self.quotient], quotient));
         block.push(Inst::Set(slots[self.bit], one));
     }
+}
+
+/// Each way to give the next role to an input that has none yet.
+fn with_one_more(body: &Body, cast: &[usize]) -> impl Iterator<Item = Vec<usize>> {
+    let free = body.inputs.iter().filter(|input| !cast.contains(input));
+    free.map(move |&input| [cast, &[input]].concat())
 }
 
 impl Division {

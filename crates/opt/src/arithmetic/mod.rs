@@ -33,7 +33,7 @@ use body::Body;
 use cranelift_entity::SecondaryMap;
 use proof::Verdict;
 use schrodie_ir::analysis::{Liveness, LoopId, Loops};
-use schrodie_ir::{BlockId, Inst, Ir, SlotId};
+use schrodie_ir::{Block, BlockId, Exit, Inst, Ir, SlotId, Value};
 
 /// The budgets, in steps on decision diagrams. A sum of 64 bits takes some tens of thousands,
 /// and a division several times that.
@@ -61,6 +61,30 @@ impl Budget {
 
 fn candidates(ir: &Ir, loops: &Loops) -> Vec<LoopId> {
     loops.all().filter(|&id| Body::is_candidate(ir, loops.blocks(id))).collect()
+}
+
+/// Puts a test in front of a loop. Returns the block that runs if the test holds, which so far only
+/// goes on to the loop.
+fn guard_loop(
+    ir: &mut Ir,
+    blocks: &[BlockId],
+    condition: impl FnOnce(&Ir, &mut Block) -> Value,
+) -> BlockId {
+    // The loop gets a copy of its header, so that the original is reached only from outside.
+    let entry = blocks[0];
+    let header = ir.blocks.push(ir.blocks[entry].clone());
+    for &id in blocks[1..].iter().chain([&header]) {
+        for target in ir.blocks[id].exit.targets_mut() {
+            if *target == entry {
+                *target = header;
+            }
+        }
+    }
+    let mut guard = Block::jumping_to(header, ir.blocks[entry].exit_origin);
+    let guarded = ir.blocks.push(guard.clone());
+    guard.exit = Exit::Branch(condition(ir, &mut guard), [guarded, header]);
+    ir.blocks[entry] = guard;
+    guarded
 }
 
 /// Only innermost loops are replaced. One that multiplies shows in a later run, once the loop within

@@ -5,10 +5,9 @@
 
 use super::bdd::Diagrams;
 use super::body::Body;
-use super::closed_form::detach_header;
-use super::{Budget, candidates};
+use super::{Budget, candidates, guard_loop};
 use schrodie_ir::analysis::{Liveness, Loops};
-use schrodie_ir::{Block, Exit, Ir, SlotId, Value};
+use schrodie_ir::{Block, Ir, SlotId, Value};
 
 /// `slots` gives the slot at each position of the loop's state.
 pub trait Shortcut: Sized {
@@ -43,15 +42,8 @@ pub fn add<S: Shortcut>(ir: &mut Ir) {
         }
     }
     for (id, slots, shortcut) in &proved {
-        let entry = loops.blocks(*id)[0];
-        let origin = ir.blocks[entry].exit_origin;
-        let header = detach_header(ir, loops.blocks(*id));
-        let mut skip = Block::jumping_to(header, origin);
-        shortcut.skip(&mut skip, slots);
-        let mut guard = Block::jumping_to(header, origin);
-        let applies = shortcut.applies(&mut guard, slots);
-        guard.exit = Exit::Branch(applies, [ir.blocks.push(skip), header]);
-        ir.blocks[entry] = guard;
+        let skip = guard_loop(ir, loops.blocks(*id), |_, block| shortcut.applies(block, slots));
+        shortcut.skip(&mut ir.blocks[skip], slots);
     }
     if !proved.is_empty() {
         crate::tidy::run(ir);
