@@ -24,10 +24,14 @@ enum Function {
 
 impl Generator {
     pub(super) fn dispatch(&mut self) {
+        let takers = self.pick(&[2, 3, 4, 5, 7, 12]);
+        self.dispatch_among(takers);
+    }
+
+    pub(super) fn dispatch_among(&mut self, takers: u32) {
         let selector = self.new_variable(16);
         let target = self.new_label();
         let end = self.new_label();
-        let takers = self.pick(&[2, 3, 4, 5, 7, 12]);
         let usual = match self.random.u32(..8) {
             0 => Function::XorDoubled,
             1 => Function::XorHalved,

@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod branches;
+mod budgets;
 mod control;
 mod dispatch;
 mod expression;
@@ -69,14 +70,17 @@ pub fn generate(seed: u64) -> Case {
     let subroutines = if is_large { 9 } else { random.u32(..if has_shapes { 2 } else { 4 }) };
     let mut generator = Generator::new(&mut random, subroutines);
     generator.set_up();
-    if is_huge {
+    if is_huge && random.bool() {
         generator.huge_program();
+    } else if is_huge {
+        generator.past_one_budget();
+        generator.ending(2);
     } else if has_shapes {
         generator.shapes();
         generator.ending(2);
     } else {
         let length = if is_large { 10 } else { 4 };
-        generator.repeat(length + 2, 3, 255);
+        generator.times(8, |this| this.sequence(length + 2, 3));
         generator.ending(length);
     }
     let number = |_| format!("{}\n", random.u16(..) >> random.u32(..16));
@@ -231,7 +235,7 @@ impl Generator {
             match self.random.u32(..if depth == 0 { 1 } else { 20 }) {
                 _ if self.is_wild() => self.tangle(),
                 1 | 2 => self.branch(inner),
-                3 => self.repeat(3, inner, 7),
+                3 => self.times(3, |this| this.sequence(3, inner)),
                 4..=7 if self.current < self.subroutines => {
                     let callee = TEST + self.random.u32(self.current + 1..=self.subroutines);
                     self.put_dressed(format!("({callee}) NEXT"));
@@ -274,34 +278,6 @@ impl Generator {
         let count = format!("'V{pair}$\"?'{pair}~{pair}'$#1\"~#1'~#5");
         self.put_at(rung.unwrap_or(end), format!("RESUME {count}"));
         self.put_at(end, "FORGET #1");
-    }
-
-    /// Shifts a counter right, and tests it for 0.
-    fn count_down(&mut self, counter: &str) {
-        self.put(format!("{counter} <- {counter}~#65534"));
-        self.put(format!(".9 <- \"?'{counter}~{counter}'$#1\"~#3"));
-    }
-
-    fn repeat(&mut self, length: usize, depth: u32, start: u32) {
-        let (counter, top, exit) = (self.new_variable(16), self.new_label(), self.new_label());
-        self.put(format!("{counter} <- #{start}"));
-        let comes_from = self.random.bool();
-        if comes_from {
-            self.put(format!("COME FROM ({top})"));
-        } else {
-            self.put(format!("({top}) NEXT"));
-            self.put_at(top, "FORGET #1");
-        }
-        self.sequence(length, depth);
-        self.count_down(&counter);
-        if comes_from {
-            self.put_at(top, format!("({exit}) NEXT"));
-        } else {
-            self.put(format!("({exit}) NEXT"));
-            self.put(format!("({top}) NEXT"));
-        }
-        self.put_at(exit, format!("({TEST}) NEXT"));
-        self.put("FORGET #1");
     }
 
     /// Calls the current subroutine again, unless .99 says that three such calls are open.
