@@ -3,8 +3,8 @@
 //!
 //! Assumes that the NEXT stack has been resolved. Each block gets the number of entries held that
 //! all its predecessors can supply; an edge that holds more pushes the oldest ones for real. Every
-//! `STASH` still makes room as if it pushed, so E222 strikes where it would have, unless the real
-//! stash is known to be empty and so has room already.
+//! `STASH` still makes room as if it pushed, so E222 strikes where it would have, unless there is
+//! known to be room already. That is sound because a stash starts with some, and never shrinks.
 //!
 //! Where an edge would push an entry only for its target to pop it, as in the last level of a
 //! recursion, the edge gets its own copy of the target instead. That is sound because a block
@@ -37,24 +37,33 @@ const MIN_COPY_BUDGET: usize = 500;
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Holding {
     held: u8,
-    /// Whether the real stash, beneath the held entries, is empty.
-    rest_is_empty: bool,
+    /// How many more entries are known to fit on the real stash, after the held ones.
+    room: u8,
 }
 
 type State = [Holding; MAX_VARIABLES];
 
 impl Holding {
-    /// With every slot in use, all the held entries go to the real stash first.
-    fn push(&mut self) {
-        if self.held == MAX_HELD {
-            *self = Self { held: 0, rest_is_empty: false };
+    const EMPTY: Self = Self { held: 0, room: FREE_STASH_ENTRIES as u8 };
+
+    fn apply(&mut self, inst: &Inst) {
+        match inst {
+            Inst::MakeRoom(..) => self.room = self.room.max(1),
+            // With every slot in use, all the held entries go to the real stash first.
+            Inst::Push(..) => {
+                self.held = self.held % MAX_HELD + 1;
+                self.room = self.room.saturating_sub(1);
+            }
+            Inst::Pop(_) => {
+                self.held = self.held.saturating_sub(1);
+                self.room = (self.room + 1).min(Self::EMPTY.room);
+            }
+            _ => {}
         }
-        self.held += 1;
     }
 
     fn join(self, other: Self) -> Self {
-        let rest_is_empty = self.rest_is_empty && other.rest_is_empty && self.held == other.held;
-        Self { held: self.held.min(other.held), rest_is_empty }
+        Self { held: self.held.min(other.held), room: self.room.min(other.room) }
     }
 }
 
@@ -149,7 +158,7 @@ impl Forward for Problem<'_> {
     type Inflow = Option<State>;
 
     fn initial(&self) -> State {
-        [Holding { held: 0, rest_is_empty: true }; MAX_VARIABLES]
+        [Holding::EMPTY; MAX_VARIABLES]
     }
 
     fn transfer(&mut self, id: BlockId, inflow: &Option<State>) -> Vec<(BlockId, State)> {
@@ -202,12 +211,8 @@ impl Stashes {
 
     fn state_after(&self, block: &Block, mut state: State) -> State {
         for (inst, _) in &block.insts {
-            let Some(position) = self.position(inst) else { continue };
-            let holding = &mut state[position];
-            match inst {
-                Inst::Push(..) => holding.push(),
-                Inst::Pop(_) => holding.held = holding.held.saturating_sub(1),
-                _ => {}
+            if let Some(position) = self.position(inst) {
+                state[position].apply(inst);
             }
         }
         state
@@ -220,22 +225,20 @@ impl Stashes {
             block.exit_origin = origin;
             let mut inst = inst.map_operands(|operand| renamed[operand.index()]);
             if let Some(position) = self.position(&inst) {
-                let holding = &mut state[position];
+                let before = state[position];
+                state[position].apply(&inst);
+                let held = usize::from(state[position].held);
                 let slots = &self.variables[position].1;
                 inst = match inst {
-                    Inst::MakeRoom(..) if holding.rest_is_empty => Inst::Const(0),
-                    Inst::MakeRoom(variable, _) => Inst::MakeRoom(variable, holding.held),
+                    Inst::MakeRoom(..) if before.room > 0 => Inst::Const(0),
+                    Inst::MakeRoom(variable, _) => Inst::MakeRoom(variable, before.held),
                     Inst::Push(_, value) => {
-                        if holding.held == MAX_HELD {
+                        if before.held == MAX_HELD {
                             self.release(&mut block, position, MAX_HELD, 0);
                         }
-                        holding.push();
-                        Inst::Set(slots[usize::from(holding.held) - 1], value)
+                        Inst::Set(slots[held - 1], value)
                     }
-                    Inst::Pop(_) if holding.held > 0 => {
-                        holding.held -= 1;
-                        Inst::Get(slots[usize::from(holding.held)])
-                    }
+                    Inst::Pop(_) if before.held > 0 => Inst::Get(slots[held]),
                     real_pop => real_pop,
                 };
             }
