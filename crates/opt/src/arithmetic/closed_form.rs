@@ -4,11 +4,17 @@ use super::guess::{Ending, Guess, Kind, Operation, Output};
 use schrodie_ir::{BinaryOp, Block, BlockId, Exit, Inst, Ir, Origin, SlotId, Value};
 use schrodie_runtime::bits::low_ones;
 
-/// Keeps the loop for products that do not fit, and gives an empty block for those that do.
+/// Keeps the loop for results that do not fit, and gives an empty block for those that do.
 pub fn guard(ir: &mut Ir, blocks: &[BlockId], slots: &[SlotId], operation: Operation) -> BlockId {
-    super::guard_loop(ir, blocks, |ir, block| {
-        let whole = whole_result(ir, block, slots, operation);
-        block.binary_with(BinaryOp::Le, whole, low_ones(operation.width))
+    super::guard_loop(ir, blocks, |ir, block| match operation.kind {
+        Kind::Sum | Kind::Difference => {
+            let (_, carry) = compute(ir, block, slots, operation);
+            block.binary_with(BinaryOp::Eq, carry, 0)
+        }
+        Kind::Product { .. } | Kind::MaskedProduct { .. } => {
+            let whole = whole_result(ir, block, slots, operation);
+            block.binary_with(BinaryOp::Le, whole, low_ones(operation.width))
+        }
     })
 }
 

@@ -7,7 +7,8 @@
 //! 2. A round that goes on keeps the prediction the same.
 //! 3. The loop ends: each round that goes on uses up part of `rest`.
 //!
-//! No check in the loop may fail, except in a product whose running total overflows.
+//! No check in the loop may fail, except where the operation overflows. Such a loop stays for the
+//! operands that do, and the others are proved never to come to that.
 
 use super::bdd::{self, Bit, Diagrams, Word};
 use super::body::{Body, Outcome, Round};
@@ -18,7 +19,7 @@ use schrodie_runtime::bits::low_ones;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
     Holds,
-    /// It holds wherever the whole product fits in the total. No partial sum overflows then.
+    /// It holds wherever the whole result fits in the total. No round overflows then.
     HoldsIfItFits,
 }
 
@@ -35,8 +36,19 @@ pub fn prove(
     let mut proof = Proof { body, guess, diagrams, before: &before };
     let rest = guess.operation.rest;
     let assumed = if is_single_bit { proof.has_at_most_one_bit(&before[rest]) } else { Bit::TRUE };
+    let fails = proof.diagrams.and(assumed, fails);
+    // A sum that does not carry out gets past the checks, and so only such sums need a proof.
+    let is_checked_sum = fails != Bit::FALSE && proof.term(&before).is_none();
+    let carries = if is_checked_sum { proof.result(&before).1 } else { Bit::FALSE };
+    let assumed = proof.diagrams.choose(carries, Bit::FALSE, assumed);
     for Outcome { target, condition, state } in outcomes {
         let premise = proof.diagrams.and(assumed, condition);
+        if is_checked_sum && target == body.header() {
+            let carries_next = proof.result(&state).1;
+            if proof.diagrams.and(premise, carries_next) != Bit::FALSE {
+                return None;
+            }
+        }
         let outcome = Outcome { target, condition: premise, state };
         let holds = if target != body.header() {
             proof.leaves_as_predicted(&outcome)
@@ -50,7 +62,6 @@ pub fn prove(
             return None;
         }
     }
-    let fails = proof.diagrams.and(assumed, fails);
     if fails == Bit::FALSE {
         return Some(Verdict::Holds);
     }
@@ -113,11 +124,14 @@ impl Proof<'_> {
         }
     }
 
-    /// The test of whether a product fits takes twice its width, and all of both factors.
     fn fails_only_on_overflow(&mut self, fails: Bit) -> bool {
         let Operation { total, width, .. } = self.guess.operation;
-        let Some(term) = self.term(self.before) else { return false };
+        let Some(term) = self.term(self.before) else {
+            let carries = self.result(self.before).1;
+            return self.diagrams.implies(fails, carries);
+        };
         let overflows = self.diagrams.sum(false, &self.before[total], &term, width).1;
+        // The test of whether a product fits takes twice its width, and all of both factors.
         self.body.inputs.iter().all(|&slot| self.body.width(slot) <= 32)
             && self.diagrams.implies(fails, overflows)
     }
