@@ -173,7 +173,7 @@ impl Generator {
     fn note_overflow(&mut self, open: &mut Loop, width: u32, word: &str, flag: Option<&str>) {
         let Some(flag) = flag else { return };
         let lost = self.top_bit(width, word);
-        match self.random.u32(..8) {
+        match self.random.u32(..9) {
             0..=2 => self.combine(16, flag, "V", flag, &lost),
             3 | 4 => self.only(When::Set(&lost), |this| this.assign(flag, "#1")),
             5 | 6 => self.go_on_or(open, When::Clear(&lost), Some(format!("{flag} <- #1"))),

@@ -8,24 +8,21 @@ impl Generator {
         self.wildness = 0.0;
         self.next_limit = 80;
         self.memory_limit = 1 << 20;
-        match self.random.u32(..9) {
+        match self.random.u32(..11) {
             0 => self.nested_loops(15),
             1 => self.shift_register(),
             2 => self.doubling_calls(),
             3 => self.many_ranks(),
             4 => self.dispatch_among(500),
-            5 => self.many_counts(),
-            6 => self.many_stacks(),
+            5 => self.many_dispatches(),
+            6 => self.many_counts(),
+            7 => self.many_unwindings(),
+            8 => self.many_invariant_checks(),
+            9 => self.long_expression(),
             // More proofs than there are steps for.
-            7 => {
-                for _ in 0..60 {
-                    self.arithmetic();
-                }
-            }
-            // More loops than may be peeled.
             _ => {
-                for _ in 0..60 {
-                    self.array_loops();
+                for _ in 0..120 {
+                    self.arithmetic();
                 }
             }
         }
@@ -83,15 +80,58 @@ impl Generator {
         self.put("READ OUT .7");
     }
 
-    /// Each rung leaves one of two entries on the stack, and none of them is ever returned to.
-    fn many_stacks(&mut self) {
-        for rung in 0..24 {
-            let next = self.new_label();
-            self.put(format!("%{} ({next}) NEXT", 30 + rung));
-            self.call(next);
-            self.put_at(next, ".1 <- .?1");
+    /// Every `FORGET` may unwind into every caller, so not even frames keep the copies few enough.
+    fn many_unwindings(&mut self) {
+        let routine = self.subroutine(|this, _| {
+            for _ in 0..400 {
+                this.put("FORGET ,2 SUB #1 #1");
+            }
+            this.put(".7 <- '?.7$#1'~#21845");
+        });
+        for _ in 0..400 {
+            self.call(routine);
         }
-        self.put("FORGET #24");
+        self.put("READ OUT .7");
+    }
+
+    /// Each of many labels could have a switch of its own, in place of the tests of its takers.
+    fn many_dispatches(&mut self) {
+        let selector = self.new_variable(16);
+        let end = self.new_label();
+        self.prologue.push(format!("DO {selector} <- #16384"));
+        for _ in 0..2_000 {
+            let label = self.new_label();
+            self.put(format!("%1 {selector} <- .1~#255"));
+            self.put_at(label, ".1 <- .?1");
+        }
+        for key in (0..240).step_by(30) {
+            self.call(end);
+            let label = self.bitwise(16, "?", &selector, &format!("#{key}"));
+            self.put(format!("COME FROM {label}"));
+            self.put(format!("READ OUT {selector} + #{key}"));
+            self.put(format!("{selector} <- #16384"));
+        }
+        self.call(end);
+        self.put_at(end, "FORGET #1");
+    }
+
+    /// More loops than may be peeled.
+    fn many_invariant_checks(&mut self) {
+        for _ in 0..100 {
+            self.put(".8 <- ',2 SUB #1 #1'$#1");
+            self.times(3, |this| this.stir(".7", "',1 SUB .8'"));
+        }
+        self.put("READ OUT .7");
+    }
+
+    /// One block that is too long to be compiled whole.
+    fn long_expression(&mut self) {
+        let mut operands: Vec<String> = (0..512).map(|_| self.scalar_of(16)).collect();
+        while operands.len() > 1 {
+            let pairs = operands.chunks(2);
+            operands = pairs.map(|pair| self.bitwise(16, "?", &pair[0], &pair[1])).collect();
+        }
+        self.assign(".1", &operands[0]);
     }
 
     /// One array with more axes, over all its ranks, than get slots.
