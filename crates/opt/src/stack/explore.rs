@@ -25,8 +25,16 @@ const MAX_KNOWN_ENTRIES: u32 = 64;
 /// How many times over the size limit an exploration may work, in revisits.
 const EFFORT: usize = 12;
 
-/// Calls to the `shared` blocks get frames. It stops short when it passes `limit` in size.
-pub fn explore(ir: &Ir, support: Support, shared: &FxHashSet<BlockId>, limit: usize) -> Copies {
+/// Which calls get frames.
+pub struct Policy {
+    /// These callees are never copied.
+    pub shared: FxHashSet<BlockId>,
+    /// How often one `NEXT` may be among the known entries.
+    pub unrolling: usize,
+}
+
+/// It stops short when it passes `limit` in size.
+pub fn explore(ir: &Ir, support: Support, policy: &Policy, limit: usize) -> Copies {
     let slot_facts =
         SlotFacts::new(ir, &influence_on_control(ir), 2 * ir.blocks.len(), MAX_FOLLOWED);
     let initial = slot_facts.initial_state();
@@ -36,14 +44,14 @@ pub fn explore(ir: &Ir, support: Support, shared: &FxHashSet<BlockId>, limit: us
         && copies.work <= EFFORT * limit
         && let Some(id) = copies.worklist.pop()
     {
-        copies.visit(ir, shared, id);
+        copies.visit(ir, policy, id);
     }
     copies
 }
 
 impl Copies {
     /// Writes a node's block afresh, for all that is now known to flow into it.
-    fn visit(&mut self, ir: &Ir, shared: &FxHashSet<BlockId>, id: BlockId) {
+    fn visit(&mut self, ir: &Ir, policy: &Policy, id: BlockId) {
         self.current = id;
         let (node, Inflow { state: Some(state), .. }) = self.nodes[id].clone() else {
             return;
@@ -70,7 +78,7 @@ impl Copies {
                 let statement = block.exit_origin.statement;
                 let height = self.height(context) + 1;
                 let entry = KnownEntry { statement, callee, back, older: context.top, height };
-                self.call(&mut block, entry, context, limited, shared.contains(&callee), &state)
+                self.call(&mut block, entry, context, limited, policy, &state)
             }
             Exit::Resume { count, strict, on_zero } => {
                 self.resume(&mut block, count, strict, on_zero, context, &state)
@@ -106,7 +114,7 @@ impl Copies {
         entry: KnownEntry,
         context: Context,
         limited: bool,
-        is_shared: bool,
+        policy: &Policy,
         state: &State,
     ) -> Exit {
         let Support { next_limit, stack_full, depth, .. } = self.support;
@@ -120,7 +128,10 @@ impl Copies {
             block.push(Inst::FailIf(is_full, stack_full, room));
         }
         let caller = Context { top: Some(self.entry(entry)), ..context };
-        if !is_shared && !self.recurses(entry) && entry.height <= MAX_KNOWN_ENTRIES {
+        if !policy.shared.contains(&entry.callee)
+            && self.repetitions(entry) < policy.unrolling
+            && entry.height <= MAX_KNOWN_ENTRIES
+        {
             return Exit::Jump(self.reach(Node::Copy(entry.callee, caller), state));
         }
         // One frame takes the place of all the known entries, and the callee starts with none.
@@ -130,12 +141,11 @@ impl Copies {
         Exit::Jump(self.reach(Node::Copy(entry.callee, inside), state))
     }
 
-    /// Whether the same `NEXT` is among the known entries beneath this one.
-    fn recurses(&self, entry: KnownEntry) -> bool {
-        let mut older = iter::successors(entry.older, |&call| self.entries[call].older);
-        older.any(|call| {
-            let other = self.entries[call];
-            other.statement == entry.statement && other.back == entry.back
-        })
+    /// How often the same `NEXT` is among the known entries beneath this one.
+    fn repetitions(&self, entry: KnownEntry) -> usize {
+        let older = iter::successors(entry.older, |&call| self.entries[call].older);
+        let is_same =
+            |other: &KnownEntry| other.statement == entry.statement && other.back == entry.back;
+        older.map(|call| self.entries[call]).filter(is_same).count()
     }
 }

@@ -19,7 +19,7 @@ mod unwind;
 pub use plain::plain;
 
 use copies::Support;
-use explore::explore;
+use explore::{Policy, explore};
 use rustc_hash::FxHashSet;
 use schrodie_ir::{Exit, Ir};
 
@@ -31,6 +31,9 @@ const CALLEE_SIZES: [usize; 4] = [400, 120, SMALL_CALLEE, 16];
 /// A callee of this size, such as a library routine, shrinks to a few instructions where it is
 /// copied. So it is copied even past the budget, which adds only so much for each call.
 const SMALL_CALLEE: usize = 56;
+/// A recursion is unrolled a second time if that adds no more than this. It then needs half as many
+/// frames, and returning through a frame is what a recursion spends most on.
+const UNROLLING_BUDGET: usize = 4_000;
 
 pub fn resolve(ir: &mut Ir) {
     let budget = BASE_BUDGET + GROWTH * ir.size();
@@ -38,23 +41,30 @@ pub fn resolve(ir: &mut Ir) {
     // An attempt may overshoot, both to learn what is large and in case nothing better turns up.
     let limit = budget + (4 * budget).min(100_000) + SMALL_CALLEE * calls;
     let support = Support::add_to(ir);
-    let mut shared = FxHashSet::default();
-    let mut best = explore(ir, support, &shared, limit);
+    let mut policy = Policy { shared: FxHashSet::default(), unrolling: 1 };
+    let mut best = explore(ir, support, &policy, limit);
     let mut callee_sizes = best.copied_callees();
     for threshold in CALLEE_SIZES {
         if best.is_complete() && (best.size <= budget || threshold < SMALL_CALLEE) {
             break;
         }
-        let count = shared.len();
-        shared.extend(
+        let count = policy.shared.len();
+        policy.shared.extend(
             callee_sizes.iter().filter(|callee| callee.1 > threshold).map(|callee| callee.0),
         );
-        if shared.len() > count {
-            let attempt = explore(ir, support, &shared, limit);
+        if policy.shared.len() > count {
+            let attempt = explore(ir, support, &policy, limit);
             callee_sizes = attempt.copied_callees();
             if !best.is_complete() || (attempt.is_complete() && attempt.size < best.size) {
                 best = attempt;
             }
+        }
+    }
+    if best.is_complete() && policy.shared.is_empty() && !best.callees.is_empty() {
+        let limit = budget.min(best.size + UNROLLING_BUDGET);
+        let unrolled = explore(ir, support, &Policy { unrolling: 2, ..policy }, limit);
+        if unrolled.is_complete() {
+            best = unrolled;
         }
     }
     if best.is_complete() { install::install(best, ir) } else { plain(ir) }
