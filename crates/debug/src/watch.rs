@@ -8,8 +8,7 @@ use cranelift_entity::EntityRef;
 use schrodie_check::{Expr, ExprKind, ExpressionChecker, Program, Rules, VariableId};
 use schrodie_interp::Interpreter;
 use schrodie_runtime::Fate;
-use schrodie_syntax::ast::{self, Body};
-use schrodie_syntax::{Dialect, FileId, parse};
+use schrodie_syntax::{Dialect, ast, parse_expression};
 
 type Comparison = fn(&u128, &u128) -> bool;
 
@@ -73,16 +72,6 @@ fn plain_number(text: &str) -> Option<u128> {
         u128::from_str_radix(digits, 2).ok()
     } else {
         text.parse().ok()
-    }
-}
-
-/// The parser reads only whole statements, and `FORGET` is one that takes any expression.
-fn parse_expression(text: &str, dialect: Dialect) -> Option<ast::Expr> {
-    let source = format!("DO FORGET {text}");
-    let mut statements = parse(FileId::default(), &source, dialect);
-    match (statements.next()?.body, statements.next()) {
-        (Body::Forget(tree), None) => Some(tree),
-        _ => None,
     }
 }
 

@@ -26,7 +26,7 @@ pub use label::Label;
 pub use lexer::{Lexeme, is_blank, lex};
 pub use schrodie_runtime::{ErrorCode, Variable, VariableKind};
 pub use source::{FileId, SourceFile, Sources, Span};
-pub use statements::parse;
+pub use statements::{parse, parse_expression};
 pub use token::{Gerund, KEYWORDS, Token, UnaryOp};
 
 /// The deepest that one expression may nest.

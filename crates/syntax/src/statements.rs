@@ -1,6 +1,6 @@
 //! Splits tokens into statements, reads each prefix, and gives each body to the grammar.
 
-use crate::ast::{Body, Defect, DefectKind, Marker, Name, Statement};
+use crate::ast::{Body, Defect, DefectKind, Expr, Marker, Name, Statement};
 use crate::build::Builder;
 use crate::grammar::StatementParser;
 use crate::{Dialect, FileId, Lexeme, MAX_STATEMENT_TOKENS, Span, Token, lex, marks};
@@ -36,6 +36,18 @@ pub fn parse(file: FileId, text: &str, dialect: Dialect) -> impl Iterator<Item =
             }
         }
     })
+}
+
+/// An expression by itself. Its spans are offsets in `text`.
+pub fn parse_expression(text: &str, dialect: Dialect) -> Option<Expr> {
+    let build = Builder { file: FileId::default(), text, dialect };
+    // The grammar reads only whole statements, and `FORGET` is one that takes any expression.
+    let forget = Lexeme { token: Token::Forget, start: 0, end: 0 };
+    let lexemes: Vec<Lexeme> = iter::once(forget).chain(lex(text, dialect)).collect();
+    match body(&build, &lexemes, build.span(0, text.len() as u32)) {
+        Ok((None, Body::Forget(expr), None)) => Some(expr),
+        _ => None,
+    }
 }
 
 /// Whether the last token is the label of the statement that follows, and not an operand.
