@@ -1,13 +1,13 @@
 //! The bundled library: its SCHRODIE source, and all that the compiler must know about it.
 //!
 //! Variables numbered below [`FIRST_PRIVATE_VARIABLE`] are the program's. The library stashes
-//! nothing, so that it takes none of the program's memory budget.
+//! nothing, and each of its arrays is a buffer of one element, so it takes none of the program's memory budget.
 
 mod routines;
 
 pub use routines::{Ending, ROUTINES, Routine};
 
-use schrodie_runtime::{Variable, VariableKind};
+use schrodie_runtime::{TrapKind, Variable, VariableKind};
 
 pub struct File {
     pub name: &'static str,
@@ -30,6 +30,7 @@ pub const FILES: &[File] = &[
     file!("named.schrodie", resumes_strictly: false),
     file!("numbered.schrodie", resumes_strictly: false),
     file!("classic.schrodie", resumes_strictly: true),
+    file!("text.schrodie", resumes_strictly: false),
     file!("kernels.schrodie", resumes_strictly: false),
 ];
 
@@ -38,11 +39,15 @@ pub const FIRST_PRIVATE_VARIABLE: u16 = 10;
 /// More NEXT entries than any routine has of its own at one time. A test walks the library for it.
 pub const MAX_INNER_DEPTH: u32 = 16;
 
-/// The label of the statement that stops a routine whose result, in the first of the
-/// [`Kernel::RESULTS`], is too large.
-pub const OVERFLOW_EXIT: &str = "OVERFLOW";
+/// The labels of the statements that stop a routine with an error. Its message may show the first of
+/// the [`Kernel::RESULTS`].
+pub const ERROR_EXITS: [(&str, TrapKind); 3] = [
+    ("OVERFLOW", TrapKind::LibraryOverflow),
+    ("NOWRAP", TrapKind::ClassicOverflow),
+    ("TOOLONG", TrapKind::NumberTooLong),
+];
 
-/// A private routine of 64-bit arithmetic, which the optimizer may replace with the processor's.
+/// A private routine that the optimizer may replace with the processor's arithmetic, or the runtime's I/O.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kernel {
     Sum,
@@ -52,10 +57,12 @@ pub enum Kernel {
     Ones,
     ShiftLeft,
     ShiftRight,
+    Emit,
+    Take,
 }
 
 impl Kernel {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 9] = [
         Self::Sum,
         Self::Difference,
         Self::Product,
@@ -63,6 +70,8 @@ impl Kernel {
         Self::Ones,
         Self::ShiftLeft,
         Self::ShiftRight,
+        Self::Emit,
+        Self::Take,
     ];
     pub const OPERANDS: [Variable; 2] = [fourspot(10), fourspot(11)];
     /// The result, and then a carry, a borrow or a remainder if there is one.
@@ -77,6 +86,8 @@ impl Kernel {
             Self::Ones => "ONES",
             Self::ShiftLeft => "LEFT",
             Self::ShiftRight => "RIGHT",
+            Self::Emit => "EMIT",
+            Self::Take => "TAKE",
         }
     }
 }

@@ -4,7 +4,7 @@
 //! not compile until both know it.
 
 use crate::{StatementId, VariableId};
-use schrodie_runtime::{Numerals, Turn};
+use schrodie_runtime::{Numerals, Tape, TrapKind, Turn};
 use schrodie_syntax::{Gerund, UnaryOp};
 
 /// Operands are evaluated in the order written here. A count or subscript of more than 64 bits is
@@ -18,8 +18,8 @@ pub enum Op {
 pub enum Control {
     /// E000, with the reason why the body does not parse.
     Unparsable(Box<str>),
-    /// E000 in the bundled library, whose result in this variable is too large.
-    Overflow(VariableId),
+    /// An error in the bundled library, with the variable whose value its message shows.
+    Fail(TrapKind, VariableId),
     Next(StatementId),
     /// Goes to the first target whose cat remains.
     ThornNext(Vec<(VariableId, StatementId)>),
@@ -46,6 +46,8 @@ pub enum Data {
     /// Each value in turn, then its place's subscripts. A chain has several.
     Assign(Vec<(Expr, Place)>),
     Dimension(VariableId, Vec<Expr>),
+    /// Gives an array of the bundled library one element, outside the program's budget.
+    Buffer(VariableId),
     Turn {
         to: VariableId,
         from: VariableId,
@@ -58,11 +60,12 @@ pub enum Data {
     ReadOut {
         items: Vec<Output>,
         numerals: Numerals,
-        skip_nul: bool,
+        tape: Tape,
     },
     WriteIn {
         items: Vec<Input>,
         width: u32,
+        tape: Tape,
     },
     Entangle(Vec<VariableId>),
 }
@@ -153,7 +156,7 @@ impl Control {
             Self::ComeFrom { trigger: Trigger::Computed(label), .. } => Some(label),
             Self::ComeFrom { trigger: Trigger::Fixed(_), .. }
             | Self::Unparsable(_)
-            | Self::Overflow(_)
+            | Self::Fail(..)
             | Self::Next(_)
             | Self::ThornNext(_)
             | Self::Reinstate(_)
@@ -192,6 +195,7 @@ impl Data {
                 }
             }
             Self::Nothing
+            | Self::Buffer(_)
             | Self::Turn { .. }
             | Self::Stash(_)
             | Self::Retrieve(_)

@@ -12,13 +12,13 @@ use crate::warnings::defect_in_words;
 use crate::{Labels, Options, Rules};
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
-use schrodie_runtime::Turn;
+use schrodie_runtime::{Tape, Turn};
 use schrodie_syntax::ast::{self, Body, Marker, Number};
 use schrodie_syntax::{
     Diagnostic, Dialect, ErrorCode, FileId, Label, Sources, Span, UnaryOp, Variable, VariableKind,
     Warning,
 };
-use schrodie_syslib::Kernel;
+use schrodie_syslib::{ERROR_EXITS, Kernel};
 
 /// Each suggestion reads every label, so a flood of errors gets only a few.
 const MAX_SUGGESTIONS: usize = 20;
@@ -35,7 +35,7 @@ pub(crate) fn resolve(
     let mut variables = PrimaryMap::new();
     let mut shared_variables = FxHashMap::default();
     let mut private_variables = FxHashMap::default();
-    let overflow_exit = labels.in_bundled_library(schrodie_syslib::OVERFLOW_EXIT);
+    let exits = ERROR_EXITS.map(|(label, kind)| (labels.in_bundled_library(label), kind));
     let mut named_variable_count = 0;
     for (unit_id, unit) in &mut units {
         // The bundled library is the last unit.
@@ -62,6 +62,7 @@ pub(crate) fn resolve(
             },
             unit: unit_id,
             dialect: unit.dialect,
+            is_bundled,
             strict_files,
             sources: &sources,
             trees,
@@ -71,9 +72,9 @@ pub(crate) fn resolve(
         };
         for id in unit.statements() {
             let mut statement = resolver.statement(&trees[id]);
-            if Some(id) == overflow_exit {
+            if let Some(&(_, kind)) = exits.iter().find(|exit| exit.0 == Some(id)) {
                 let result = (resolver.check.variable_id)(Kernel::RESULTS[0]);
-                statement.op = Op::Control(Control::Overflow(result));
+                statement.op = Op::Control(Control::Fail(kind, result));
             }
             if let Some(gerund) = statement.gerund {
                 unit.by_gerund.entry(gerund).or_default().push(id);
@@ -134,6 +135,7 @@ struct Resolver<'a> {
     check: ExpressionChecker<'a>,
     unit: UnitId,
     dialect: Dialect,
+    is_bundled: bool,
     /// The files of this unit whose `RESUME`s are strict, whatever its dialect says.
     strict_files: Vec<FileId>,
     sources: &'a Sources,
@@ -190,8 +192,12 @@ impl Resolver<'_> {
 
     fn op(&mut self, tree: &ast::Statement) -> Option<Op> {
         let rules = self.check.rules;
+        let tape = if self.is_bundled { Tape::Library } else { rules.tape };
         Some(match &tree.body {
             Body::Assign(targets, value) => self.assignment(targets, value),
+            Body::Dimension(array, _) if self.is_bundled => {
+                Op::Data(Data::Buffer(self.check.variable(*array)))
+            }
             Body::Dimension(array, extents) => {
                 Op::Data(Data::Dimension(self.check.variable(*array), self.check.list(extents)))
             }
@@ -248,11 +254,12 @@ impl Resolver<'_> {
             Body::ReadOut(items) => Op::Data(Data::ReadOut {
                 items: items.iter().map(|item| self.output(item)).collect(),
                 numerals: self.options.numerals.unwrap_or(rules.numerals),
-                skip_nul: rules.text_skips_nul,
+                tape,
             }),
             Body::WriteIn(items) => Op::Data(Data::WriteIn {
                 items: items.iter().map(|item| self.input(item)).collect(),
                 width: rules.input_width,
+                tape,
             }),
             Body::GiveUp => Op::Control(Control::GiveUp),
             Body::TryAgain => Op::Control(Control::TryAgain),

@@ -1,6 +1,6 @@
 //! Every difference in meaning between the dialects. No later stage asks which dialect it has.
 
-use schrodie_runtime::Numerals;
+use schrodie_runtime::{Numerals, Tape};
 use schrodie_syntax::Dialect;
 
 pub struct Rules {
@@ -9,7 +9,7 @@ pub struct Rules {
     pub numerals: Numerals,
     /// The widest number that `WRITE IN` reads.
     pub input_width: u32,
-    pub text_skips_nul: bool,
+    pub tape: Tape,
     /// Whether `RESUME` of 0, or of more than the stack holds, is an error.
     pub resumes_strictly: bool,
     /// Whether calls go to the library's entries that fail on overflow.
@@ -29,7 +29,7 @@ const CLASSIC: Rules = Rules {
     max_label: 65535,
     numerals: Numerals::Roman,
     input_width: 32,
-    text_skips_nul: false,
+    tape: Tape::Program,
     resumes_strictly: true,
     uses_classic_entries: true,
     truncates_tail_constants: false,
@@ -44,7 +44,7 @@ const SCHRODIE: Rules = Rules {
     max_label: u64::MAX,
     numerals: Numerals::Arabic,
     input_width: 64,
-    text_skips_nul: true,
+    tape: Tape::ProgramWithoutNul,
     resumes_strictly: false,
     uses_classic_entries: false,
     truncates_tail_constants: true,

@@ -59,9 +59,7 @@ impl Interpreter<'_> {
     fn control(&mut self, id: StatementId, control: &Control) -> Result<Transfer, Interruption> {
         match control {
             Control::Unparsable(_) => return trap(TrapKind::Unparsable, 0),
-            Control::Overflow(result) => {
-                return trap(TrapKind::LibraryOverflow, self.scalars[*result]);
-            }
+            Control::Fail(kind, shown) => return trap(*kind, self.scalars[*shown]),
             Control::GiveUp => return Ok(Transfer::End),
             Control::TryAgain => return Ok(Transfer::Restart),
             Control::Next(target) => return Ok(Transfer::Next(*target)),

@@ -106,6 +106,7 @@ impl Interpreter<'_> {
                 }
                 self.machine.dimension(array.index(), self.ignored[*array])?;
             }
+            Data::Buffer(array) => self.machine.make_buffer(array.index())?,
             Data::Turn { to, from, turn } => {
                 self.machine.turn_array(to.index(), from.index(), *turn, self.ignored[*to])?;
             }
@@ -135,10 +136,10 @@ impl Interpreter<'_> {
                     self.ignored[variable] = matches!(op, Data::Ignore(_));
                 }
             }
-            Data::ReadOut { items, numerals, skip_nul } => {
+            Data::ReadOut { items, numerals, tape } => {
                 for item in items {
                     match item {
-                        Output::Text(array) => self.machine.write_text(array.index(), *skip_nul)?,
+                        Output::Text(array) => self.machine.write_text(array.index(), *tape)?,
                         Output::Number(value) => {
                             let value = self.value(value)?;
                             self.machine.write_number(value, *numerals)?;
@@ -146,11 +147,11 @@ impl Interpreter<'_> {
                     }
                 }
             }
-            Data::WriteIn { items, width } => {
+            Data::WriteIn { items, width, tape } => {
                 for item in items {
                     match item {
                         Input::Text(array) => {
-                            self.machine.read_text(array.index(), self.ignored[*array])?
+                            self.machine.read_text(array.index(), *tape, self.ignored[*array])?
                         }
                         Input::Number(place) => {
                             let value = self.machine.read_number(*width)?;

@@ -18,6 +18,12 @@ impl Lowering<'_> {
                 this.store(words, value.width, place);
             }),
             Data::Dimension(array, extents) => self.dimension(*array, extents),
+            Data::Buffer(array) => {
+                let index = self.index(*array);
+                self.call(Service::MakeBuffer, &[index]);
+                let one = self.block.constant(1);
+                self.reload_shape(*array, Some(&[one]));
+            }
             Data::Turn { to, from, turn } => {
                 let [mirror, flip] =
                     [turn.mirror, turn.flip].map(|flag| self.block.constant(flag.into()));
@@ -40,24 +46,22 @@ impl Lowering<'_> {
                     }
                 })
             }
-            Data::ReadOut { items, numerals, skip_nul } => {
-                self.each(items, |this, item| match item {
-                    Output::Text(array) => {
-                        let arguments =
-                            [this.index(*array), this.block.constant((*skip_nul).into())];
-                        this.call(Service::WriteText, &arguments);
-                    }
-                    Output::Number(value) => {
-                        let Words { low, high } = this.expression(value);
-                        let high = high.unwrap_or_else(|| this.block.constant(0));
-                        let roman = this.block.constant((*numerals == Numerals::Roman).into());
-                        this.call(Service::WriteNumber, &[low, high, roman]);
-                    }
-                })
-            }
-            Data::WriteIn { items, width } => self.each(items, |this, item| match item {
+            Data::ReadOut { items, numerals, tape } => self.each(items, |this, item| match item {
+                Output::Text(array) => {
+                    let arguments = [this.index(*array), this.block.constant(*tape as u64)];
+                    this.call(Service::WriteText, &arguments);
+                }
+                Output::Number(value) => {
+                    let Words { low, high } = this.expression(value);
+                    let high = high.unwrap_or_else(|| this.block.constant(0));
+                    let roman = this.block.constant((*numerals == Numerals::Roman).into());
+                    this.call(Service::WriteNumber, &[low, high, roman]);
+                }
+            }),
+            Data::WriteIn { items, width, tape } => self.each(items, |this, item| match item {
                 Input::Text(array) => {
-                    let arguments = [this.index(*array), this.ignored(*array)];
+                    let tape = this.block.constant(*tape as u64);
+                    let arguments = [this.index(*array), this.ignored(*array), tape];
                     this.call(Service::ReadText, &arguments);
                 }
                 Input::Number(place) => {

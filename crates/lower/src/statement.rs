@@ -93,9 +93,9 @@ impl Lowering<'_> {
         };
         match control {
             Control::Unparsable(_) => self.fail(TrapKind::Unparsable),
-            Control::Overflow(result) => {
-                let trap = self.ir.trap(Trap::new(TrapKind::LibraryOverflow));
-                let exit = Exit::Fail(trap, self.get(SlotKey::Scalar(*result)));
+            Control::Fail(kind, shown) => {
+                let trap = self.ir.trap(Trap::new(*kind));
+                let exit = Exit::Fail(trap, self.get(SlotKey::Scalar(*shown)));
                 self.end(exit);
             }
             Control::GiveUp => self.end(Exit::Halt),

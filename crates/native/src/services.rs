@@ -2,7 +2,7 @@
 
 use crate::abi::{Session, state};
 use crate::store_table;
-use schrodie_runtime::{Numerals, Service, StashWindow, Stop, Turn, bits};
+use schrodie_runtime::{Numerals, Service, StashWindow, Stop, Tape, Turn, bits};
 
 /// The name of [`select`] in the runtime object.
 pub const SELECT_SYMBOL: &str = "schrodie_select";
@@ -42,7 +42,7 @@ unsafe fn fail(block: *mut u64, stop: Stop) -> u64 {
 ///
 /// After `with` come the other fields of the session that a body needs.
 ///
-/// The condition after `unless` is a fast path, which holds if it has done the work. The body is
+/// After `unless` comes a fast path, which gives the result if it has done the work. The body is
 /// kept out of line, so that the fast path saves no registers.
 macro_rules! services {
     ($(
@@ -60,7 +60,7 @@ macro_rules! services {
         }
 
         $(
-            const _: () = assert!(Service::$variant.arity() == [$(stringify!($arg)),*].len());
+            const _: () = assert!(Service::$variant.arity() == <[&str]>::len(&[$(stringify!($arg)),*]));
 
             #[cfg_attr(standalone, unsafe(export_name = concat!("schrodie_", stringify!($name))))]
             unsafe extern "C" fn $name(block: *mut u64 $(, $arg: u64)*) -> u64 {
@@ -82,8 +82,8 @@ macro_rules! services {
                 $(
                     // SAFETY: compiled code passes the block that `execute` made.
                     let $machine = unsafe { &mut session(block).machine };
-                    if $fast_path {
-                        return 0;
+                    if let Some(result) = $fast_path {
+                        return result;
                     }
                 )?
                 // SAFETY: compiled code passes the block that `execute` made.
@@ -92,6 +92,8 @@ macro_rules! services {
         )*
     };
 }
+
+const LIBRARY_TAPE: u64 = Tape::Library as u64;
 
 services! {
     Chance = fn chance(machine, percent) {
@@ -104,13 +106,25 @@ services! {
     ReadNumber = fn read_number(machine, width) {
         machine.read_number(width as u32)
     }
-    WriteText = fn write_text(machine, array, skip_nul)
-    unless (machine.write_character(array as usize)) {
-        machine.write_text(array as usize, skip_nul != 0).map(|()| 0)
+    WriteText = fn write_text(machine, array, tape)
+    unless ((tape != LIBRARY_TAPE && machine.write_character(array as usize)).then_some(0)) {
+        machine.write_text(array as usize, Tape::ALL[tape as usize]).map(|()| 0)
     }
-    ReadText = fn read_text(machine, array, ignored)
-    unless (ignored == 0 && machine.read_character(array as usize)) {
-        machine.read_text(array as usize, ignored != 0).map(|()| 0)
+    ReadText = fn read_text(machine, array, ignored, tape)
+    unless (
+        (ignored == 0 && tape != LIBRARY_TAPE && machine.read_character(array as usize)).then_some(0)
+    ) {
+        machine.read_text(array as usize, Tape::ALL[tape as usize], ignored != 0).map(|()| 0)
+    }
+    WriteByte = fn write_byte(machine, byte)
+    unless (machine.write_buffered_byte(byte as u8).then_some(0)) {
+        machine.write_byte(byte as u8).map(|()| 0)
+    }
+    ReadByte = fn read_byte(machine) unless (machine.read_buffered_byte()) {
+        machine.read_byte()
+    }
+    MakeBuffer = fn make_buffer(machine, array) {
+        machine.make_buffer(array as usize).map(|()| 0)
     }
     AddExtent = fn add_extent(machine, extent) {
         machine.add_extent(extent).map(|()| 0)

@@ -1,7 +1,7 @@
-//! Replaces the bundled library's arithmetic kernels with machine arithmetic.
+//! Replaces the bundled library's kernels with machine arithmetic, or with a call of the runtime.
 //!
 //! Assumes freshly lowered IR. It is safe because the library is sealed: a kernel works only in
-//! variables that no program can see, cannot fail, and its NEXT entries count toward nothing. The
+//! variables that no program can see, fails only where a stream does, and its NEXT entries count toward nothing. The
 //! routines around the kernels stay as their source has them, so ignored results, flags and
 //! overflow errors need no second definition.
 //!
@@ -19,6 +19,7 @@
 
 use schrodie_ir::BinaryOp::{self, Add, Div, Lt, Mul, Rem, Shl, Shr, Sub};
 use schrodie_ir::{Block, Exit, Inst, Ir, Kernel, KernelCode, UnaryOp, Value};
+use schrodie_runtime::Service;
 use std::mem;
 
 pub fn run(ir: &mut Ir) {
@@ -33,7 +34,7 @@ pub fn run(ir: &mut Ir) {
     }
 }
 
-/// The kernel's results, of which some have only one.
+/// The kernel's results, of which some have fewer than two.
 fn compute(kernel: Kernel, block: &mut Block, a: Value, b: Value) -> Vec<Value> {
     match kernel {
         Kernel::Sum => {
@@ -46,6 +47,11 @@ fn compute(kernel: Kernel, block: &mut Block, a: Value, b: Value) -> Vec<Value> 
         Kernel::Ones => vec![block.push(Inst::Unary(UnaryOp::Popcount, a))],
         Kernel::ShiftLeft => vec![shift(block, Shl, a, b)],
         Kernel::ShiftRight => vec![shift(block, Shr, a, b)],
+        Kernel::Emit => {
+            block.push(Inst::call(Service::WriteByte, &[a]));
+            Vec::new()
+        }
+        Kernel::Take => vec![block.push(Inst::call(Service::ReadByte, &[]))],
     }
 }
 

@@ -40,11 +40,14 @@ impl Store {
                 }
                 None => (ErrorCode::Unparsable, "this calls the library's overflow exit".into()),
             },
-            TrapKind::LibraryOverflow => (
+            TrapKind::LibraryOverflow => (ErrorCode::Unparsable, overflow(value)),
+            TrapKind::ClassicOverflow => (
                 ErrorCode::Unparsable,
-                format!(
-                    "the routine's result would be {value}, which does not fit in its variable"
-                ),
+                format!("{}; with `--dialect schrodie` it would wrap", overflow(value)),
+            ),
+            TrapKind::NumberTooLong => (
+                ErrorCode::Overflow,
+                format!("the input has a number above {}, the most that can be read", u64::MAX),
             ),
             TrapKind::StackFull => (
                 ErrorCode::StackFull,
@@ -83,6 +86,10 @@ impl Store {
         };
         Stop::new(code, cause)
     }
+}
+
+fn overflow(result: u64) -> String {
+    format!("the routine's result would be {result}, which does not fit in its variable")
 }
 
 pub(crate) fn undimensioned(name: Variable) -> Stop {

@@ -55,6 +55,10 @@ trap_kinds! {
     Unparsable = "unparsable",
     /// The value is the result that a library routine has no room for.
     LibraryOverflow = "library_overflow",
+    /// The same in an entry for classic INTERCAL, where SCHRODIE's would wrap.
+    ClassicOverflow = "classic_overflow",
+    /// `GETNUM` has read more digits than 64 bits hold.
+    NumberTooLong = "number_too_long",
     StackFull = "stack_full",
     /// The value is what was stored.
     TooWide = "too_wide",

@@ -40,4 +40,5 @@ pub use report::{Failure, Location, is_unprintable, printable};
 pub use service::Service;
 pub use settings::Settings;
 pub use stash::{FREE_STASH_ENTRIES, Stash, StashWindow};
+pub use streams::Tape;
 pub use variable::{Variable, VariableKind};

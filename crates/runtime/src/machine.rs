@@ -10,7 +10,8 @@ use crate::random::Random;
 use crate::store::{ArrayVariable, Store};
 use crate::streams::Streams;
 use crate::{
-    Array, ErrorCode, Fate, Io, Location, Numerals, Settings, Stash, Stop, Trap, Turn, Variable,
+    Array, ErrorCode, Fate, Io, Location, Numerals, Settings, Stash, Stop, Tape, Trap, Turn,
+    Variable,
 };
 use alloc::boxed::Box;
 use alloc::format;
@@ -68,8 +69,8 @@ impl<'io> Machine<'io> {
         self.world.streams.read_number(width)
     }
 
-    /// [`Self::write_text`] for the commonest case, in which it cannot fail: one character, and
-    /// room for it in the buffer. In any other it does nothing, and returns false.
+    /// [`Self::write_text`] for the commonest case, in which it cannot fail: one character on
+    /// the program's tape, and room for it in the buffer. In any other it does nothing, and returns false.
     #[inline]
     pub fn write_character(&mut self, array: usize) -> bool {
         match self.store.only_element(array) {
@@ -90,14 +91,45 @@ impl<'io> Machine<'io> {
         false
     }
 
-    pub fn write_text(&mut self, array: usize, skip_nul: bool) -> Result<(), Stop> {
+    pub fn write_text(&mut self, array: usize, tape: Tape) -> Result<(), Stop> {
         let text = as_text(self.store.names[array], &mut self.store.arrays[array])?;
-        self.world.streams.write_tape(text, skip_nul)
+        self.world.streams.write_tape(text, tape)
     }
 
-    pub fn read_text(&mut self, array: usize, ignored: bool) -> Result<(), Stop> {
+    pub fn read_text(&mut self, array: usize, tape: Tape, ignored: bool) -> Result<(), Stop> {
         let text = as_text(self.store.names[array], &mut self.store.arrays[array])?;
-        self.world.streams.read_tape(text, ignored)
+        self.world.streams.read_tape(text, tape, ignored)
+    }
+
+    pub fn write_byte(&mut self, byte: u8) -> Result<(), Stop> {
+        self.world.streams.write_byte(byte)
+    }
+
+    /// [`Self::write_byte`] if there is room in the buffer. Says whether there was.
+    #[inline]
+    pub fn write_buffered_byte(&mut self, byte: u8) -> bool {
+        self.world.streams.write_buffered_byte(byte)
+    }
+
+    /// The next byte, or 256 at the end of the input.
+    pub fn read_byte(&mut self) -> Result<u64, Stop> {
+        self.world.streams.byte_or_end()
+    }
+
+    /// [`Self::read_byte`] if one is at hand.
+    #[inline]
+    pub fn read_buffered_byte(&mut self) -> Option<u64> {
+        self.world.streams.buffered_byte().map(u64::from)
+    }
+
+    /// Gives an array of the bundled library one element, outside the program's budget.
+    pub fn make_buffer(&mut self, array: usize) -> Result<(), Stop> {
+        if self.array(array).is_none() {
+            let width = self.store.names[array].kind.width();
+            let new = Array::new(&[1], width, &mut Budget::new(u64::MAX), &mut self.world.spares)?;
+            self.store.arrays[array].current = Some(new);
+        }
+        Ok(())
     }
 
     pub fn array(&self, array: usize) -> Option<&Array> {

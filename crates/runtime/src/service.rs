@@ -15,7 +15,7 @@ macro_rules! services {
 
             /// How many operands it takes.
             pub const fn arity(self) -> usize {
-                match self { $(Self::$variant => [$(stringify!($operand)),*].len(),)* }
+                match self { $(Self::$variant => <[&str]>::len(&[$(stringify!($operand)),*]),)* }
             }
         }
     };
@@ -25,8 +25,12 @@ services! {
     Chance = chance(percent),
     WriteNumber = write_number(low, high, roman),
     ReadNumber = read_number(width),
-    WriteText = write_text(array, skip_nul),
-    ReadText = read_text(array, ignored),
+    /// A tape is passed by its position in [`Tape::ALL`](crate::Tape::ALL).
+    WriteText = write_text(array, tape),
+    ReadText = read_text(array, ignored, tape),
+    WriteByte = write_byte(byte),
+    ReadByte = read_byte(),
+    MakeBuffer = make_buffer(array),
     AddExtent = add_extent(extent),
     Dimension = dimension(array, ignored),
     TurnArray = turn_array(to, from, mirror, flip, ignored),

@@ -23,6 +23,21 @@ static TAPE: [u8; 256] = {
     tape
 };
 
+/// The tape that a statement's text goes by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tape {
+    Program,
+    /// The same, but output of byte 0 only moves it.
+    ProgramWithoutNul,
+    /// The bundled library's, which is at 0 for every element. So the library keeps no position,
+    /// and never moves the program's.
+    Library,
+}
+
+impl Tape {
+    pub const ALL: [Self; 3] = [Self::Program, Self::ProgramWithoutNul, Self::Library];
+}
+
 pub(crate) struct Streams<'io> {
     io: Box<dyn Io + 'io>,
     output: Option<&'static OutputBuffer>,
@@ -97,6 +112,21 @@ impl<'io> Streams<'io> {
         }
     }
 
+    /// The next byte, or 256 at the end of the input.
+    pub fn byte_or_end(&mut self) -> Result<u64, Stop> {
+        Ok(self.read_byte()?.map_or(END_OF_TEXT, u64::from))
+    }
+
+    /// Writes a byte if that only takes appending it to the buffer, and says whether so.
+    #[inline]
+    pub fn write_buffered_byte(&mut self, byte: u8) -> bool {
+        self.output.is_some_and(|output| output.append(iter::once(byte)))
+    }
+
+    pub fn write_byte(&mut self, byte: u8) -> Result<(), Stop> {
+        self.io.write(&[byte])
+    }
+
     /// The input that is at hand, unless it may start with the rest of a line end.
     fn buffered_bytes(&self) -> &[u8] {
         if self.after_return { &[] } else { &self.input[self.consumed..] }
@@ -104,7 +134,7 @@ impl<'io> Streams<'io> {
 
     /// Takes the first of [`Self::buffered_bytes`].
     #[inline]
-    fn buffered_byte(&mut self) -> Option<u8> {
+    pub fn buffered_byte(&mut self) -> Option<u8> {
         if self.after_return {
             return None;
         }
@@ -150,7 +180,13 @@ impl<'io> Streams<'io> {
     }
 
     /// Reads as many elements as `text` has, and stores them unless it is `ignored`.
-    pub fn read_tape(&mut self, text: &mut Array, ignored: bool) -> Result<(), Stop> {
+    pub fn read_tape(&mut self, text: &mut Array, tape: Tape, ignored: bool) -> Result<(), Stop> {
+        if tape == Tape::Library {
+            for index in 0..text.length() {
+                text.set(index, self.byte_or_end()?);
+            }
+            return Ok(());
+        }
         if ignored {
             for _ in 0..text.length() {
                 self.read_element()?;
@@ -194,17 +230,21 @@ impl<'io> Streams<'io> {
     pub fn write_buffered_element(&mut self, element: u64) -> bool {
         let position = self.tape_position_out.wrapping_sub(element as u8);
         // Position 0 is NUL, which one dialect skips.
-        if position != 0
-            && let Some(output) = self.output
-            && output.append(iter::once(TAPE[usize::from(position)]))
-        {
+        if position != 0 && self.write_buffered_byte(TAPE[usize::from(position)]) {
             self.tape_position_out = position;
             return true;
         }
         false
     }
 
-    pub fn write_tape(&mut self, text: &Array, skip_nul: bool) -> Result<(), Stop> {
+    pub fn write_tape(&mut self, text: &Array, tape: Tape) -> Result<(), Stop> {
+        if tape == Tape::Library {
+            for index in 0..text.length() {
+                self.write_byte((text.get(index) as u8).wrapping_neg().reverse_bits())?;
+            }
+            return Ok(());
+        }
+        let skip_nul = tape == Tape::ProgramWithoutNul;
         match text.element_bytes() {
             2 => self.write_elements::<2>(text.bytes().as_chunks().0, skip_nul),
             4 => self.write_elements::<4>(text.bytes().as_chunks().0, skip_nul),
@@ -238,7 +278,7 @@ impl<'io> Streams<'io> {
 
 #[cfg(test)]
 mod tests {
-    use crate::{Io, Machine, Settings, Stop, Variable, VariableKind};
+    use crate::{Io, Machine, Settings, Stop, Tape, Variable, VariableKind};
     use alloc::vec;
     use alloc::vec::Vec;
     use core::slice::Chunks;
@@ -270,7 +310,7 @@ mod tests {
                     [([12, 34], [65, 2, 3, 4, 5]), ([56, 7], [1, 1, 256, 256, 256])]
                 {
                     assert_eq!([(); 2].map(|()| machine.read_number(16).unwrap()), numbers);
-                    machine.read_text(0, false).unwrap();
+                    machine.read_text(0, Tape::Program, false).unwrap();
                     assert_eq!([0, 1, 2, 3, 4].map(|at| machine.array(0).unwrap().get(at)), text);
                 }
             }

@@ -393,7 +393,7 @@ fn routine_body(program: &Program, entry: StatementId) -> Vec<StatementId> {
             {
                 break;
             }
-            Op::Control(Control::Overflow(_)) => break,
+            Op::Control(Control::Fail(..)) => break,
             Op::Control(Control::Unparsable(_)) if !statement.starts_abstained => break,
             _ if statement.static_taker.is_some() => break,
             _ => {}

@@ -325,7 +325,7 @@ fn no_routine_outgrows_the_room_that_is_kept_for_it() {
                     }
                 }
             }
-            Op::Control(Control::Unparsable(_)) | Op::Control(Control::Overflow(_))
+            Op::Control(Control::Unparsable(_)) | Op::Control(Control::Fail(..))
                 if !statement.starts_abstained => {}
             Op::Control(Control::Unparsable(_))
             | Op::Data(Data::Assign(_))
