@@ -13,6 +13,7 @@ mod program;
 mod recognise;
 mod resolve;
 mod rules;
+pub mod text;
 mod units;
 mod warnings;
 

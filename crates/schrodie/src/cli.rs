@@ -269,6 +269,9 @@ pub struct Text {
     /// End the text with a line end
     #[arg(long)]
     pub line: bool,
+    /// Print through PUTTEXT and not on the tape, for pasting anywhere in a SCHRODIE program
+    #[arg(long, conflicts_with_all = ["after", "array"])]
+    pub library: bool,
     /// Leave out GIVE UP, for pasting into a program
     #[arg(long)]
     pub fragment: bool,

@@ -1,18 +1,19 @@
-//! `schrodie text`: the statements that print a text on the Turing tape.
+//! `schrodie text`: the statements that print a text.
 
 use crate::cli::Text;
 use crate::files::DiskAndStdin;
 use crate::report::CommandResult;
 use crate::stdio;
 use schrodie_check::politeness::make_polite;
+use schrodie_check::text::{on_tape, through_library};
 use schrodie_driver::Reader;
 use schrodie_syntax::{Dialect, format};
 use std::path::Path;
 
-/// The largest size that a constant can give an array in both dialects.
-const MAX_ELEMENTS: usize = u16::MAX as usize;
+const TAPE_CAVEAT: &str = "note: these statements print the text only if no array has been printed \
+    before them\nhelp: name the text before with `--after TEXT`, or use `--library`, which works anywhere\n";
 
-pub fn run(Text { text, line, fragment, after, array }: Text) -> CommandResult {
+pub fn run(Text { text, line, library, fragment, after, array }: Text) -> CommandResult {
     let mut bytes = match text {
         Some(text) => text.into_encoded_bytes(),
         None => Reader::new(&DiskAndStdin).bytes(Path::new("-"))?,
@@ -20,26 +21,17 @@ pub fn run(Text { text, line, fragment, after, array }: Text) -> CommandResult {
     if line {
         bytes.push(b'\n');
     }
-    let last_printed = after.and_then(|text| text.into_encoded_bytes().pop());
-    // Each element is a step along the tape, whose positions are bytes with their bits reversed.
-    let mut position = last_printed.unwrap_or(0).reverse_bits();
-
-    let mut program = String::new();
-    for part in bytes.chunks(MAX_ELEMENTS) {
-        program += &format!("DO ,{array} <- #{}\n", part.len());
-        for (subscript, byte) in (1..).zip(part) {
-            program += &format!(
-                "DO ,{array} SUB #{subscript} <- #{}\n",
-                position.wrapping_sub(byte.reverse_bits())
-            );
-            position = byte.reverse_bits();
+    let (statements, dialect) = if library {
+        (through_library(&bytes), Dialect::Schrodie)
+    } else {
+        if fragment && after.is_none() {
+            stdio::complain(TAPE_CAVEAT.as_bytes());
         }
-        program += &format!("DO READ OUT ,{array}\n");
-    }
-    if !fragment {
-        program += "PLEASE GIVE UP\n";
-    }
-    // What is polite in classic INTERCAL is polite in SCHRODIE too.
-    let polite = make_polite(&[&program], Dialect::Classic);
-    Ok(stdio::print(format::format(&polite[0], Dialect::Classic).as_bytes())?)
+        let last_printed = after.and_then(|text| text.into_encoded_bytes().pop());
+        let ending = if fragment { "" } else { "PLEASE GIVE UP\n" };
+        // What is polite in classic INTERCAL is polite in SCHRODIE too.
+        (on_tape(&bytes, array, last_printed.unwrap_or(0)) + ending, Dialect::Classic)
+    };
+    let polite = make_polite(&[&statements], dialect);
+    Ok(stdio::print(format::format(&polite[0], dialect).as_bytes())?)
 }
