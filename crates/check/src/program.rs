@@ -5,7 +5,7 @@ use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use schrodie_runtime::Location;
 use schrodie_syntax::{Dialect, FileId, Gerund, Label, Sources, Span, Variable};
-use schrodie_syslib::{Kernel, Routine};
+use schrodie_syslib::{Ending, Kernel, Routine};
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -181,6 +181,20 @@ impl Program {
                 _ => statement.label.is_some(),
             }
         })
+    }
+
+    /// Whether a `NEXT` to this statement is a call. INTERCAL also uses `NEXT` to jump, which lands
+    /// on a `FORGET`, and to branch, which comes to a computed `RESUME` in one or two steps.
+    pub fn is_routine_entry(&self, id: StatementId) -> bool {
+        let is_test = |id: StatementId| {
+            matches!(&self.statements[id].op, Op::Control(Control::Resume { count, .. }) if count.as_constant().is_none())
+                || self.routines.get(&id).is_some_and(|routine| routine.ending == Ending::Branches)
+        };
+        match self.statements[id].op {
+            Op::Control(Control::Forget(_)) => false,
+            Op::Control(Control::Next(inner)) => !is_test(inner),
+            _ => !is_test(id),
+        }
     }
 
     /// The statement as a run-time error shows it.
