@@ -16,5 +16,6 @@ cp examples/warnsdorff/*.schrodie "$scratch"
 "$scratch/tour" | cmp - examples/warnsdorff/e4.out
 
 line=$(grep -n 'READ OUT' examples/warnsdorff/tour.schrodie | cut -d: -f1)
-gdb -batch -ex "break tour.schrodie:$line" -ex run "$scratch/tour" > "$scratch/gdb.log"
+gdb -batch -ex "break tour.schrodie:$line" -ex run -ex backtrace "$scratch/tour" > "$scratch/gdb.log"
 grep -E "^$line\s.*READ OUT .20" "$scratch/gdb.log"
+grep -E "^#[0-9].* main_program \(\) at " "$scratch/gdb.log"

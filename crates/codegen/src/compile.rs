@@ -2,6 +2,7 @@
 
 use crate::chunks::partition;
 use crate::layout::Layout;
+use crate::positions::{Position, Positions};
 use crate::rotation::rotate_loops;
 use crate::sites;
 use crate::translate::translate;
@@ -15,9 +16,10 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_module::{FuncId, Linkage, Module, ModuleReloc};
 use rustc_hash::FxHashMap;
 use schrodie_ir::analysis::Liveness;
-use schrodie_ir::{Finished, SourceMap, StatementId};
+use schrodie_ir::{Finished, SourceMap};
 use schrodie_native::services::{self, SELECT_SYMBOL};
 use schrodie_runtime::Service;
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{iter, panic, thread};
 
@@ -29,8 +31,8 @@ pub struct CompiledChunk {
     pub code: Vec<u8>,
     alignment: u32,
     relocations: Vec<ModuleReloc>,
-    /// The statement whose code starts at each offset.
-    pub statements: Vec<(u32, StatementId)>,
+    /// The bytes of `code` that belong to each position, in order.
+    pub pieces: Vec<(Range<u32>, Position)>,
     pub listing: String,
 }
 
@@ -90,6 +92,7 @@ pub fn define(
         thunks.insert(service, define_thunk(module, service, services[service as usize])?);
     }
 
+    let positions = if options.debug_info { Positions::of(&ir) } else { Positions::default() };
     let chunks = Layout {
         ir: &ir,
         isa: module.isa(),
@@ -101,7 +104,7 @@ pub fn define(
         services: &services,
         thunks: &thunks,
         select,
-        debug_info: options.debug_info,
+        positions: &positions,
     }
     .compile_all(listing)?;
     for chunk in &chunks {
@@ -215,6 +218,18 @@ impl Layout<'_> {
         let compiled = context.take_compiled_code().ok_or("Cranelift gave no code")?;
         let buffer = &compiled.buffer;
         let located = buffer.get_srclocs_sorted().iter().filter(|range| !range.loc.is_default());
+        let mut pieces: Vec<(Range<u32>, Position)> = Vec::new();
+        // Code that has no position of its own, such as a spill, goes with the code before it.
+        let end = buffer.data().len() as u32;
+        for range in located {
+            let position = self.positions.get(range.loc);
+            match pieces.last_mut() {
+                Some((_, last)) if last == position => continue,
+                Some((last, _)) => last.end = range.start,
+                None => {}
+            }
+            pieces.push((range.start..end, position.into()));
+        }
         Ok(CompiledChunk {
             id,
             code: buffer.data().into(),
@@ -224,9 +239,7 @@ impl Layout<'_> {
                 .iter()
                 .map(|reloc| ModuleReloc::from_mach_reloc(reloc, &context.func, id))
                 .collect(),
-            statements: located
-                .map(|range| (range.start, StatementId::from_u32(range.loc.bits())))
-                .collect(),
+            pieces,
             listing: clif
                 .or(compiled.vcode.map(|code| format!("program_{index}:\n{code}")))
                 .unwrap_or_default(),

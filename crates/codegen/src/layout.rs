@@ -1,16 +1,16 @@
 //! What the chunks of one program share while they are translated.
 
 use crate::chunks::{Chunk, Partition};
+use crate::positions::Positions;
 use crate::promotion::{Promotion, Registers};
 use crate::sites::Sites;
-use cranelift_codegen::ir::{self as clif, FuncRef, Function, SourceLoc};
+use cranelift_codegen::ir::{self as clif, FuncRef, Function};
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_module::{FuncId, ModuleDeclarations};
 use rustc_hash::FxHashMap;
+use schrodie_ir::Ir;
 use schrodie_ir::analysis::Liveness;
-use schrodie_ir::{Ir, Origin};
 use schrodie_runtime::Service;
-use std::iter;
 
 /// All that the translation of one chunk needs to know about the whole.
 pub struct Layout<'a> {
@@ -25,7 +25,8 @@ pub struct Layout<'a> {
     pub services: &'a [FuncId],
     pub thunks: &'a FxHashMap<Service, FuncId>,
     pub select: FuncId,
-    pub debug_info: bool,
+    /// Empty without debug information.
+    pub positions: &'a Positions,
 }
 
 impl Layout<'_> {
@@ -50,17 +51,5 @@ impl Layout<'_> {
             colocated: declaration.linkage.is_final(),
             patchable: false,
         })
-    }
-
-    /// The user's statement that code belongs to. Library code belongs to its call, if that is known.
-    pub fn source_loc(&self, origin: Origin) -> SourceLoc {
-        if !self.debug_info {
-            return SourceLoc::default();
-        }
-        let calls = iter::successors(origin.calls.expand(), |&call| self.ir.calls[call].older);
-        let mut statements =
-            iter::once(origin.statement).chain(calls.map(|call| self.ir.calls[call].statement));
-        let visible = statements.find(|&statement| self.ir.source_map.span(statement).is_some());
-        visible.map_or(SourceLoc::default(), |statement| SourceLoc::new(statement.as_u32()))
     }
 }

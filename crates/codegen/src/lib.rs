@@ -13,12 +13,14 @@ mod layout;
 mod object;
 mod oversize;
 mod platform;
+mod positions;
 mod promotion;
 mod reciprocal;
 mod rotation;
 mod shuffles;
 mod sites;
 mod store_tables;
+mod symbols;
 mod translate;
 
 pub use jit::Executable;
@@ -28,7 +30,7 @@ pub use platform::Platform;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     pub optimize: bool,
-    /// Whether an object file gets DWARF line tables.
+    /// Whether an object file gets DWARF line tables, and symbols for its routines.
     pub debug_info: bool,
 }
 

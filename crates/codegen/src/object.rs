@@ -1,7 +1,7 @@
 //! Compiles to an object file that defines `main`, or to a listing.
 
 use crate::compile::{define, define_small, signature};
-use crate::{Error, Listing, Options, Platform, dwarf};
+use crate::{Error, Listing, Options, Platform, dwarf, symbols};
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_module::{DataDescription, Linkage, Module};
@@ -63,7 +63,8 @@ pub fn object(ir: Finished, platform: &Platform, options: Options) -> Result<Vec
 
     let mut product = module.finish();
     if options.debug_info {
-        dwarf::add_line_tables(&mut product, &defined.chunks, &defined.source_map)?;
+        dwarf::add(&mut product, &defined.chunks, &defined.source_map)?;
+        symbols::name_routines(&mut product, &defined.chunks, &defined.source_map);
     }
     Ok(product.emit()?)
 }

@@ -1,10 +1,10 @@
 //! Where the statements that the IR blames are in the source.
 
 use crate::StatementId;
-use cranelift_entity::PrimaryMap;
+use cranelift_entity::{EntitySet, PrimaryMap};
 use rustc_hash::FxHashMap;
 use schrodie_runtime::Location;
-use schrodie_syntax::{Sources, Span};
+use schrodie_syntax::{Label, Sources, Span};
 
 /// IR that was read from text has an empty one.
 #[derive(Clone, Default)]
@@ -14,12 +14,22 @@ pub struct SourceMap {
     pub spans: PrimaryMap<StatementId, Span>,
     /// Why each unparsable statement is so.
     pub defects: FxHashMap<StatementId, Box<str>>,
+    /// The first statement of each routine, in order, with its label.
+    pub routines: Vec<(StatementId, Label)>,
+    /// The `NEXT`s that call one of those, rather than jump or branch.
+    pub calls: EntitySet<StatementId>,
 }
 
 impl SourceMap {
     /// `None` for a statement of the bundled library.
     pub fn span(&self, statement: StatementId) -> Option<Span> {
         self.spans.get(statement).copied()
+    }
+
+    /// The routine that a statement stands under. `None` above the first, in the main program.
+    pub fn routine_of(&self, statement: StatementId) -> Option<Label> {
+        let above = self.routines.partition_point(|&(entry, _)| entry <= statement);
+        Some(self.routines[..above].last()?.1)
     }
 
     /// The statement as a run-time error shows it.

@@ -16,12 +16,13 @@ mod come_from;
 mod data;
 mod expression;
 mod flags;
+mod source_map;
 mod statement;
 mod store_tables;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
-use schrodie_check::{Control, Expr, Op, Program, StatementId, UnitId, VariableId};
+use schrodie_check::{Expr, Program, StatementId, UnitId, VariableId};
 use schrodie_ir::{
     BinaryOp, Block, BlockId, Exit, Inst, Ir, Kernel, KernelCode, Origin, SlotId, Value,
 };
@@ -60,15 +61,7 @@ fn lower_statements(mut lowering: Lowering) -> Ir {
         }
     }
     lowering.link_shared_code();
-    let source_map = &mut lowering.ir.source_map;
-    source_map.sources = program.sources.clone();
-    for id in program.user_statements() {
-        let statement = &program.statements[id];
-        source_map.spans.push(statement.span);
-        if let Op::Control(Control::Unparsable(defect)) = &statement.op {
-            source_map.defects.insert(ir_statement(id), defect.clone());
-        }
-    }
+    lowering.ir.source_map = source_map::of(program);
     lowering.ir
 }
 

@@ -168,7 +168,7 @@ impl Translator<'_> {
         }
         let no_value = self.state();
         for (&(inst, origin), is_needed) in block.insts.iter().zip(needed) {
-            self.b.set_srcloc(self.layout.source_loc(origin));
+            self.b.set_srcloc(self.layout.positions.number(origin));
             let value = if is_needed { self.inst(block, inst) } else { None };
             self.values.push(value.unwrap_or(no_value));
             self.facts.push(match inst {
@@ -176,7 +176,7 @@ impl Translator<'_> {
                 _ => Facts::of(inst, &ir.variables, |operand| self.facts[operand.index()]),
             });
         }
-        self.b.set_srcloc(self.layout.source_loc(block.exit_origin));
+        self.b.set_srcloc(self.layout.positions.number(block.exit_origin));
         match &block.exit {
             Exit::Halt => {
                 self.b.ins().return_(&[]);

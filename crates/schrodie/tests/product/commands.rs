@@ -70,6 +70,22 @@ fn line_tables_name_the_source() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux has line tables")]
+fn tools_see_routines_by_their_labels() {
+    let source = "DO (OUTER) NEXT\nDO GIVE UP\n(OUTER) DO WRITE IN .1\nDO (100) NEXT\nDO RESUME #1
+        (100) DO READ OUT .1\nDO RESUME #1";
+    let scratch = Scratch::with(&[("p.schrodie", source)]);
+    scratch.schrodie(&["build", "-g", "--no-politeness", "p.schrodie"]).quiet_output();
+    let symbols = scratch.shell("objdump -t p").quiet_output();
+    assert!(symbols.lines().any(|line| line.ends_with(" OUTER")), "{symbols}");
+    let stretch = symbols.lines().find(|line| line.ends_with(" label_100")).unwrap();
+    let address = stretch.split(' ').next().unwrap();
+    let frames = scratch.shell(&format!("addr2line -ifs -e p {address}")).quiet_output();
+    let expected = "label_100\np.schrodie:6\nOUTER\np.schrodie:4\nmain_program\np.schrodie:1\n";
+    assert!(frames.starts_with(expected), "{frames}");
+}
+
+#[test]
 #[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn the_original_command_line_works() {
     let deep: String = (1..=100).map(|n| format!("({n}) DO ({}) NEXT\n", n + 1)).collect();
@@ -127,7 +143,7 @@ fn text_prints_its_text_in_both_dialects() {
             );
         }
     }
-    let script = "{ schrodie text --fragment Hello; schrodie text --after Hello --array 2 --line ' you'; } > two.i
+    let script = "{ schrodie text --fragment --after '' Hello; schrodie text --after Hello --array 2 --line ' you'; } > two.i
         schrodie fmt --polite two.i && schrodie run two.i";
     assert_eq!(scratch.shell(script).quiet_output(), "Hello you\n");
 }
