@@ -16,12 +16,16 @@ pub fn compare(scratch: &Path, runs: usize) -> Result {
     let text = scratch.join("prose.txt");
     fs::write(&text, prose::generate(PROSE_BYTES))?;
 
-    for (title, folder) in [("Workload", &standard), ("Other spelling", &twins.join("variants"))] {
+    let groups =
+        [("Workload", "standard"), ("Other spelling", "variants"), ("Text routines", "text")];
+    for (title, folder) in groups {
         let mut rows = Vec::new();
-        for program in programs_in(folder)? {
+        for program in programs_in(&twins.join(folder))? {
             let name = name_of(&program);
             eprintln!("measuring {name}");
-            let input = if name == "upcase" { text.clone() } else { program.with_extension("in") };
+            // A program with no input of its own is a filter.
+            let own_input = Some(program.with_extension("in")).filter(|input| input.exists());
+            let input = own_input.unwrap_or_else(|| text.clone());
             Job::new(scratch, SCHRODIE).with(["build", "-o", "ours"]).with([&program]).run()?;
             Job::new(scratch, "cc")
                 .with(["-O2", "-o", "twin", "-I"])

@@ -134,13 +134,14 @@ fn the_searches_run_in_every_way() {
 #[test]
 fn the_lessons_do_what_they_say() {
     let lessons = sources_in("examples/gallery");
-    let expected: [(&str, &[&str]); 6] = [
+    let expected: [(&str, &[&str]); 7] = [
         ("", &["Hello, world!\n"]),
-        ("", &["10\n3\n8\n1007\n142\n6\n16000000000000000000\n"]),
+        ("", &["10\n3\n8\n1007\n142 rest 6\n16000000000000000000\n"]),
         ("3\n", &["3\n2\n1\n0\n"]),
         ("84\n36\n", &["12\n84\n36\n"]),
         ("`az{ é Quiet\n", &["`AZ{ é QUIET\n"]),
         ("", &["10\n10\n", "20\n20\n", "30\n30\n"]),
+        ("", &["Hi!\n"]),
     ];
     assert_eq!(lessons.len(), expected.len());
     for (lesson, (input, outputs)) in lessons.iter().zip(expected) {
@@ -162,7 +163,5 @@ fn our_own_source_is_formatted_and_the_examples_polite() {
         )
     };
     assert_eq!(check(&["--polite"], sources_in("examples")).quiet_output(), "");
-    let library = ["named", "numbered", "classic", "kernels"]
-        .map(|name| repository(&format!("syslib/{name}.schrodie")));
-    assert_eq!(check(&[], library.into()).quiet_output(), "");
+    assert_eq!(check(&[], sources_in("syslib")).quiet_output(), "");
 }

@@ -212,6 +212,8 @@ fn every_routine_is_tested_and_documented() {
     let offered: BTreeSet<Label> =
         analysis.labels.callable(Program::MAIN_UNIT, Dialect::Schrodie).collect();
     let elsewhere = ["1001", "1021", "1999", "1900", "1910", "RANDOM16", "RANDOM32", "RANDOM64"];
+    let elsewhere =
+        elsewhere.into_iter().chain(["PUTBYTE", "PUTTEXT", "PUTNUM", "GETBYTE", "GETNUM"]);
     let tested: Vec<&str> =
         NAMED.iter().chain(NUMBERED).map(|routine| routine.label).chain(elsewhere).collect();
     assert_eq!(offered, tested.iter().filter_map(|label| Label::from_text(label)).collect());
@@ -328,7 +330,9 @@ fn no_routine_outgrows_the_room_that_is_kept_for_it() {
             Op::Control(Control::Unparsable(_)) | Op::Control(Control::Fail(..))
                 if !statement.starts_abstained => {}
             Op::Control(Control::Unparsable(_))
-            | Op::Data(Data::Assign(_))
+            | Op::Data(
+                Data::Assign(_) | Data::Buffer(_) | Data::ReadOut { .. } | Data::WriteIn { .. },
+            )
             | Op::Data(Data::Retrieve(_)) => finish(id, &stack),
             Op::Control(Control::ComeFrom { pushes: false, .. }) if statement.is_static_taker() => {
                 finish(id, &stack)

@@ -31,7 +31,7 @@ pub fn sources_in(folder: &str) -> Vec<PathBuf> {
     let mut sources = Vec::new();
     for entry in fs::read_dir(repository(folder)).unwrap() {
         let path = entry.unwrap().path();
-        if path.is_dir() {
+        if path.is_dir() && !path.ends_with("src") {
             sources.extend(sources_in(path.to_str().unwrap()));
         } else if path.extension().is_some_and(|extension| {
             ["i", "3i", "schrodie"].iter().any(|known| extension == *known)
