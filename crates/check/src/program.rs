@@ -115,13 +115,31 @@ impl Program {
     pub const MAIN_UNIT: UnitId = UnitId(0);
     pub const START: StatementId = StatementId(0);
 
-    /// A program of no statements, in which to consider an expression by itself.
+    /// A program with no statement of a user's, in which to consider an expression by itself.
     pub fn of_variables(names: &[Variable]) -> Self {
         let variables: PrimaryMap<_, _> = names.iter().copied().collect();
+        let unit = Unit::new(
+            UnitKind::Bundled,
+            Dialect::Schrodie,
+            Vec::new(),
+            Self::START..StatementId(1),
+        );
+        let statement = Statement {
+            span: Span::default(),
+            unit: Self::MAIN_UNIT,
+            label: None,
+            gerund: None,
+            starts_abstained: false,
+            toggle: None,
+            chance: None,
+            thorn: None,
+            op: Op::Control(Control::GiveUp),
+            static_taker: None,
+        };
         Self {
             sources: Sources::default(),
-            units: PrimaryMap::new(),
-            statements: PrimaryMap::new(),
+            units: PrimaryMap::from_iter([unit]),
+            statements: PrimaryMap::from_iter([statement]),
             shared_variables: variables.iter().map(|(id, &name)| (name, id)).collect(),
             named_variable_count: variables.len(),
             variables,

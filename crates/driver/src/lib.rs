@@ -16,6 +16,7 @@ mod codegen;
 mod disk;
 mod files;
 pub mod find;
+mod formula;
 mod options;
 mod outline;
 mod pipeline;
@@ -29,6 +30,7 @@ pub use codegen::{Listing, Runnable, listing, object};
 #[cfg(feature = "disk")]
 pub use disk::Disk;
 pub use files::{Files, Reader, normalize, reason, unwritable};
+pub use formula::Formula;
 pub use options::{Cpu, Emit, MAX_OPT_LEVEL, Options};
 pub use pipeline::{check, check_program_or_library, check_sources, optimized_ir};
 pub use project::{PROJECT_FILE, Project};

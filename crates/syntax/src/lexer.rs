@@ -25,6 +25,17 @@ pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\x1A' | '\u{200B}' | '\u{FEFF}')
 }
 
+/// A number as people give one to a tool: in decimal, or after `0x` or `0b`.
+pub fn plain_number(text: &str) -> Option<u128> {
+    if let Some(digits) = text.strip_prefix("0x") {
+        u128::from_str_radix(digits, 16).ok()
+    } else if let Some(digits) = text.strip_prefix("0b") {
+        u128::from_str_radix(digits, 2).ok()
+    } else {
+        text.parse().ok()
+    }
+}
+
 pub fn lex(text: &str, dialect: Dialect) -> impl Iterator<Item = Lexeme> {
     let mut lexemes = Scanner { text, dialect, position: 0, after_identifier: false }.peekable();
     iter::from_fn(move || {

@@ -23,7 +23,7 @@ lalrpop_util::lalrpop_mod!(
 pub use diagnostic::{Code, Diagnostic, Edit, Fix, Mark, Severity, Warning};
 pub use encoding::Encoding;
 pub use label::Label;
-pub use lexer::{Lexeme, is_blank, lex};
+pub use lexer::{Lexeme, is_blank, lex, plain_number};
 pub use schrodie_runtime::{ErrorCode, Variable, VariableKind};
 pub use source::{FileId, SourceFile, Sources, Span};
 pub use statements::{parse, parse_expression};

@@ -2,14 +2,15 @@
 
 use super::Answer;
 use super::documents::Documents;
-use super::meaning::meaning;
 use super::navigation::{Mention, mention_at};
 use super::positions::range_of;
 use super::view::View;
 use lsp_types::{self as lsp, MarkupKind};
+use schrodie_check::text::unpacked;
 use schrodie_check::{Analysis, StatementId};
+use schrodie_driver::Formula;
 use schrodie_syntax::Span;
-use schrodie_syntax::ast::Expr;
+use schrodie_syntax::ast::{Expr, ExprKind};
 use std::fmt::Display;
 use std::iter;
 
@@ -115,8 +116,15 @@ fn describe_expression(view: &View, offset: u32, page: &mut Page) -> Option<Span
     let nested = iter::successors(Some(whole), |expr| expr.operands().find(is_here));
     let part =
         nested.filter(|expr| expr.operands().next().is_some() && expr.span != whole.span).last();
-    let explain = |expr| meaning(&view.analysis.program, id, expr);
+    let dialect = view.analysis.program.unit_of(id).dialect;
+    let explain = |expr| Formula::new(expr, view.source().text(), dialect).ok()?.meaning();
     page.add_block(explain(whole)?);
+    if let ExprKind::Constant { width: 64, value: Some(value) } = whole.kind
+        && let Some(text) = unpacked(value)
+    {
+        page.add_sentence(format!("{} prints it as", page.code("PUTTEXT")));
+        page.add_block(text);
+    }
     if let Some(part) = part
         && let Some(part_meaning) = explain(part)
     {

@@ -7,7 +7,6 @@ mod documents;
 mod edits;
 mod hover;
 mod library;
-mod meaning;
 mod navigation;
 mod positions;
 mod uris;

@@ -213,6 +213,12 @@ fn hover_explains_expressions() {
         editor.scratch.write("a.i", format!("DO :1 <- {expression}"));
         assert_eq!(editor.hover("a.i", (0, 9)).lines().nth(1), Some(meaning));
     }
+    for (number, text) in
+        [(u64::from_be_bytes(*b"8 `q`\n\0\0"), Some("\"8 `q`\\n\"")), (1 << 40, None)]
+    {
+        editor.scratch.write("a.i", format!("DO ::1 <- ####{number}"));
+        assert_eq!(editor.hover("a.i", (0, 12)).lines().find(|line| line.starts_with('"')), text);
+    }
 }
 
 #[test]
