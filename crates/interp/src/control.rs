@@ -1,6 +1,6 @@
 //! Which statements run, and where control goes after each.
 
-use crate::{Interpreter, Interruption};
+use crate::{Interpreter, Interruption, Skip};
 use schrodie_check::{Control, Op, Program, StatementId, Toggle, Trigger};
 use schrodie_runtime::{Trap, TrapKind};
 
@@ -37,7 +37,9 @@ impl Interpreter<'_> {
             return self.finish(id);
         }
         let mut transfer = Transfer::Finish;
-        if self.is_enabled(id)? {
+        if let Some(skip) = self.reason_to_skip(id)? {
+            self.record_skip(skip);
+        } else {
             match &statement.op {
                 Op::Control(control) => transfer = self.control(id, control)?,
                 Op::Data(data) => self.execute(data)?,
@@ -101,11 +103,19 @@ impl Interpreter<'_> {
     }
 
     /// Tests abstention, then chance, then the thorn.
-    fn is_enabled(&mut self, id: StatementId) -> Result<bool, Interruption> {
+    fn reason_to_skip(&mut self, id: StatementId) -> Result<Option<Skip>, Interruption> {
         let statement = &self.program.statements[id];
-        Ok(self.abstentions[id] == 0
-            && statement.chance.is_none_or(|percent| self.machine.chance(percent))
-            && statement.thorn.map_or(Ok(true), |cat_box| self.cat_remains(cat_box))?)
+        Ok(if self.abstentions[id] > 0 {
+            Some(Skip::Abstained)
+        } else if statement.chance.is_some_and(|percent| !self.machine.chance(percent)) {
+            Some(Skip::Chance)
+        } else if let Some(cat_box) = statement.thorn
+            && !self.cat_remains(cat_box)?
+        {
+            Some(Skip::Thorn)
+        } else {
+            None
+        })
     }
 
     fn toggle(&mut self, id: StatementId) {
@@ -157,7 +167,7 @@ impl Interpreter<'_> {
                 }
                 _ => true,
             };
-            if matches && self.is_enabled(candidate)? {
+            if matches && self.reason_to_skip(candidate)?.is_none() {
                 taker = Some(candidate);
                 fired += 1;
             }

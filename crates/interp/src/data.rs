@@ -79,6 +79,7 @@ impl Interpreter<'_> {
         if value > kind.max_value() {
             return Err(too_wide(TrapKind::TooWide, value));
         }
+        self.record_store(variable, kind.is_array().then_some(index));
         if self.ignored[variable] {
             return Ok(());
         }
@@ -91,7 +92,8 @@ impl Interpreter<'_> {
     }
 
     pub(crate) fn execute(&mut self, op: &Data) -> Result<(), Interruption> {
-        let is_array = |variable: VariableId| self.program.variables[variable].kind.is_array();
+        let program = self.program;
+        let is_array = |variable: VariableId| program.variables[variable].kind.is_array();
         match op {
             Data::Assign(stores) => {
                 for (value, place) in stores {
@@ -105,10 +107,12 @@ impl Interpreter<'_> {
                     self.machine.add_extent(extent)?;
                 }
                 self.machine.dimension(array.index(), self.ignored[*array])?;
+                self.record_store(*array, None);
             }
             Data::Buffer(array) => self.machine.make_buffer(array.index())?,
             Data::Turn { to, from, turn } => {
                 self.machine.turn_array(to.index(), from.index(), *turn, self.ignored[*to])?;
+                self.record_store(*to, None);
             }
             Data::Stash(variables) => {
                 for &variable in variables {
@@ -129,6 +133,7 @@ impl Interpreter<'_> {
                             self.scalars[variable] = value;
                         }
                     }
+                    self.record_store(variable, None);
                 }
             }
             Data::Ignore(variables) | Data::Remember(variables) => {
@@ -151,7 +156,8 @@ impl Interpreter<'_> {
                 for item in items {
                     match item {
                         Input::Text(array) => {
-                            self.machine.read_text(array.index(), *tape, self.ignored[*array])?
+                            self.machine.read_text(array.index(), *tape, self.ignored[*array])?;
+                            self.record_store(*array, None);
                         }
                         Input::Number(place) => {
                             let value = self.machine.read_number(*width)?;

@@ -4,11 +4,13 @@
 
 mod control;
 mod data;
+mod journal;
 
 pub use control::{NextEntry, Step};
+pub use journal::{Journal, Skip, Store};
 
 use cranelift_entity::SecondaryMap;
-use schrodie_check::{Program, StatementId, VariableId};
+use schrodie_check::{Control, Op, Program, StatementId, VariableId};
 use schrodie_runtime::{Failure, Io, Machine, Settings, Stop, Trap};
 
 /// Why a statement failed.
@@ -33,6 +35,7 @@ pub struct Interpreter<'a> {
     stack: Vec<NextEntry>,
     /// The statement to run next, or the one at fault after a failure.
     current: StatementId,
+    journal: Option<Journal>,
 }
 
 impl<'a> Interpreter<'a> {
@@ -50,6 +53,7 @@ impl<'a> Interpreter<'a> {
                 .collect(),
             stack: Vec::new(),
             current: Program::START,
+            journal: None,
         }
     }
 
@@ -72,6 +76,11 @@ impl<'a> Interpreter<'a> {
         })
     }
 
+    /// The report for a stop that comes from outside, at the current statement.
+    pub fn blame(&self, stop: Stop) -> Option<Failure> {
+        self.failure(stop.into())
+    }
+
     fn failure(&self, interruption: Interruption) -> Option<Failure> {
         let is_visible = |id: &StatementId| !self.program.is_bundled(*id);
         let calls: Vec<_> = self.stack.iter().map(|entry| entry.site).filter(is_visible).collect();
@@ -88,6 +97,12 @@ impl<'a> Interpreter<'a> {
 
     pub fn current(&self) -> StatementId {
         self.current
+    }
+
+    /// Whether the current statement is a comment, and has not been reinstated.
+    pub fn is_at_comment(&self) -> bool {
+        let op = &self.program.statements[self.current].op;
+        self.abstentions[self.current] > 0 && matches!(op, Op::Control(Control::Unparsable(_)))
     }
 
     /// The NEXT stack, oldest first.

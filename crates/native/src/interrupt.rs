@@ -8,6 +8,8 @@
 //!   reads only what is counted.
 //! - Whoever writes the buffer out holds [`FLUSHING`]. If the program holds it, the handler just
 //!   returns, and the program ends the process when its write is done.
+//!
+//! The interpreter does look, so that it can say where it was. Its handler only sets a deadline.
 
 use crate::os::{self, EarlierHandlers, OsError, Stream};
 use core::slice;
@@ -32,6 +34,11 @@ impl DeferredInterrupts {
         Self(os::catch_interrupts(on_interrupt))
     }
 
+    /// For code that polls. If it takes too long to wind up, the interrupt waits no longer.
+    pub fn with_deadline() -> Self {
+        Self(os::catch_interrupts(|| os::die_of_interrupt_after(GRACE_SECONDS)))
+    }
+
     pub fn is_pending(&self) -> bool {
         os::was_interrupted()
     }
@@ -48,16 +55,23 @@ impl Drop for DeferredInterrupts {
 
 /// Standard output, with a buffer that an interrupt writes out before it ends the process.
 pub(crate) struct BufferedOutput {
-    interrupts: DeferredInterrupts,
+    /// `None` if the program polls for interrupts itself.
+    interrupts: Option<DeferredInterrupts>,
 }
 
 impl BufferedOutput {
     /// Waits until no other program in this process has the output.
     pub fn claim() -> Self {
+        let mut output = Self::claim_without_handler();
+        output.interrupts = Some(DeferredInterrupts::begin());
+        output
+    }
+
+    pub fn claim_without_handler() -> Self {
         while CLAIMED.swap(true, SeqCst) {
             os::sleep_briefly();
         }
-        Self { interrupts: DeferredInterrupts::begin() }
+        Self { interrupts: None }
     }
 
     /// For appending to, while `self` lives.
@@ -82,7 +96,7 @@ impl BufferedOutput {
         let written = write_buffer();
         BUFFER.clear();
         FLUSHING.store(false, SeqCst);
-        if self.interrupts.is_pending() {
+        if self.interrupts.as_ref().is_some_and(DeferredInterrupts::is_pending) {
             os::die_of_interrupt();
         }
         written

@@ -9,9 +9,31 @@ use schrodie_runtime::{ErrorCode, Failure, Io, Location, OutputBuffer, Settings,
 
 const INPUT_BUFFER_BYTES: usize = 16 * 1024;
 
+/// Fills an empty buffer as [`Io::read`] does.
+pub type ReadInput = fn(&mut Vec<u8>) -> Result<(), Stop>;
+
 /// Runs `program` on the standard streams, reports its failure, and returns the exit status.
 /// Each of `arguments` is a line of input that comes before standard input.
 pub fn run<'a>(
+    arguments: impl Iterator<Item = &'a [u8]>,
+    program: impl FnOnce(&mut dyn Io, Settings) -> Option<Failure>,
+) -> u8 {
+    run_on(BufferedOutput::claim(), read_input, arguments, program)
+}
+
+/// [`run`] for a program that polls for interrupts, which the caller has deferred. `read` stands
+/// in for [`read_input`], and must give up when one comes.
+pub fn run_polling<'a>(
+    read: ReadInput,
+    arguments: impl Iterator<Item = &'a [u8]>,
+    program: impl FnOnce(&mut dyn Io, Settings) -> Option<Failure>,
+) -> u8 {
+    run_on(BufferedOutput::claim_without_handler(), read, arguments, program)
+}
+
+fn run_on<'a>(
+    output: BufferedOutput,
+    read: ReadInput,
     arguments: impl Iterator<Item = &'a [u8]>,
     program: impl FnOnce(&mut dyn Io, Settings) -> Option<Failure>,
 ) -> u8 {
@@ -26,7 +48,8 @@ pub fn run<'a>(
     let mut streams = StandardStreams {
         arguments: arguments.flat_map(|line| line.iter().chain(b"\n")).copied().collect(),
         input_ended: false,
-        output: BufferedOutput::claim(),
+        read,
+        output,
         on_terminal: Stream::Output.is_terminal(),
     };
     let failure = program(&mut streams, settings);
@@ -59,11 +82,19 @@ fn setting(name: &str) -> Option<String> {
     os::environment(name).filter(|value| !value.is_empty())
 }
 
+/// Waits for the next bytes of standard input.
+pub fn read_input(buffer: &mut Vec<u8>) -> Result<(), Stop> {
+    buffer.resize(INPUT_BUFFER_BYTES, 0);
+    let count = Stream::Input.read(buffer);
+    buffer.truncate(count.unwrap_or(0));
+    count.map(drop).map_err(read_failed)
+}
+
 fn read_failed(error: OsError) -> Stop {
     Stop::new(ErrorCode::NoInput, format!("cannot read the input: {}", error.in_words()))
 }
 
-fn write_failed(error: OsError) -> Stop {
+pub fn write_failed(error: OsError) -> Stop {
     if error.is_closed_pipe() {
         return Stop::ClosedPipe;
     }
@@ -74,14 +105,9 @@ struct StandardStreams {
     /// The lines that come before standard input, until they have been read.
     arguments: Vec<u8>,
     input_ended: bool,
+    read: ReadInput,
     output: BufferedOutput,
     on_terminal: bool,
-}
-
-impl StandardStreams {
-    fn flush(&mut self) -> Result<(), Stop> {
-        self.output.flush().map_err(write_failed)
-    }
 }
 
 impl Io for StandardStreams {
@@ -90,12 +116,14 @@ impl Io for StandardStreams {
             buffer.append(&mut self.arguments);
         } else if !self.input_ended {
             self.flush()?;
-            buffer.resize(INPUT_BUFFER_BYTES, 0);
-            let count = Stream::Input.read(buffer);
-            buffer.truncate(count.unwrap_or(0));
-            self.input_ended = count.map_err(read_failed)? == 0;
+            (self.read)(buffer)?;
+            self.input_ended = buffer.is_empty();
         }
         Ok(())
+    }
+
+    fn flush(&mut self) -> Result<(), Stop> {
+        self.output.flush().map_err(write_failed)
     }
 
     fn output_buffer(&self) -> Option<&'static OutputBuffer> {

@@ -1,4 +1,4 @@
-//! Error codes and their traditional messages, which come from the INTERCAL manuals.
+//! Error codes and their traditional messages, most of which come from the INTERCAL manuals.
 
 macro_rules! error_codes {
     ($($variant:ident = $name:literal $message:literal,)*) => {
@@ -50,6 +50,7 @@ error_codes! {
     ResumeTooDeep = "E632" "THE NEXT STACK RUPTURES.  ALL DIE.  OH, THE EMBARRASSMENT!",
     FellOff = "E633" "PROGRAM FELL OFF THE EDGE",
     VoidPrinted = "E666" "DO NOT STARE INTO VOID WITH REMAINING EYE",
+    Stopped = "E700" "PROGRAM WAS ASKED TO LEAVE",
     NoSource = "E777" "A SOURCE IS A SOURCE, OF COURSE, OF COURSE",
     NoOutput = "E888" "I HAVE NO FILE AND I MUST SCREAM",
     AfterTryAgain = "E993" "I GAVE UP LONG AGO",

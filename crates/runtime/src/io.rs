@@ -12,6 +12,11 @@ pub trait Io {
 
     fn write(&mut self, bytes: &[u8]) -> Result<(), Stop>;
 
+    /// Passes on whatever [`Self::write`] has held back.
+    fn flush(&mut self) -> Result<(), Stop> {
+        Ok(())
+    }
+
     /// The buffer, if all that [`Self::write`] does with bytes that fit is to append them to one.
     /// The machine then appends them itself.
     fn output_buffer(&self) -> Option<&'static OutputBuffer> {
@@ -26,6 +31,10 @@ impl<T: Io + ?Sized> Io for &mut T {
 
     fn write(&mut self, bytes: &[u8]) -> Result<(), Stop> {
         (**self).write(bytes)
+    }
+
+    fn flush(&mut self) -> Result<(), Stop> {
+        (**self).flush()
     }
 
     fn output_buffer(&self) -> Option<&'static OutputBuffer> {
