@@ -4,6 +4,7 @@ use cranelift_entity::EntityRef;
 use schrodie_check::{Data, Input, Op};
 use schrodie_runtime::{Buffers, Io, Machine, Stop};
 use std::cell::RefCell;
+use std::mem;
 use std::rc::Rc;
 
 /// What a `WRITE IN` is waiting for.
@@ -60,6 +61,10 @@ impl Console {
             }
         }
         None
+    }
+
+    pub fn take_bytes(&self) -> Vec<u8> {
+        mem::take(&mut self.0.borrow_mut().output)
     }
 
     /// The output so far. Half a UTF-8 character waits for its other half, unless this is the end.

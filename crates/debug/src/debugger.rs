@@ -2,11 +2,13 @@
 
 use crate::breakpoints::{BreakpointId, Breakpoints};
 use crate::console::{Console, InputKind};
+use crate::error::Error;
 use crate::event::{Event, Reason, Stop, Takeover};
 use crate::frames::{Frame, frames};
 use crate::inspector::Inspector;
 use crate::watch::Watch;
-use schrodie_check::{Analysis, Control, Op, Program, StatementId};
+use crate::watchpoints::Watchpoints;
+use schrodie_check::{Control, Op, Program, StatementId};
 use schrodie_interp::{Interpreter, Step};
 use schrodie_runtime::{Failure, Settings};
 
@@ -47,6 +49,7 @@ pub struct Debugger<'a> {
     interpreter: Interpreter<'a>,
     console: Console,
     breakpoints: Breakpoints,
+    watchpoints: Watchpoints,
     state: State,
     /// Whether the program has stopped before the current statement already, and so must run it
     /// before a step or a breakpoint can stop it again.
@@ -54,21 +57,25 @@ pub struct Debugger<'a> {
     input_has_ended: bool,
     /// The statement that a `COME FROM` has just taken control from.
     taken_from: Option<StatementId>,
+    /// The last of the user's statements to run, other than a comment.
+    previous: StatementId,
 }
 
 impl<'a> Debugger<'a> {
-    /// `analysis` must have no errors. Nothing runs until [`Self::resume`].
-    pub fn new(analysis: &'a Analysis, settings: Settings) -> Self {
+    /// `program` must have no errors. Nothing runs until [`Self::resume`].
+    pub fn new(program: &'a Program, settings: Settings) -> Self {
         let console = Console::default();
         Self {
-            program: &analysis.program,
-            interpreter: Interpreter::new(&analysis.program, console.clone(), settings),
+            program,
+            interpreter: Interpreter::new(program, console.clone(), settings),
             console,
             breakpoints: Breakpoints::default(),
+            watchpoints: Watchpoints::default(),
             state: State::Stopped,
             has_stopped_here: false,
             input_has_ended: false,
             taken_from: None,
+            previous: Program::START,
         }
     }
 
@@ -87,8 +94,23 @@ impl<'a> Debugger<'a> {
         self.breakpoints.set(id, statements, condition);
     }
 
+    /// Stops after each statement that changes the value of a watch expression.
+    pub fn set_watchpoint(&mut self, id: BreakpointId, expression: &str) -> Result<(), Error> {
+        let watch = Watch::parse(expression, self.program)?;
+        let value = watch.value(self.program, &mut self.interpreter).ok();
+        self.watchpoints.set(id, watch, value);
+        Ok(())
+    }
+
+    /// Whether the text is a watch expression, though it need not have a value yet.
+    pub fn check_expression(&self, text: &str) -> Result<(), Error> {
+        Watch::parse(text, self.program).map(drop)
+    }
+
+    /// Removes a breakpoint or a watchpoint.
     pub fn remove_breakpoint(&mut self, id: BreakpointId) {
         self.breakpoints.remove(id);
+        self.watchpoints.remove(id);
     }
 
     /// Sets a stopped program going. In any other state it does nothing.
@@ -103,6 +125,8 @@ impl<'a> Debugger<'a> {
             Motion::StepOut => Goal::Depth(depth - 1),
         };
         if let State::Stopped | State::Waiting(_) = self.state {
+            // What the user has set meanwhile is not the program's doing.
+            self.watchpoints.update(self.program, &mut self.interpreter);
             self.state = State::Running(goal);
         }
     }
@@ -153,6 +177,10 @@ impl<'a> Debugger<'a> {
             }
             self.has_stopped_here = false;
             self.taken_from = None;
+            let current = self.interpreter.current();
+            if !self.program.is_bundled(current) && !self.interpreter.is_at_comment() {
+                self.previous = current;
+            }
             match self.interpreter.step() {
                 Ok(Step::Moved) => {}
                 Ok(Step::Taken { from }) => self.taken_from = Some(from),
@@ -171,6 +199,9 @@ impl<'a> Debugger<'a> {
 
     fn reason_to_stop(&mut self, goal: Goal) -> Option<Reason> {
         if !self.has_stopped_here && !self.program.is_bundled(self.interpreter.current()) {
+            if let Some(reason) = self.watched_change() {
+                return Some(reason);
+            }
             if let Some(reason) = self.arrival_at(goal) {
                 return Some(reason);
             }
@@ -183,11 +214,20 @@ impl<'a> Debugger<'a> {
         self.missing_input().map(Reason::Input)
     }
 
+    fn watched_change(&mut self) -> Option<Reason> {
+        if self.interpreter.is_at_comment() {
+            return None;
+        }
+        let changes = self.watchpoints.update(self.program, &mut self.interpreter);
+        (!changes.is_empty())
+            .then(|| Reason::Watchpoint { changes, by: self.program.locate(self.previous) })
+    }
+
     fn arrival_at(&self, goal: Goal) -> Option<Reason> {
         match goal {
             Goal::End => None,
             Goal::Pause => Some(Reason::Pause),
-            Goal::Entry | Goal::Depth(_) if self.is_at_comment() => None,
+            Goal::Entry | Goal::Depth(_) if self.interpreter.is_at_comment() => None,
             Goal::Entry => Some(Reason::Entry),
             Goal::Depth(depth) if self.interpreter.stack().len() <= depth => Some(Reason::Step),
             Goal::Depth(_) => None,
@@ -200,10 +240,6 @@ impl<'a> Debugger<'a> {
 
     fn is_abstained(&self) -> bool {
         self.interpreter.abstention(self.interpreter.current()) > 0
-    }
-
-    fn is_at_comment(&self) -> bool {
-        self.is_abstained() && matches!(self.current_op(), Op::Control(Control::Unparsable(_)))
     }
 
     fn missing_input(&self) -> Option<InputKind> {
@@ -252,6 +288,11 @@ impl<'a> Debugger<'a> {
     pub fn take_output(&mut self) -> String {
         let is_final = matches!(self.state, State::Failed(_) | State::Ended);
         self.console.take_output(is_final)
+    }
+
+    /// The same, for a front end that need not have text.
+    pub fn take_output_bytes(&mut self) -> Vec<u8> {
+        self.console.take_bytes()
     }
 
     /// The call stack, newest first.

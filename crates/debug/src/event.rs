@@ -3,6 +3,7 @@
 use crate::breakpoints::BreakpointId;
 use crate::console::InputKind;
 use crate::error::Error;
+use crate::watchpoints::Change;
 use schrodie_runtime::{Failure, Location};
 use std::fmt;
 
@@ -32,6 +33,11 @@ pub enum Reason {
         hit: Vec<BreakpointId>,
         /// A condition that has no value counts as true, so that its mistake is noticed.
         broken_condition: Option<Error>,
+    },
+    Watchpoint {
+        changes: Vec<Change>,
+        /// The statement that has just run.
+        by: Location,
     },
     /// The statement would read more input than there is so far.
     Input(InputKind),

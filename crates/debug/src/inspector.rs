@@ -4,7 +4,7 @@ use crate::error::Error;
 use crate::value::{Cat, PREVIEW_LENGTH, Value};
 use crate::watch::Watch;
 use cranelift_entity::EntityRef;
-use schrodie_check::{Control, Op, Program, VariableId};
+use schrodie_check::{Control, Expr, ExprKind, Op, Program, VariableId};
 use schrodie_interp::Interpreter;
 use schrodie_runtime::{Array, Fate, Variable, VariableKind};
 use std::cell::OnceCell;
@@ -76,14 +76,14 @@ impl Item {
 }
 
 pub struct Inspector<'a, 'p> {
-    program: &'p Program,
+    program: &'a Program,
     interpreter: &'a mut Interpreter<'p>,
     /// The unobserved boxes by the group that they are entangled in, once one has been shown.
     entangled: OnceCell<BTreeMap<usize, Vec<Variable>>>,
 }
 
 impl<'a, 'p> Inspector<'a, 'p> {
-    pub(crate) fn new(program: &'p Program, interpreter: &'a mut Interpreter<'p>) -> Self {
+    pub(crate) fn new(program: &'a Program, interpreter: &'a mut Interpreter<'p>) -> Self {
         Self { program, interpreter, entangled: OnceCell::new() }
     }
 
@@ -151,6 +151,28 @@ impl<'a, 'p> Inspector<'a, 'p> {
         }
     }
 
+    /// [`Self::assign`] to a scalar or an element as a program writes it, such as `,1 SUB .2`.
+    /// Returns it with its subscripts worked out.
+    pub fn set(&mut self, place: &str, expression: &str) -> Result<Item, Error> {
+        if self.variable_named(place).is_some() {
+            self.assign(Parent::Scope(Scope::Scalars), place, expression)?;
+            return self.evaluate(place);
+        }
+        let Watch::Single(Expr { kind: ExprKind::Element(id, subscripts), .. }) =
+            Watch::parse(place, self.program)?
+        else {
+            return Err(Error::NotAssignable);
+        };
+        let mut name = String::from("SUB");
+        for subscript in subscripts {
+            name +=
+                &format!(" #{}", Watch::Single(subscript).value(self.program, self.interpreter)?);
+        }
+        let value = self.assign(Parent::Elements(id), &name, expression)?;
+        let name = format!("{} {name}", self.program.variables[id]);
+        Ok(Item::leaf(name, Value::Number(value.into())))
+    }
+
     fn number(&mut self, expression: &str) -> Result<u128, Error> {
         Watch::parse(expression, self.program)?.value(self.program, self.interpreter)
     }
@@ -199,7 +221,7 @@ impl<'a, 'p> Inspector<'a, 'p> {
         wanted.map(|id| self.variable(id)).collect()
     }
 
-    fn variable(&self, id: VariableId) -> Item {
+    pub(crate) fn variable(&self, id: VariableId) -> Item {
         let variable = self.program.variables[id];
         let array = self.array(id).ok();
         let value = if variable.kind.is_array() {
@@ -300,7 +322,7 @@ impl<'a, 'p> Inspector<'a, 'p> {
 }
 
 /// The subscripts of an element, such as `SUB #2 #1`.
-fn element_name(array: &Array, index: usize) -> String {
+pub(crate) fn element_name(array: &Array, index: usize) -> String {
     let mut subscripts = Vec::new();
     let mut rest = index as u64;
     for &extent in array.extents().iter().rev() {

@@ -4,6 +4,8 @@
 //! touches no file, thread or clock, so any front end can drive it. It never blocks either: a front
 //! end calls [`Debugger::run`] for a few statements at a time, and listens to its user in between.
 //!
+//! A [`Monitor`] runs a program without stopping, and makes a [`Trace`] or a [`Profile`] of it.
+//!
 //! ```
 //! use schrodie_debug::{Debugger, Event, Motion, Place};
 //! use schrodie_runtime::Settings;
@@ -11,10 +13,10 @@
 //!
 //! let source = SourceFile::new("two.i", "DO .1 <- #2\nPLEASE GIVE UP".into());
 //! let analysis = schrodie_check::check(vec![source], Vec::new(), &Default::default());
-//! let mut debugger = Debugger::new(&analysis, Settings::with_seed(0));
+//! let mut debugger = Debugger::new(&analysis.program, Settings::with_seed(0));
 //!
 //! let second_line = Place::Line { file: FileId(0), line: 1 };
-//! debugger.set_breakpoint(1, &second_line.statements(&analysis), None);
+//! debugger.set_breakpoint(1, &second_line.statements(&analysis.program), None);
 //! debugger.resume(Motion::Continue);
 //! assert!(matches!(debugger.run(100), Some(Event::Stopped(_))));
 //! assert_eq!(debugger.inspector().evaluate(".1").unwrap().value.to_string(), "2");
@@ -27,9 +29,13 @@ mod error;
 mod event;
 mod frames;
 mod inspector;
+mod monitor;
 mod place;
+mod profile;
+mod trace;
 mod value;
 mod watch;
+mod watchpoints;
 
 pub use breakpoints::BreakpointId;
 pub use console::InputKind;
@@ -38,5 +44,9 @@ pub use error::Error;
 pub use event::{Event, Reason, Stop, Takeover};
 pub use frames::{Frame, Routine};
 pub use inspector::{Children, Inspector, Item, Parent, Scope};
+pub use monitor::Monitor;
 pub use place::{Place, statement_on_line};
+pub use profile::Profile;
+pub use trace::Trace;
 pub use value::{ArrayPreview, Cat, Value, in_three_bases};
+pub use watchpoints::Change;

@@ -1,8 +1,7 @@
 //! From the places that a user names to the statements that are there.
 
-use schrodie_check::{Analysis, Control, Op, StatementId};
-use schrodie_syntax::ast::Statement;
-use schrodie_syntax::{FileId, Label, SourceFile};
+use schrodie_check::{Control, Op, Program, Statement, StatementId};
+use schrodie_syntax::{FileId, Label, SourceFile, Span};
 
 /// Where a breakpoint is wanted. Lines count from 0.
 #[derive(Clone, Copy, Debug)]
@@ -22,38 +21,45 @@ pub enum Place {
 
 impl Place {
     /// The statements to stop before. Only a label can have more than one.
-    pub fn statements(self, analysis: &Analysis) -> Vec<StatementId> {
+    pub fn statements(self, program: &Program) -> Vec<StatementId> {
         let (file, line, offset) = match self {
             Self::Line { file, line } => (file, line, None),
             Self::InLine { file, line, offset } => (file, line, Some(offset)),
-            Self::Label(label) => return labelled(analysis, label),
+            Self::Label(label) => return labelled(program, label),
         };
-        let in_file = analysis.trees.iter().filter(|(_, tree)| tree.span.file == file);
-        let found = statement_on_line(&analysis.program.sources[file], in_file, line, offset);
+        let statements = program.user_statements().map(|id| (id, &program.statements[id]));
+        let spans = statements
+            .filter(|(_, statement)| statement.span.file == file && !is_comment(statement))
+            .map(|(id, statement)| (id, statement.span));
+        let found = statement_on_line(&program.sources[file], spans, line, offset);
         Vec::from_iter(found)
     }
 }
 
-/// Chooses among a file's statements, and gives the key that came with the chosen one.
+fn is_comment(statement: &Statement) -> bool {
+    statement.starts_abstained && matches!(statement.op, Op::Control(Control::Unparsable(_)))
+}
+
+/// Chooses among a file's statements other than comments, and gives the key of the chosen one.
 ///
 /// It is the one at `offset`, or else the line's first. A line that has only comments, or nothing,
 /// stands for the next statement below it.
-pub fn statement_on_line<'a, Key>(
+pub fn statement_on_line<Key>(
     file: &SourceFile,
-    statements: impl IntoIterator<Item = (Key, &'a Statement)>,
+    statements: impl IntoIterator<Item = (Key, Span)>,
     line: usize,
     offset: Option<u32>,
 ) -> Option<Key> {
     let mut last_on_line = None;
-    for (key, tree) in statements {
-        if tree.is_comment() || file.line_index(tree.span.end) < line {
+    for (key, span) in statements {
+        if file.line_index(span.end) < line {
             continue;
         }
-        if file.line_index(tree.span.start) > line {
+        if file.line_index(span.start) > line {
             // An offset beyond the line's last statement still means that statement.
             return last_on_line.or(Some(key));
         }
-        if offset.is_none_or(|offset| offset < tree.span.end) {
+        if offset.is_none_or(|offset| offset < span.end) {
             return Some(key);
         }
         last_on_line = Some(key);
@@ -63,14 +69,16 @@ pub fn statement_on_line<'a, Key>(
 
 /// The statements with a label. The bundled library is never stopped in, so each call of one of its
 /// routines stands for the routine.
-fn labelled(analysis: &Analysis, label: Label) -> Vec<StatementId> {
-    let program = &analysis.program;
+fn labelled(program: &Program, label: Label) -> Vec<StatementId> {
+    let is_entry = |callee| {
+        let routine = program.routines.get(&callee);
+        routine.is_some_and(|routine| Label::from_text(routine.label) == Some(label))
+    };
     let mut found = Vec::new();
     for id in program.user_statements() {
         let statement = &program.statements[id];
-        let routine = analysis.labels.routine(program.unit_of(id).dialect, label);
         let calls_routine =
-            matches!(statement.op, Op::Control(Control::Next(callee)) if Some(callee) == routine);
+            matches!(statement.op, Op::Control(Control::Next(callee)) if is_entry(callee));
         if statement.label == Some(label) || calls_routine {
             found.push(id);
         }

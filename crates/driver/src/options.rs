@@ -4,7 +4,7 @@ use crate::{WarningLevels, WarningSet};
 use schrodie_check::{DEFAULT_NEXT_LIMIT, MAX_NEXT_LIMIT};
 use schrodie_opt::Level;
 use schrodie_runtime::Numerals;
-use schrodie_syntax::Dialect;
+use schrodie_syntax::{Dialect, Label};
 use serde_json::Value;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -39,6 +39,13 @@ pub struct Options {
     pub seed: Option<u64>,
     /// The first lines of input. They need not be text.
     pub args: Option<Vec<Vec<u8>>>,
+
+    // For looking inside a run. Each implies the interpreter.
+    pub trace: Option<bool>,
+    /// Where the trace starts, if not at once. It is set together with `trace`.
+    pub trace_from: Option<Label>,
+    pub max_steps: Option<u64>,
+    pub profile: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +86,13 @@ pub(crate) const SETTERS: &[(&str, Setter)] = &[
     ("interpret", |options, value| set(&mut options.interpret, boolean(value))),
     ("seed", |options, value| set(&mut options.seed, seed(value))),
     ("args", |options, value| set(&mut options.args, lines(value))),
+    ("trace", set_trace),
+    ("maxSteps", |options, value| set(&mut options.max_steps, number(value, 1..=u64::MAX))),
+    ("profile", |options, value| set(&mut options.profile, boolean(value))),
 ];
+
+/// A debugger has no use for these, and editors have a `trace` and a `profile` of their own.
+const NOT_FOR_LAUNCH: [&str; 3] = ["trace", "maxSteps", "profile"];
 
 const DIALECTS: &[(&str, Dialect)] =
     &[("classic", Dialect::Classic), ("schrodie", Dialect::Schrodie)];
@@ -108,6 +121,10 @@ impl Options {
             interpret: self.interpret.or(base.interpret),
             seed: self.seed.or(base.seed),
             args: self.args.or(base.args),
+            trace: self.trace.or(base.trace),
+            trace_from: if self.trace.is_some() { self.trace_from } else { base.trace_from },
+            max_steps: self.max_steps.or(base.max_steps),
+            profile: self.profile.or(base.profile),
         }
     }
 
@@ -118,7 +135,7 @@ impl Options {
         let mut warnings = Vec::new();
         for &(key, setter) in SETTERS {
             let value = &arguments[key];
-            if value.is_null() {
+            if value.is_null() || NOT_FOR_LAUNCH.contains(&key) {
                 continue;
             }
             let Err(expected) = setter(&mut options, value) else {
@@ -185,6 +202,12 @@ where
 
 pub(crate) fn seed(value: &Value) -> Result<u64, String> {
     number(value, 0..=u64::MAX)
+}
+
+fn set_trace(options: &mut Options, value: &Value) -> Result<(), String> {
+    options.trace_from = value.as_str().and_then(Label::from_text).or(value.as_u64().map(Label));
+    let is_on = value.as_bool().or(options.trace_from.map(|_| true));
+    set(&mut options.trace, is_on.ok_or_else(|| "true, false or a label to start at".into()))
 }
 
 fn one_of<T: Copy>(value: &Value, choices: &[(&str, T)]) -> Result<T, String> {

@@ -1,9 +1,10 @@
 //! The command line.
 
-use crate::legacy;
+use crate::{debug, legacy};
 use clap::{Args, CommandFactory, Parser, ValueEnum};
 use schrodie_check::MAX_NEXT_LIMIT;
 use schrodie_driver::{MAX_OPT_LEVEL, Options, WarningLevels, WarningSet};
+use schrodie_syntax::Label;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -19,6 +20,8 @@ pub enum Command {
     Check(Check),
     /// Run the tests that schrodie.json lists
     Test(Test),
+    /// Step through a program, with gdb's commands
+    Debug(debug::Debug),
     /// Say what an error or warning means, or list the codes
     Explain {
         /// A code such as E123 or W011
@@ -99,6 +102,10 @@ pub struct Engine {
     /// Compile, whatever schrodie.json says
     #[arg(long, overrides_with = "interpret")]
     pub no_interpret: bool,
+    /// Interpret, and stop with an error after N statements
+    #[arg(long, value_name = "N", conflicts_with = "no_interpret",
+          value_parser = clap::value_parser!(u64).range(1..))]
+    pub max_steps: Option<u64>,
 }
 
 #[derive(Args)]
@@ -152,6 +159,13 @@ pub struct Run {
     pub tuning: Tuning,
     #[command(flatten)]
     pub engine: Engine,
+    /// Interpret, and show each statement on standard error, from the start or from a label on
+    #[arg(long, value_name = "FROM", require_equals = true, conflicts_with = "no_interpret",
+          value_parser = label)]
+    pub trace: Option<Option<Label>>,
+    /// Interpret, and count the statements of each routine and line
+    #[arg(long, conflicts_with = "no_interpret")]
+    pub profile: bool,
     /// The first lines of the program's input
     #[arg(last = true, value_name = "ARG")]
     pub arguments: Vec<OsString>,
@@ -220,10 +234,13 @@ impl Build {
 
 impl Run {
     pub fn options(&self) -> Options {
-        let lines = self.arguments.iter().map(|line| line.as_encoded_bytes().to_vec());
         Options {
             interpret: switch(self.engine.interpret, self.engine.no_interpret),
-            args: (!self.arguments.is_empty()).then(|| lines.collect()),
+            args: input_lines(&self.arguments),
+            trace: self.trace.map(|_| true),
+            trace_from: self.trace.flatten(),
+            max_steps: self.engine.max_steps,
+            profile: self.profile.then_some(true),
             ..self.source.tuned_options(&self.tuning)
         }
     }
@@ -233,9 +250,20 @@ impl Test {
     pub fn options(&self) -> Options {
         Options {
             interpret: switch(self.engine.interpret, self.engine.no_interpret),
+            max_steps: self.engine.max_steps,
             ..self.source.tuned_options(&self.tuning)
         }
     }
+}
+
+/// The arguments after `--`. With none, the lines are left to `schrodie.json`.
+pub fn input_lines(arguments: &[OsString]) -> Option<Vec<Vec<u8>>> {
+    let lines = arguments.iter().map(|line| line.as_encoded_bytes().to_vec());
+    (!arguments.is_empty()).then(|| lines.collect())
+}
+
+fn label(text: &str) -> Result<Label, &'static str> {
+    Label::from_text(text).ok_or("a label is a number, or a name of up to 8 capitals and digits")
 }
 
 /// An option with a flag for each value. With neither flag, it is left to `schrodie.json`.

@@ -2,7 +2,7 @@
 
 use crate::cli::{self, Command, MessageFormat};
 use crate::report::{self, CommandResult, Error};
-use crate::{build, check, explain, fmt, stdio, test, text};
+use crate::{build, check, debug, explain, fmt, stdio, test, text};
 use clap::CommandFactory;
 use schrodie_syntax::{Diagnostic, Sources};
 use std::ffi::OsString;
@@ -35,6 +35,7 @@ fn dispatch(command: Command) -> CommandResult<ExitCode> {
         Command::Run(command) => return crate::run::run(&command),
         Command::Check(command) => check::run(&command)?,
         Command::Test(command) => test::run(&command)?,
+        Command::Debug(command) => debug::run(&command)?,
         Command::Explain { code } => explain::run(code.as_deref())?,
         Command::Fmt(command) => fmt::run(&command)?,
         Command::Text(command) => text::run(command)?,

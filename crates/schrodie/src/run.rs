@@ -1,10 +1,10 @@
 //! `schrodie run`.
 
 use crate::cli::{MessageFormat, Run};
-use crate::report::CommandResult;
-use crate::select;
+use crate::report::{CommandResult, Error};
+use crate::{interpret, select};
 use schrodie_driver::{Options, Runnable};
-use schrodie_native::process;
+use schrodie_native::{os, process};
 use schrodie_runtime::Settings;
 use std::env;
 use std::process::ExitCode;
@@ -15,6 +15,12 @@ pub fn run(command: &Run) -> CommandResult<ExitCode> {
     let selected =
         select::programs(&source.selection, &source.libraries, &options, MessageFormat::Human)?;
     let (spec, program) = selected.check_only_program()?;
+    if !command.engine.no_interpret {
+        let monitor = interpret::monitor(&program, &spec.options)?;
+        if monitor.is_observing() || spec.options.interpret == Some(true) {
+            return Ok(interpret::run(monitor, &spec.options).into());
+        }
+    }
     let runnable = Runnable::new(&program, &spec.options)?;
     let arguments = spec.options.args.iter().flatten().map(Vec::as_slice);
     let status = process::run(arguments, |io, settings| {
@@ -31,4 +37,10 @@ pub fn with_project_seed(mut settings: Settings, options: &Options) -> Settings 
         settings.seed = seed;
     }
     settings
+}
+
+/// The settings from the environment, for a command that runs a program in memory.
+pub fn settings() -> CommandResult<Settings> {
+    Settings::from_variables(os::environment, os::fresh_seed())
+        .map_err(|problem| Error::usage(&problem))
 }

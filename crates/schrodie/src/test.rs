@@ -2,11 +2,11 @@
 
 use crate::cli::{self, MessageFormat};
 use crate::report::{self, CommandResult, Error};
-use crate::run::with_project_seed;
+use crate::run::{settings, with_project_seed};
 use crate::select::{self, Selected};
 use crate::{diff, stdio};
+use schrodie_debug::Monitor;
 use schrodie_driver::{Disk, Outcome, PROJECT_FILE, ProgramSpec, Reader, Runnable, Test};
-use schrodie_native::os;
 use schrodie_runtime::{Buffers, Failure, Io, Settings, Stop, printable};
 use schrodie_syntax::{Code, Diagnostic};
 
@@ -22,15 +22,19 @@ struct Tally {
 pub fn run(command: &cli::Test) -> CommandResult {
     let source = &command.source;
     let options = command.options();
-    let selected =
+    let mut selected =
         select::programs(&source.selection, &source.libraries, &options, MessageFormat::Human)?;
     if selected.project.is_none() {
         let message = format!("tests are listed in {PROJECT_FILE}; give its folder, not files");
         return Err(Error::usage(&message));
     }
-    let settings = Settings::from_variables(os::environment, os::fresh_seed())
-        .map_err(|problem| Error::usage(&problem))?;
+    let settings = settings()?;
 
+    for spec in &mut selected.programs {
+        if spec.options.max_steps.is_some() && !command.engine.no_interpret {
+            spec.options.interpret = Some(true);
+        }
+    }
     for spec in &selected.programs {
         selected.require_files(spec.sources().chain(spec.test_files()), MessageFormat::Human)?;
     }
@@ -133,7 +137,14 @@ fn run_test(
         limit: expected.as_ref().map(|(_, bytes)| 3 * bytes.len() + MAX_EXCESS_BYTES),
         was_stopped: false,
     };
-    let failure = runnable.run(&mut capture, settings);
+    let failure = match runnable {
+        Runnable::Interpreted(program) => {
+            let mut monitor = Monitor::new(program);
+            monitor.max_steps = spec.options.max_steps;
+            monitor.run(&mut capture, settings, || false)
+        }
+        Runnable::Compiled(_) => runnable.run(&mut capture, settings),
+    };
 
     let mut complaints = String::new();
     if let Some((path, bytes)) = &expected

@@ -9,7 +9,6 @@ use super::reply::{Reply, body};
 use schrodie_check::{Analysis, StatementId};
 use schrodie_debug::{BreakpointId, Debugger, Place, statement_on_line};
 use schrodie_driver::{Disk, Files, Reader};
-use schrodie_syntax::ast::Statement;
 use schrodie_syntax::{FileId, Label, SourceFile, parse};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -183,7 +182,7 @@ impl Target<'_, '_> {
 
     fn on_label(&self, wanted: &Wanted) -> Result<(Vec<StatementId>, Status), &'static str> {
         let label = Label::from_text(&wanted.name).ok_or(NOT_A_LABEL)?;
-        let statements = Place::Label(label).statements(self.analysis);
+        let statements = Place::Label(label).statements(&self.analysis.program);
         if statements.is_empty() {
             return Err("no statement has this label");
         }
@@ -203,7 +202,7 @@ impl Target<'_, '_> {
             Some(offset) => Place::InLine { file, line, offset },
             None => Place::Line { file, line },
         };
-        let statements = place.statements(self.analysis);
+        let statements = place.statements(program);
         let first = *statements.first().ok_or(NO_STATEMENT)?;
         let start = program.statements[first].span.start;
         Ok((statements, Status::at(source, start, wanted, conventions)))
@@ -231,9 +230,10 @@ fn predict(group: &Group, breakpoints: &mut [Breakpoint], conventions: Conventio
         return;
     };
     let dialect = schrodie_check::choose_dialect(slice::from_ref(&file));
-    let trees: Vec<Statement> = parse(FileId::default(), file.text(), dialect).collect();
+    let trees = parse(FileId::default(), file.text(), dialect);
+    let spans: Vec<_> = trees.filter(|tree| !tree.is_comment()).map(|tree| tree.span).collect();
     for Breakpoint { status, wanted, .. } in breakpoints {
-        let by_start = trees.iter().map(|tree| (tree.span.start, tree));
+        let by_start = spans.iter().map(|&span| (span.start, span));
         let line = conventions.read_line(wanted.line);
         let offset = offset_of(wanted, &file, conventions);
         *status = match statement_on_line(&file, by_start, line, offset) {

@@ -58,7 +58,7 @@ impl<'a, 'c> Session<'a, 'c> {
         client: &'a mut Client<'c>,
         mut breakpoints: Breakpoints,
     ) -> Self {
-        let mut debugger = Debugger::new(&launch.analysis, launch.settings);
+        let mut debugger = Debugger::new(&launch.analysis.program, launch.settings);
         debugger.add_input(&launch.input);
         if !launch.is_interactive {
             debugger.end_input();
@@ -219,6 +219,7 @@ impl<'a, 'c> Session<'a, 'c> {
             Reason::Entry => stopped_for("entry"),
             Reason::Step => stopped_for("step"),
             Reason::Pause => stopped_for("pause"),
+            Reason::Watchpoint { .. } => stopped_for("data breakpoint"),
             Reason::Input(awaited) => {
                 remark = Some(console::prompt(awaited));
                 stopped_for("pause")

@@ -99,7 +99,7 @@ fn an_interrupt_in_a_flood_neither_repeats_nor_cuts_a_line() {
 #[test]
 fn an_interrupt_ends_a_program_whose_reader_is_stuck() {
     let scratch = Scratch::with(&[("p.schrodie", COUNTER)]);
-    for mode in [&["build"], &["run"]] {
+    for mode in [&["build"][..], &["run"], &["run", "--interpret"]] {
         let mut child = program(&scratch, mode).stdout(Stdio::piped()).spawn().unwrap();
         child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
         sleep(PAUSE);
@@ -161,4 +161,33 @@ fn a_non_blocking_pipe_is_waited_for() {
     filter.args(["fmt", "-"]);
     let formatted = through_slow_pipes(filter, &"DOGIVEUP".repeat(10_000));
     assert!(formatted == "        DO GIVE UP\n".repeat(10_000));
+}
+
+#[test]
+fn the_interpreter_says_where_it_was_interrupted() {
+    let looping = "DO (SUB) NEXT\n(SUB) DO WRITE IN .1\nDO COME FROM (1) (1) PLEASE .1 <- #1";
+    let scratch = Scratch::with(&[("p.schrodie", &format!("DO READ OUT #1 {looping}"))]);
+    for signal in interrupts() {
+        for (option, input, words) in [
+            ("--interpret", "", ["waited for input", "p.schrodie:2:1"]),
+            ("--interpret", "7\n", ["interrupted here", "p.schrodie:3:"]),
+            ("--profile", "7\n", ["interrupted here", "(SUB) at p.schrodie:2"]),
+        ] {
+            let mut command = program(&scratch, &["run", option]);
+            command.stdin(Stdio::piped()).stdout(Stdio::piped());
+            let mut child =
+                command.stderr(File::create(scratch.path("log")).unwrap()).spawn().unwrap();
+            // Held open, so that the input does not end.
+            let mut stdin = child.stdin.take().unwrap();
+            child.stdout.as_mut().unwrap().read_exact(&mut [0; 2]).unwrap();
+            stdin.write_all(input.as_bytes()).unwrap();
+            sleep(PAUSE);
+            send(&child, signal);
+            assert_dies_by(&mut child, signal);
+            let report = scratch.read("log");
+            for word in ["error[E700]", "NEXT stack", "DO (SUB) NEXT"].into_iter().chain(words) {
+                assert!(report.contains(word), "no `{word}` in:\n{report}");
+            }
+        }
+    }
 }

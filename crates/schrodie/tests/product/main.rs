@@ -31,3 +31,5 @@ mod protocol;
 mod saved_files;
 mod support;
 mod tables;
+mod terminal_debugger;
+mod tracing;

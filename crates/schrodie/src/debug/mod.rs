@@ -1,0 +1,182 @@
+//! `schrodie debug`: gdb's commands, over the same engine as the debug adapter.
+
+mod breakpoints;
+mod inspect;
+mod motion;
+mod terminal;
+mod verb;
+
+use crate::cli::{self, MessageFormat, Source};
+use crate::files::is_dash;
+use crate::report::{CommandResult, Error};
+use crate::run::{settings, with_project_seed};
+use crate::select;
+use breakpoints::Breakpoint;
+use schrodie_check::Program;
+use schrodie_debug::{BreakpointId, Debugger, Motion};
+use schrodie_driver::{Disk, Options, Reader};
+use schrodie_runtime::{Settings, printable};
+use schrodie_syntax::FileId;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use terminal::{Line, Terminal};
+use verb::Verb;
+
+#[derive(clap::Args)]
+pub struct Debug {
+    #[command(flatten)]
+    source: Source,
+    /// The program's input [default: asked for when the program needs it]
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// The first lines of the program's input
+    #[arg(last = true, value_name = "ARG")]
+    arguments: Vec<OsString>,
+}
+
+/// Why a command does nothing, in words.
+struct Complaint(String);
+
+type Reply<T = ()> = Result<T, Complaint>;
+
+impl<T: ToString> From<T> for Complaint {
+    fn from(words: T) -> Self {
+        Self(words.to_string())
+    }
+}
+
+/// What each run starts from.
+struct Launch<'a> {
+    program: &'a Program,
+    settings: Settings,
+    input: Vec<u8>,
+    is_all_input: bool,
+}
+
+struct Shell<'a> {
+    program: &'a Program,
+    launch: Launch<'a>,
+    terminal: Terminal,
+    debugger: Debugger<'a>,
+    has_started: bool,
+    /// They outlive a run, and so are kept here too.
+    breakpoints: BTreeMap<BreakpointId, Breakpoint>,
+    last_id: BreakpointId,
+    /// The file and line at which another `list` goes on.
+    listed_to: Option<(FileId, usize)>,
+}
+
+pub fn run(command: &Debug) -> CommandResult {
+    let source = &command.source;
+    if source
+        .selection
+        .files
+        .iter()
+        .chain(&source.libraries)
+        .chain(&command.input)
+        .any(|path| is_dash(path))
+    {
+        return Err(Error::usage(
+            "the debugger reads its commands from standard input; give a file, not `-`",
+        ));
+    }
+    let options = Options { args: cli::input_lines(&command.arguments), ..source.options() };
+    let selected =
+        select::programs(&source.selection, &source.libraries, &options, MessageFormat::Human)?;
+    let (spec, program) = selected.check_only_program()?;
+
+    let mut input = Vec::new();
+    for line in spec.options.args.iter().flatten() {
+        input.extend(line);
+        input.push(b'\n');
+    }
+    if let Some(path) = &command.input {
+        input.extend(Reader::new(&Disk).bytes(path)?);
+    }
+    let settings = with_project_seed(settings()?, &spec.options);
+    let launch =
+        Launch { program: &program, settings, input, is_all_input: command.input.is_some() };
+    let mut shell = Shell {
+        program: &program,
+        terminal: Terminal::open(),
+        debugger: launch.debugger(),
+        launch,
+        has_started: false,
+        breakpoints: BTreeMap::new(),
+        last_id: 0,
+        listed_to: None,
+    };
+    shell.serve();
+    shell.terminal.close()
+}
+
+impl<'a> Launch<'a> {
+    fn debugger(&self) -> Debugger<'a> {
+        let mut debugger = Debugger::new(self.program, self.settings);
+        debugger.add_input(&self.input);
+        if self.is_all_input {
+            debugger.end_input();
+        }
+        debugger
+    }
+}
+
+impl Shell<'_> {
+    fn serve(&mut self) {
+        let mut repeated = String::new();
+        while self.terminal.is_open() {
+            let line = match self.terminal.read_command() {
+                Line::Text(bytes) => String::from_utf8_lossy(&bytes).trim().to_owned(),
+                Line::Cancelled => continue,
+                Line::End => return,
+            };
+            let line = if line.is_empty() { repeated } else { line };
+            repeated = String::new();
+            let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
+            let reply = match Verb::find(word) {
+                Some(Verb::Quit) => return,
+                Some(verb) => {
+                    match verb {
+                        Verb::Step | Verb::Next => repeated.clone_from(&line),
+                        Verb::List => repeated = word.into(),
+                        _ => {}
+                    }
+                    self.obey(verb, rest.trim())
+                }
+                None if word.is_empty() => Ok(()),
+                None => Err(format!("there is no command `{word}`; `help` lists them").into()),
+            };
+            if let Err(Complaint(words)) = reply {
+                self.terminal.complain(&format!("error: {}\n", printable(&words)));
+            }
+        }
+    }
+
+    fn obey(&mut self, verb: Verb, rest: &str) -> Reply {
+        if !verb.accepts(rest) {
+            return Err(format!("write `{}`", verb.usage()).into());
+        }
+        match verb {
+            Verb::Run => self.restart(Motion::Continue),
+            Verb::Start => self.restart(Motion::ToEntry),
+            Verb::Continue => self.advance(Motion::Continue, ""),
+            Verb::Step => self.advance(Motion::StepIn, rest),
+            Verb::Next => self.advance(Motion::StepOver, rest),
+            Verb::Finish => self.finish(),
+            Verb::Break => self.add_breakpoint(rest),
+            Verb::Watch => self.add_watchpoint(rest),
+            Verb::Delete => self.delete(rest),
+            Verb::Backtrace => self.backtrace(),
+            Verb::Print => self.print(rest),
+            Verb::Set => self.set(rest),
+            Verb::List => self.list(rest),
+            Verb::Info => self.info(rest),
+            Verb::Help => {
+                self.terminal.say(&verb::help(rest)?);
+                Ok(())
+            }
+            Verb::Quit => Ok(()),
+        }
+    }
+}

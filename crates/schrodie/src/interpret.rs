@@ -1,0 +1,78 @@
+//! `schrodie run` under the interpreter, which can be traced, profiled, and asked where it is.
+
+use crate::report::{CommandResult, Error};
+use crate::run::with_project_seed;
+use crate::stdio;
+use schrodie_check::Program;
+use schrodie_debug::{Monitor, Place, Profile, Trace};
+use schrodie_driver::Options;
+use schrodie_native::interrupt::DeferredInterrupts;
+use schrodie_native::os::{self, Stream};
+use schrodie_native::process;
+use schrodie_runtime::{ErrorCode, Stop};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+/// How often a program that waits for input looks for an interrupt.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+pub fn monitor<'a>(program: &'a Program, options: &Options) -> CommandResult<Monitor<'a>> {
+    let mut monitor = Monitor::new(program);
+    monitor.max_steps = options.max_steps;
+    if options.profile == Some(true) {
+        monitor.profile = Some(Profile::new(program));
+    }
+    if options.trace == Some(true) {
+        let mut start = vec![Program::START];
+        if let Some(label) = options.trace_from {
+            start = Place::Label(label).statements(program);
+            if start.is_empty() {
+                let message = format!("the trace cannot start at {label}: no statement has it");
+                return Err(Error::usage(&message));
+            }
+        }
+        monitor.trace = Some(Trace::new(program, start, write_trace));
+    }
+    Ok(monitor)
+}
+
+/// Returns the exit status. An interrupt ends the process, once everything has been reported.
+pub fn run(mut monitor: Monitor, options: &Options) -> u8 {
+    let interrupts = DeferredInterrupts::with_deadline();
+    let arguments = options.args.iter().flatten().map(Vec::as_slice);
+    let mut profile = None;
+    let status = process::run_polling(read_until_interrupted, arguments, |io, settings| {
+        let failure =
+            monitor.run(io, with_project_seed(settings, options), || interrupts.is_pending());
+        profile = monitor.profile;
+        failure
+    });
+    if let Some(profile) = profile {
+        stdio::complain(profile.to_string().as_bytes());
+    }
+    status
+}
+
+fn write_trace(line: &str) -> Result<(), Stop> {
+    Stream::Error.write_all(line.as_bytes()).map_err(process::write_failed)
+}
+
+/// A read cannot be cancelled portably, so it is left to a thread that can be abandoned.
+fn read_until_interrupted(buffer: &mut Vec<u8>) -> Result<(), Stop> {
+    let (sender, receiver) = mpsc::channel();
+    let reader = thread::Builder::new().spawn(move || {
+        let mut bytes = Vec::new();
+        sender.send(process::read_input(&mut bytes).map(|()| bytes))
+    });
+    if reader.is_err() {
+        return process::read_input(buffer);
+    }
+    while !os::was_interrupted() {
+        if let Ok(bytes) = receiver.recv_timeout(POLL_INTERVAL) {
+            *buffer = bytes?;
+            return Ok(());
+        }
+    }
+    Err(Stop::new(ErrorCode::Stopped, "the program was interrupted while it waited for input"))
+}
