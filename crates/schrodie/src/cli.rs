@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::{debug, legacy};
+use crate::{debug, eval, legacy};
 use clap::{Args, CommandFactory, Parser, ValueEnum};
 use schrodie_check::MAX_NEXT_LIMIT;
 use schrodie_driver::{MAX_OPT_LEVEL, Options, WarningLevels, WarningSet};
@@ -22,6 +22,8 @@ pub enum Command {
     Test(Test),
     /// Step through a program, with gdb's commands
     Debug(debug::Debug),
+    /// Say what an expression means, and compute it
+    Eval(eval::Eval),
     /// Say what an error or warning means, or list the codes
     Explain {
         /// A code such as E123 or W011

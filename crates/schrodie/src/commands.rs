@@ -2,7 +2,7 @@
 
 use crate::cli::{self, Command, MessageFormat};
 use crate::report::{self, CommandResult, Error};
-use crate::{build, check, debug, explain, fmt, stdio, test, text};
+use crate::{build, check, debug, eval, explain, fmt, stdio, test, text};
 use clap::CommandFactory;
 use schrodie_syntax::{Diagnostic, Sources};
 use std::ffi::OsString;
@@ -36,6 +36,7 @@ fn dispatch(command: Command) -> CommandResult<ExitCode> {
         Command::Check(command) => check::run(&command)?,
         Command::Test(command) => test::run(&command)?,
         Command::Debug(command) => debug::run(&command)?,
+        Command::Eval(command) => eval::run(&command)?,
         Command::Explain { code } => explain::run(code.as_deref())?,
         Command::Fmt(command) => fmt::run(&command)?,
         Command::Text(command) => text::run(command)?,

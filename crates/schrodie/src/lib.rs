@@ -11,6 +11,7 @@ mod cli;
 mod commands;
 mod debug;
 mod diff;
+mod eval;
 mod explain;
 mod files;
 mod fmt;

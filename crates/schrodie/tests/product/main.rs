@@ -8,12 +8,14 @@ mod colours;
 mod commands;
 mod conformance;
 mod debugger;
+mod eval;
 mod examples;
 #[cfg(target_os = "linux")]
 mod faults;
 #[cfg(unix)]
 mod files;
 mod flow_warnings;
+mod guide;
 #[cfg(unix)]
 mod interrupts;
 mod language_clients;
@@ -32,4 +34,5 @@ mod saved_files;
 mod support;
 mod tables;
 mod terminal_debugger;
+mod text_routines;
 mod tracing;
