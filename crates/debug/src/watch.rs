@@ -8,7 +8,7 @@ use cranelift_entity::EntityRef;
 use schrodie_check::{Expr, ExprKind, ExpressionChecker, Program, Rules, VariableId};
 use schrodie_interp::Interpreter;
 use schrodie_runtime::Fate;
-use schrodie_syntax::{Dialect, ast, parse_expression};
+use schrodie_syntax::{Dialect, ast, parse_expression, plain_number};
 
 type Comparison = fn(&u128, &u128) -> bool;
 
@@ -63,16 +63,6 @@ fn operand(text: &str, program: &Program) -> Result<Expr, Error> {
         }
     }
     Err(Error::NotAnExpression(text.into()))
-}
-
-fn plain_number(text: &str) -> Option<u128> {
-    if let Some(digits) = text.strip_prefix("0x") {
-        u128::from_str_radix(digits, 16).ok()
-    } else if let Some(digits) = text.strip_prefix("0b") {
-        u128::from_str_radix(digits, 2).ok()
-    } else {
-        text.parse().ok()
-    }
 }
 
 fn check(tree: &ast::Expr, dialect: Dialect, program: &Program) -> Result<Expr, Error> {

@@ -34,7 +34,7 @@ fn each_example_passes_its_tests_and_fails_with_a_diff_if_a_number_changes() {
     for (name, file, number, count) in [
         ("warnsdorff", "e4.out", "29", "1 passed"),
         ("knight", "8x8.out", "64", "9 passed"),
-        ("gallery", "4-gcd.out", "12", "6 passed"),
+        ("gallery", "4-gcd.out", "12", "7 passed"),
     ] {
         let scratch = copy_of_example(name);
         assert_report(scratch.schrodie(&["test", name]), 0, &[count, "0 failed"]);
