@@ -12,7 +12,10 @@ impl Store {
         let width = name.kind.width();
         let max = name.kind.max_value();
         if self.has_boxes && value == u64::MAX {
-            let cause = format!("the value is VOID, which needs 64 bits, but {name} holds {width}");
+            let cause = format!(
+                "the value is all ones, which is VOID in a program with a box; it needs 64 bits, \
+                 but {name} holds {width}"
+            );
             return Stop::new(ErrorCode::VoidTooFat, cause);
         }
         let cause =
@@ -61,7 +64,10 @@ impl Store {
             ),
             TrapKind::MingleOperand => (
                 ErrorCode::Overflow,
-                format!("{value} cannot be mingled: in classic INTERCAL an operand ends at 65535"),
+                format!(
+                    "{value} cannot be mingled: in classic INTERCAL an operand ends at 65535; \
+                 with `--dialect schrodie` it may have 64 bits"
+                ),
             ),
             TrapKind::SelectTooWide => {
                 (ErrorCode::Overflow, "a select picked a value of more than 64 bits".into())
@@ -72,13 +78,13 @@ impl Store {
                  (threads are not covered)"
                     .into(),
             ),
-            TrapKind::ResumeZero => {
-                (ErrorCode::ResumeZero, "the count of a RESUME is 0, but must be at least 1".into())
-            }
-            TrapKind::ResumeTooDeep => (
-                ErrorCode::ResumeTooDeep,
-                format!("the count of a RESUME is {value}, but the NEXT stack holds {depth}"),
+            TrapKind::ResumeZero => (
+                ErrorCode::ResumeZero,
+                "the count of a RESUME is 0, but must be at least 1; \
+                 with `--dialect schrodie` it would do nothing"
+                    .into(),
             ),
+            TrapKind::ResumeTooDeep => (ErrorCode::ResumeTooDeep, too_deep(value, depth)),
             TrapKind::FellOff => (
                 ErrorCode::FellOff,
                 "control ran past this last statement; a program ends with GIVE UP".into(),
@@ -86,6 +92,11 @@ impl Store {
         };
         Stop::new(code, cause)
     }
+}
+
+fn too_deep(count: u64, depth: usize) -> String {
+    let cause = format!("the count of a RESUME is {count}, but the NEXT stack holds {depth}");
+    if depth == 0 { cause } else { cause + "; with `--dialect schrodie` it would take them all" }
 }
 
 fn overflow(result: u64) -> String {

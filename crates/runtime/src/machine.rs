@@ -59,7 +59,8 @@ impl<'io> Machine<'io> {
 
     pub fn write_number(&mut self, value: u128, numerals: Numerals) -> Result<(), Stop> {
         if self.store.has_boxes && value == u64::MAX.into() {
-            let cause = "the value is VOID: a cat that did not remain cannot be printed";
+            let cause = "the value is all ones, which is VOID in a program with a box, \
+                         and cannot be printed";
             return Err(Stop::new(ErrorCode::VoidPrinted, cause));
         }
         self.world.streams.write_number(value, numerals)

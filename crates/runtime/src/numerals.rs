@@ -130,10 +130,13 @@ fn parse_any(line: &[u8], width: u32) -> Result<u64, Stop> {
     match value {
         None => Err(Stop::new(ErrorCode::NoInput, "expected a number, but the line is blank")),
         Some(value) if value >> width == 0 => Ok(value as u64),
-        Some(_) => {
+        Some(value) => {
             let number = printable(text.trim());
             let max = low_ones(width);
-            let cause = format!("the input {number} is above {max}, the most that can be read");
+            let mut cause = format!("the input {number} is above {max}, the most that can be read");
+            if value >> u64::BITS == 0 {
+                cause += "; with `--dialect schrodie` it may have 64 bits";
+            }
             Err(Stop::new(ErrorCode::Overflow, cause))
         }
     }
