@@ -6,6 +6,8 @@ use std::path::Path;
 
 pub const HELP: &str = "The original compiler's command line works too:\n  schrodie a.i b.schrodie -b -r:syslib64.dll -noplease";
 
+const LIBRARY_OPTIONS: [&str; 4] = ["-r:", "-t:", "-public:", "-base:"];
+
 /// `None` if the arguments are in our own style, which `ours` describes.
 pub fn translate(
     arguments: &[OsString],
@@ -36,15 +38,24 @@ pub fn translate(
                 if option
                     .strip_prefix("-r:")
                     .is_some_and(|list| list.split(',').all(is_bundled_library)) => {}
-            option if option.starts_with("-r:") || option.starts_with("-t:") => {
-                let option = schrodie_runtime::printable(&argument.to_string_lossy());
+            option if option.starts_with("-debug") => {
+                let advice = "you can step through a program with `schrodie debug FILE`, follow it with \
+                              `schrodie run --trace FILE`, or build it for gdb with `-g`";
+                return Err(refuse(argument, advice));
+            }
+            option if LIBRARY_OPTIONS.iter().any(|prefix| option.starts_with(prefix)) => {
                 let advice =
                     "libraries are linked from their source: `schrodie build FILE --lib LIBRARY`";
-                let message = format!("`{option}` is for .NET assemblies; here {advice}\n");
-                return Err(clap::Error::raw(ErrorKind::InvalidValue, message));
+                return Err(refuse(argument, advice));
             }
             _ => translated.push(argument.clone()),
         }
     }
     Ok(Some(translated))
+}
+
+fn refuse(option: &OsString, advice: &str) -> clap::Error {
+    let option = schrodie_runtime::printable(&option.to_string_lossy());
+    let message = format!("`{option}` is for .NET assemblies; here {advice}\n");
+    clap::Error::raw(ErrorKind::InvalidValue, message)
 }
