@@ -8,6 +8,7 @@ mod dialect;
 mod expression;
 mod labels;
 mod op;
+mod other_dialect;
 pub mod politeness;
 mod program;
 mod recognise;
@@ -28,7 +29,7 @@ pub use units::{MAX_SOURCE_BYTES, MAX_STATEMENTS, source_too_large};
 
 use cranelift_entity::PrimaryMap;
 use schrodie_runtime::Numerals;
-use schrodie_syntax::{Diagnostic, Dialect, SourceFile, Sources, ast};
+use schrodie_syntax::{Code, Diagnostic, Dialect, ErrorCode, SourceFile, Sources, ast};
 
 pub const DEFAULT_NEXT_LIMIT: u32 = 80;
 pub const MAX_NEXT_LIMIT: u32 = 1_000_000;
@@ -55,7 +56,8 @@ pub struct Analysis {
     pub labels: Labels,
     /// Fit to run only if there are no errors: what is at fault has become [`Data::Nothing`] or 0.
     pub program: Program,
-    /// In the order of the source.
+    /// In the order of the source, but for repeated labels: those come first, as others follow
+    /// from them.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -68,6 +70,18 @@ impl Analysis {
 /// Checks the program made of `files`, linked with each of `libraries` and the bundled library.
 /// With no `files`, the libraries are checked by themselves, and there is nothing to run.
 pub fn check(files: Vec<SourceFile>, libraries: Vec<SourceFile>, options: &Options) -> Analysis {
+    let mut analysis = analyze(files, libraries, options);
+    other_dialect::add_notes(&mut analysis, options);
+    analysis.diagnostics.extend(warnings::find(&analysis));
+    analysis.diagnostics.sort_by_key(|diagnostic| {
+        let is_cause = diagnostic.code == Code::Error(ErrorCode::RepeatedLabel);
+        (!is_cause, diagnostic.span().map(|span| span.at_start()))
+    });
+    analysis
+}
+
+/// Finds every error, but not yet the slips that are only worth a warning.
+fn analyze(files: Vec<SourceFile>, libraries: Vec<SourceFile>, options: &Options) -> Analysis {
     let mut diagnostics = Vec::new();
     let mut sources = Sources::default();
     let (units, trees) =
@@ -78,7 +92,5 @@ pub fn check(files: Vec<SourceFile>, libraries: Vec<SourceFile>, options: &Optio
     if options.politeness {
         analysis.diagnostics.extend(politeness::check(&analysis));
     }
-    analysis.diagnostics.extend(warnings::find(&analysis));
-    analysis.diagnostics.sort_by_key(|diagnostic| diagnostic.span().map(|span| span.at_start()));
     analysis
 }

@@ -25,6 +25,7 @@ pub(crate) fn check(analysis: &Analysis) -> Option<Diagnostic> {
         Diagnostic::error(code)
             .at(first, remark)
             .note(format!("{polite} of {all} statements say PLEASE, but {share} of them must"))
+            .note("`--no-politeness` skips this check")
             .with_edits(
                 format!("{verb} {count} PLEASE{plural}; `{}` does it", fmt_command(program)),
                 edits,

@@ -38,9 +38,14 @@ warnings! {
     SwallowedStatement = "W022" "swallowed-statement",
     NeverAssigned = "W030" "never-assigned",
     HidesRoutine = "W031" "hides-routine",
+    UnsetOperands = "W032" "unset-operands",
+    NarrowMask = "W033" "narrow-mask",
     BadResume = "W040" "bad-resume",
     LeakingLoop = "W041" "leaking-loop",
     RunsOffEnd = "W042" "runs-off-end",
+    TrampolineFallsThrough = "W043" "trampoline-falls-through",
+    ForgottenReturn = "W044" "forgotten-return",
+    FileOrder = "W045" "file-order",
     UnknownKey = "W050" "unknown-key",
 }
 

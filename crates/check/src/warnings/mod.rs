@@ -2,11 +2,19 @@
 //!
 //! Each must stay quiet on correct programs, so each prefers missing a slip to inventing one.
 
+mod abstentions;
+mod arithmetic;
 mod comments;
 mod counts;
+mod expansion;
 mod flow;
+mod grammar_slips;
+mod infix;
+mod label_names;
+mod masks;
 mod names;
 mod slips;
+mod strings;
 mod unparsable;
 
 pub(crate) use unparsable::defect_in_words;
@@ -18,13 +26,19 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     // Where a label is missing, the flow is unknown. A library by itself has no start.
     let has_start = !analysis.program.units[Program::MAIN_UNIT].files.is_empty();
-    let flow =
-        (has_start && !analysis.has_errors()).then(|| flow::Flow::explore(&analysis.program));
+    let abstentions = abstentions::Abstentions::of(&analysis.program);
+    let flow = (has_start && !analysis.has_errors())
+        .then(|| flow::Flow::explore(&analysis.program, &abstentions));
+    let expander = expansion::Expander::new(analysis, &abstentions);
     let mut repairs = slips::Repairs::new();
+    let mut renamings = label_names::Renamings::default();
     for id in analysis.program.user_statements() {
-        if !unparsable::is_deliberate(analysis, id, flow.as_ref()) {
+        let has_bad_name = renamings.check(analysis, id, &mut warnings);
+        if !has_bad_name && !unparsable::is_deliberate(analysis, id, flow.as_ref()) {
             let hidden = comments::hidden_statement(analysis, id);
-            warnings.extend(hidden.or_else(|| unparsable::check(analysis, id, &mut repairs)));
+            warnings.extend(
+                hidden.or_else(|| unparsable::check(analysis, id, &mut repairs, &expander)),
+            );
         }
         warnings.extend(comments::hidden_label(analysis, id));
         comments::swallowed_statements(analysis, id, &mut repairs, &mut warnings);
@@ -32,8 +46,12 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
     // A statement with a slip in it may be the one that assigns a variable.
     if warnings.is_empty() {
         warnings.extend(names::never_assigned(analysis));
+        warnings.extend(names::unset_operands(analysis));
+    }
+    for id in analysis.program.user_statements() {
+        masks::narrow_masks(analysis, id, &mut warnings);
     }
     warnings.extend(names::hidden_routines(analysis));
-    warnings.extend(flow.into_iter().flat_map(flow::Flow::warnings));
+    warnings.extend(flow.iter().flat_map(flow::Flow::warnings));
     warnings
 }

@@ -45,6 +45,14 @@ fn names_in(expr: &ast::Expr, names: &mut Vec<Name>) {
     }
 }
 
+pub(super) fn mentions(expr: &ast::Expr, variable: Variable) -> bool {
+    let mut names = Vec::new();
+    names_in(expr, &mut names);
+    names
+        .iter()
+        .any(|name| (name.kind, name.number) == (variable.kind, Some(variable.number.into())))
+}
+
 pub(super) fn never_assigned(analysis: &Analysis) -> Vec<Diagnostic> {
     let program = &analysis.program;
     let mut settled = assigned_variables(program);
@@ -81,6 +89,64 @@ pub(super) fn never_assigned(analysis: &Analysis) -> Vec<Diagnostic> {
         })
     };
     reads.into_iter().filter_map(warn).collect()
+}
+
+/// Calls whose operands nothing assigns, made just after setting the same numbers at another width.
+pub(super) fn unset_operands(analysis: &Analysis) -> Vec<Diagnostic> {
+    let program = &analysis.program;
+    let assigned = assigned_variables(program);
+    let is_assigned = |variable: &Variable| assigned.contains(&program.shared_variables[variable]);
+    let mut warnings = Vec::new();
+    for id in program.units[Program::MAIN_UNIT].statements() {
+        let Op::Control(Control::Next(callee)) = &program.statements[id].op else { continue };
+        let Some(routine) = program.routines.get(callee) else { continue };
+        let mut unset = Vec::new();
+        let mut set = Vec::new();
+        for operand in routine.operands {
+            // (PUTNUM) and (1050) read one number at two widths.
+            let mut alike = routine.operands.iter().filter(|other| other.number == operand.number);
+            if !alike.any(is_assigned)
+                && let Some(other) = just_set(program, id, operand.number)
+                && !set.contains(&other.to_string())
+            {
+                unset.push(operand.to_string());
+                set.push(other.to_string());
+            }
+        }
+        if !unset.is_empty() {
+            let verb = if unset.len() == 1 { "is" } else { "are" };
+            let unset = unset.join(" and ");
+            let message = format!("({}) reads {unset}, which {verb} never set", routine.label);
+            warnings.push(
+                Diagnostic::warning(Warning::UnsetOperands, message)
+                    .at(program.statements[id].span, format!("you set {}", set.join(" and ")))
+                    .note("variables with the same number but different sigils are not related")
+                    .advise(format!("set {unset} instead, or call a routine of the other width")),
+            );
+        }
+    }
+    warnings
+}
+
+/// The scalar with this number that the statements leading straight to `id` assign.
+fn just_set(program: &Program, id: StatementId, number: u16) -> Option<Variable> {
+    const NEARBY: usize = 8;
+    let mut found = None;
+    for earlier in (0..id.as_u32()).rev().take(NEARBY).map(StatementId::from_u32) {
+        match &program.statements[earlier].op {
+            Op::Control(Control::Unparsable(_) | Control::ComeFrom { .. }) => {}
+            Op::Control(_) => break,
+            op => op.walk(&mut |part| {
+                if let Part::Place(place) = part {
+                    let variable = program.variables[place.variable];
+                    if variable.kind.is_scalar() && variable.number == number {
+                        found.get_or_insert(variable);
+                    }
+                }
+            }),
+        }
+    }
+    found
 }
 
 pub(super) fn hidden_routines(analysis: &Analysis) -> Vec<Diagnostic> {

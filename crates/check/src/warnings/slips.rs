@@ -1,11 +1,12 @@
 //! Finds the slip in text that does not parse, by repairing it and parsing it again.
 
+use super::grammar_slips;
 use schrodie_syntax::ast::{Defect, DefectKind};
 use schrodie_syntax::{Diagnostic, Dialect, Edit, FileId, KEYWORDS, Span, Warning, parse};
 use std::ops::Range;
 
 /// Repairs are slow, and after this many the reader has stopped looking.
-const MAX_ATTEMPTS: usize = 2000;
+const MAX_ATTEMPTS: usize = 4000;
 const MAX_TEXT_BYTES: usize = 2000;
 
 type Change = (Range<usize>, String);
@@ -29,12 +30,46 @@ impl Repairs {
         Self { attempts_left: MAX_ATTEMPTS }
     }
 
-    pub fn diagnose(&mut self, suspect: &Suspect) -> Option<Diagnostic> {
+    /// Counts one attempt on `text`. `None` if it is too long, or there are none left.
+    pub fn spend(&mut self, text: &str) -> Option<()> {
         self.attempts_left = self.attempts_left.checked_sub(1)?;
-        let text = suspect.text;
-        if text.len() > MAX_TEXT_BYTES {
-            return None;
+        (text.len() <= MAX_TEXT_BYTES).then_some(())
+    }
+
+    pub fn diagnose(&mut self, suspect: &Suspect) -> Option<Diagnostic> {
+        self.spend(suspect.text)?;
+        Self::mend_spelling(suspect).or_else(|| self.mend_grammar(suspect))
+    }
+
+    /// Mends slips until the statement parses. The warning is for the first, and its edit for all.
+    fn mend_grammar(&mut self, suspect: &Suspect) -> Option<Diagnostic> {
+        let mut text = suspect.text.to_string();
+        let mut defect = suspect.defect.map(|defect| {
+            let start = (defect.span.start - suspect.span.start) as usize;
+            (start..start + defect.span.range().len(), defect.kind)
+        });
+        let mut first = None;
+        while let Some((at, kind)) = defect {
+            let slip = grammar_slips::find(&text, at, kind, suspect.dialect)?;
+            text.replace_range(slip.range.clone(), &slip.replacement);
+            first.get_or_insert(slip);
+            self.spend(&text)?;
+            let statement = parse(FileId::default(), &text, suspect.dialect).next()?;
+            defect = statement.defect().map(|defect| (defect.span.range(), defect.kind));
         }
+        let slip = first?;
+        let body = parse(FileId::default(), &text, suspect.dialect).next()?.body_span.range();
+        let advice = format!("write `{}`", schrodie_runtime::printable(&text[body.clone()]));
+        Some(
+            Diagnostic::warning(Warning::Unparsable, slip.message)
+                .at(suspect.span.part(slip.fault), slip.remark)
+                .replace(advice, suspect.span.part(body.start..suspect.text.len()), &text[body]),
+        )
+    }
+
+    /// Tries each kind of slip in the characters and words, all over the text at once.
+    fn mend_spelling(suspect: &Suspect) -> Option<Diagnostic> {
+        let text = suspect.text;
         let attempt = |changes: Vec<Change>, warning, message: &str, remark: &str| {
             let edits = suspect.working_edits(changes)?;
             let advice = match &edits[..] {
@@ -69,6 +104,14 @@ impl Repairs {
                 Warning::EqualsSign,
                 "assignment is written `<-`",
                 "this is not an operator",
+            )
+        })
+        .or_else(|| {
+            attempt(
+                look_alikes(text),
+                Warning::CurlyQuotes,
+                "some characters only look like INTERCAL's",
+                "a word processor or a PDF may have put this here",
             )
         })
         .or_else(|| {
@@ -168,6 +211,26 @@ fn straight_quotes(text: &str) -> Vec<Change> {
         Some((at..at + c.len_utf8(), straight.into()))
     };
     text.char_indices().filter_map(straighten).collect()
+}
+
+/// Curly quotes, and with them the doubles of other signs.
+fn look_alikes(text: &str) -> Vec<Change> {
+    /// How far the full-width forms of ASCII are from it.
+    const FULL_WIDTH: u32 = '！' as u32 - '!' as u32;
+    let mut changes = straight_quotes(text);
+    for (at, c) in text.char_indices() {
+        let plain = match c {
+            '˜' | '∼' | '⁓' | '〜' => '~',
+            '‐' | '‑' | '–' | '—' | '−' => '-',
+            '♯' => '#',
+            '∨' => 'V',
+            '！'..='～' => char::from((u32::from(c) - FULL_WIDTH) as u8),
+            _ => continue,
+        };
+        changes.push((at..at + c.len_utf8(), plain.into()));
+    }
+    changes.sort_by_key(|change| change.0.start);
+    changes
 }
 
 fn arrows(text: &str) -> Vec<Change> {

@@ -1,7 +1,9 @@
 //! Statements that do not parse and are not comments.
 
+use super::expansion::Expander;
 use super::flow::Flow;
 use super::slips::{Repairs, Suspect};
+use super::{arithmetic, strings};
 use crate::{Analysis, Control, Op, StatementId};
 use schrodie_runtime::printable;
 use schrodie_syntax::ast::{Defect, DefectKind, Statement};
@@ -44,6 +46,9 @@ fn uncovered_feature(tree: &Statement, defect: Defect, sources: &Sources) -> Opt
     let rest = sources.text(defect.span.to(tree.span));
     let start: String = rest.chars().filter(|&c| !is_blank(c)).take(8).collect();
     let starts_with = |words: &[&str]| words.iter().any(|word| start.starts_with(word));
+    // With a blank on each side, `/` and `^` are the operators of other languages.
+    let is_spaced = sources.text(tree.span.to(defect.span.at_start())).ends_with(is_blank)
+        && rest.chars().nth(1).is_some_and(is_blank);
     if starts_with(&["MAYBE", "GOBACK", "GOAHEAD"]) {
         Some("backtracking (MAYBE, GO BACK, GO AHEAD)")
     } else if starts_with(&["CREATE"]) {
@@ -52,6 +57,8 @@ fn uncovered_feature(tree: &Statement, defect: Defect, sources: &Sources) -> Opt
         None
     } else if starts_with(&["WHILE"]) {
         Some("WHILE (a form of threads)")
+    } else if is_spaced && starts_with(&["/", "^"]) {
+        None
     } else if starts_with(&["/", "\\"]) {
         Some("operand overloading")
     } else if starts_with(&["@", "^"]) {
@@ -65,6 +72,7 @@ pub(super) fn check(
     analysis: &Analysis,
     id: StatementId,
     repairs: &mut Repairs,
+    expander: &Expander,
 ) -> Option<Diagnostic> {
     let program = &analysis.program;
     let tree = &analysis.trees[id];
@@ -91,9 +99,21 @@ pub(super) fn check(
     }
     let suspect =
         Suspect { text, span: tree.span, dialect, defect: Some(defect), may_become_comment: true };
+    let slip = repairs.diagnose(&suspect).or_else(|| {
+        repairs.spend(text)?;
+        strings::check(analysis, id, expander).or_else(|| arithmetic::check(analysis, id, expander))
+    });
     let warning = match uncovered_feature(tree, defect, &program.sources) {
-        Some(feature) => not_covered(defect.span, feature),
-        None => repairs.diagnose(&suspect).unwrap_or_else(|| {
+        Some(feature) => {
+            let warning = not_covered(defect.span, feature);
+            let is_operator = program.sources.text(defect.span).starts_with(['/', '^']);
+            match slip.and_then(|slip| slip.fix).filter(|_| is_operator) {
+                Some(fix) => warning
+                    .with_edits(format!("if you meant to calculate, {}", fix.advice), fix.edits),
+                None => warning,
+            }
+        }
+        None => slip.unwrap_or_else(|| {
             let (code, advice) = match defect.kind {
                 DefectKind::UnclosedMark | DefectKind::StrayMark => {
                     (Warning::UnbalancedMarks, "close each group with the mark that opened it")

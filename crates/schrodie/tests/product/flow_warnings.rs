@@ -82,3 +82,22 @@ fn prose_that_control_cannot_fall_into_gets_no_warning() {
     alone.assert_fails_with(&["error[E129]"]);
     assert!(!alone.stderr.contains("warning"), "{}", alone.stderr);
 }
+
+#[test]
+fn files_in_the_wrong_order_are_named() {
+    let scratch = Scratch::with(&[
+        ("table.i", "DO NOTE A TABLE\nDO ,1 <- #1\nPLEASE ,1 SUB #1 <- #7\n"),
+        ("main.i", "DO (1) NEXT\nDO GIVE UP\n"),
+        ("print.i", "(1) DO READ OUT ,1 SUB #1\nPLEASE RESUME #1\n"),
+        ("guard.i", "DO GIVE UP\n(2) DO RESUME #1\n"),
+    ]);
+    let run = |files: &[&str]| scratch.schrodie(&[&["run"], files].concat());
+    assert_eq!(run(&["table.i", "main.i", "print.i", "guard.i"]).quiet_output().trim(), "VII");
+    let late = run(&["main.i", "print.i", "table.i"]);
+    late.assert_fails_with(&["list table.i before main.i", "E241"]);
+    crate::messages::assert_snapshot("file-order", &late.stderr);
+    run(&["print.i", "table.i", "main.i"])
+        .assert_fails_with(&["list table.i, main.i before print.i"]);
+    run(&["table.i", "print.i", "main.i"])
+        .assert_fails_with(&["list main.i before print.i", "E632"]);
+}

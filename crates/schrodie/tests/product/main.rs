@@ -14,6 +14,7 @@ mod examples;
 mod faults;
 #[cfg(unix)]
 mod files;
+mod fixes;
 mod flow_warnings;
 mod guide;
 #[cfg(unix)]

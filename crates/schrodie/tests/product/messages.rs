@@ -155,3 +155,52 @@ fn json_carries_names_and_source_as_text() {
     assert_eq!(json("missing.i")[0]["code"], "E777");
     assert!(!scratch.schrodie(&["run", name]).stderr.contains('\u{1b}'));
 }
+
+#[test]
+fn an_error_that_the_other_dialect_lacks_names_the_option() {
+    for (name, source, input, flag) in [
+        ("a.i", "(70000) DO GIVE UP", "", Some("schrodie")),
+        ("a.i", "DO READ OUT #1 DO READ OUT #2 DO GIVE UP", "", Some("schrodie")),
+        ("a.schrodie", "DO :1 <- #0$#0$#0$#0$#1 DO GIVE UP", "", Some("classic")),
+        ("a.i", "DO RESUME #0 DO GIVE UP", "", Some("schrodie")),
+        ("a.i", "DO (1) NEXT PLEASE GIVE UP (1) DO RESUME #2", "", Some("schrodie")),
+        ("a.i", "DO :1 <- '#256$#0'$#1 DO GIVE UP", "", Some("schrodie")),
+        ("a.i", "DO WRITE IN :1 DO GIVE UP", "4294967296", Some("schrodie")),
+        ("a.i", "DO WRITE IN :1 DO GIVE UP", "18446744073709551616", None),
+        ("a.i", "DO RESUME #1 DO GIVE UP", "", None),
+        ("a.i", "DO (5) NEXT DO GIVE UP", "", None),
+        ("a.schrodie", "DO ::1 <- #70000 DO GIVE UP", "", None),
+    ] {
+        let scratch = Scratch::with(&[(name, source)]);
+        let failed = finish(scratch.command(SCHRODIE).args(["run", name]), input.as_bytes());
+        match flag {
+            Some(flag) => failed.assert_fails_with(&[&format!("`--dialect {flag}`")]),
+            None => assert!(
+                failed.status == Some(1) && !failed.stderr.contains("--dialect"),
+                "{source}"
+            ),
+        }
+    }
+}
+
+#[test]
+fn a_repeated_label_is_reported_before_what_follows_from_it() {
+    let source = "DO (2) NEXT (1) DO READ OUT #1 (1) PLEASE RESUME #1";
+    let analysis = analyze("a.i", source);
+    let codes: Vec<_> = analysis.diagnostics.iter().map(|found| found.code.name()).collect();
+    assert_eq!(codes, ["E182", "E129"]);
+}
+
+#[test]
+fn the_original_options_for_dotnet_get_advice() {
+    let scratch = Scratch::with(&[("a.i", "PLEASE GIVE UP")]);
+    for (option, advice) in [
+        ("-debug+", "schrodie debug"),
+        ("-debug+dap:pipe", "--trace"),
+        ("-public:10,20", "--lib"),
+        ("-base:System.Object", "--lib"),
+    ] {
+        let refused = scratch.schrodie(&["a.i", option]);
+        assert!(refused.status == Some(2) && refused.stderr.contains(advice), "{}", refused.stderr);
+    }
+}

@@ -4,13 +4,17 @@
 //! as it cannot be followed. So what is found is on a path that the author wrote, and what is not
 //! found may still be there.
 
+mod findings;
+mod library;
+mod stranded;
+
+use super::abstentions::Abstentions;
 use super::counts::{Counts, History, REMEMBERED_STORES};
 use crate::{
     Control, Data, Expr, ExprKind, Input, Op, Place, Program, StatementId, Toggle, VariableId,
 };
+use library::routine_body;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
-use schrodie_syntax::format::line_end_of;
-use schrodie_syntax::{Diagnostic, Warning};
 use schrodie_syslib::Ending;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
@@ -30,6 +34,16 @@ struct Path<'a> {
     history: History<'a>,
     /// Whether every run takes this path.
     is_certain: bool,
+    forgotten: Option<Forgotten>,
+}
+
+/// The latest entry that was forgotten although code follows its `NEXT`.
+#[derive(Clone, Copy)]
+struct Forgotten {
+    next: StatementId,
+    forget: StatementId,
+    /// How many entries were beneath it.
+    depth: usize,
 }
 
 impl Path<'_> {
@@ -56,6 +70,7 @@ fn counter_of(op: &Op) -> Option<VariableId> {
 
 pub(super) struct Flow<'a> {
     program: &'a Program,
+    abstentions: &'a Abstentions,
     pending: Vec<Path<'a>>,
     /// Hashes of the states walked. A collision only cuts a path short.
     seen: FxHashSet<u64>,
@@ -70,19 +85,27 @@ pub(super) struct Flow<'a> {
     repeated: BTreeSet<StatementId>,
     returned_to: FxHashSet<StatementId>,
     ran_off: BTreeSet<StatementId>,
+    /// Computed `RESUME`s, each with a `NEXT` that goes straight to it and was returned to.
+    trampolines: BTreeMap<StatementId, StatementId>,
+    /// `RESUME`s that were reached with a count which is not known to be above 0.
+    may_be_zero: FxHashSet<StatementId>,
+    /// Forgotten `NEXT`s, each with its `FORGET` and a `RESUME` that then returned further out.
+    skipped_returns: BTreeMap<StatementId, (StatementId, StatementId)>,
 }
 
 impl<'a> Flow<'a> {
-    pub fn explore(program: &'a Program) -> Self {
+    pub fn explore(program: &'a Program, abstentions: &'a Abstentions) -> Self {
         let start = Path {
             at: Program::START,
             stack: Rc::default(),
             toggled: Rc::default(),
             history: History::default(),
             is_certain: true,
+            forgotten: None,
         };
         let mut flow = Self {
             program,
+            abstentions,
             pending: vec![start],
             seen: FxHashSet::default(),
             reached: FxHashMap::default(),
@@ -92,6 +115,9 @@ impl<'a> Flow<'a> {
             repeated: BTreeSet::new(),
             returned_to: FxHashSet::default(),
             ran_off: BTreeSet::new(),
+            trampolines: BTreeMap::new(),
+            may_be_zero: FxHashSet::default(),
+            skipped_returns: BTreeMap::new(),
         };
         let counters = program.statements.values().filter_map(|s| counter_of(&s.op)).collect();
         while flow.seen.len() < MAX_STEPS
@@ -281,8 +307,13 @@ impl<'a> Flow<'a> {
         let here = path.history.counts(count);
         for count in self.outcomes(&mut path, count, here) {
             let mut path = path.clone();
-            let kept = (path.stack.len() as u128).saturating_sub(count);
-            Rc::make_mut(&mut path.stack).truncate(kept as usize);
+            let depth = (path.stack.len() as u128).saturating_sub(count) as usize;
+            if let [next] = path.stack[depth..]
+                && self.stranded_after(next).is_some()
+            {
+                path.forgotten = Some(Forgotten { next, forget: id, depth });
+            }
+            Rc::make_mut(&mut path.stack).truncate(depth);
             self.finish(path, id);
         }
     }
@@ -308,46 +339,26 @@ impl<'a> Flow<'a> {
         } else if verdict.is_none() && !*is_certain {
             *known = None;
         }
+        let is_computed = count.as_constant().is_none();
         let counts = self.outcomes(&mut path, count, here);
+        if !strict && (counts.len() < 2 || counts.contains(&0)) {
+            self.may_be_zero.insert(id);
+        }
         for count in counts.into_iter().filter(|&count| complaint(count).is_none()) {
             let mut path = path.clone();
             let popped =
                 Rc::make_mut(&mut path.stack).drain(depth.saturating_sub(count) as usize..).next();
             self.returned_to.extend(popped);
+            if let Some(next) = popped.filter(|_| is_computed && count == 1)
+                && matches!(self.program.statements[next].op, Op::Control(Control::Next(to)) if to == id)
+            {
+                self.trampolines.insert(id, next);
+            }
+            if let Some(lost) = path.forgotten.take_if(|lost| path.stack.len() < lost.depth) {
+                self.skipped_returns.entry(lost.next).or_insert((lost.forget, id));
+            }
             self.finish(path, popped.unwrap_or(id));
         }
-    }
-
-    pub fn warnings(self) -> Vec<Diagnostic> {
-        let program = self.program;
-        let span = |id: StatementId| program.statements[id].span;
-        let resumes = self.resumes.into_iter().filter_map(|(id, (complaint, is_certain))| {
-            let complaint = complaint.filter(|_| is_certain || !self.has_dropped_paths);
-            Some(
-                Diagnostic::warning(Warning::BadResume, "this RESUME is bound to fail")
-                    .at(span(id), complaint?)
-                    .advise("RESUME a count from 1 up to the number of NEXTs that are still open"),
-            )
-        });
-        // Entries that are returned to later are recursion, not a leak.
-        let leaks =
-            self.repeated.into_iter().filter(|id| !self.returned_to.contains(id)).map(|id| {
-                Diagnostic::warning(Warning::LeakingLoop, "this loop leaks NEXT entries")
-                    .at(span(id), "each time round, this adds an entry that nothing removes")
-                    .note(format!("the program stops with E123 at {} entries", program.next_limit))
-                    .advise("add `DO FORGET #1` where it jumps to, or loop with COME FROM")
-            });
-        let endings = self.ran_off.into_iter().map(|id| {
-            let line_end = line_end_of(program.sources[span(id).file].text());
-            Diagnostic::warning(Warning::RunsOffEnd, "control runs off the end")
-                .at(span(id), "after this statement the program stops with E633")
-                .replace(
-                    "end with `DO GIVE UP`",
-                    span(id).at_end(),
-                    format!("{line_end}        DO GIVE UP"),
-                )
-        });
-        resumes.chain(leaks).chain(endings).collect()
     }
 }
 
@@ -377,63 +388,5 @@ fn remember<'a>(history: &mut History<'a>, op: &'a Op) {
             }
         }
         _ => {}
-    }
-}
-
-/// The statements of a bundled routine up to its last `RESUME`, and of the routines that it wraps.
-fn routine_body(program: &Program, entry: StatementId) -> Vec<StatementId> {
-    let mut body = Vec::new();
-    for id in std::iter::successors(Some(entry), |&id| program.successor(id)) {
-        body.push(id);
-        let statement = &program.statements[id];
-        match &statement.op {
-            Op::Control(Control::Next(callee)) => body.extend(routine_body(program, *callee)),
-            Op::Control(Control::Resume { count, strict })
-                if *strict || count.as_constant().is_some() =>
-            {
-                break;
-            }
-            Op::Control(Control::Fail(..)) => break,
-            Op::Control(Control::Unparsable(_)) if !statement.starts_abstained => break,
-            _ if statement.static_taker.is_some() => break,
-            _ => {}
-        }
-    }
-    body
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Part;
-    use schrodie_syslib::ROUTINES;
-
-    #[test]
-    fn the_table_of_routines_agrees_with_their_source() {
-        let program = crate::check(Vec::new(), Vec::new(), &Default::default()).program;
-        let classic_entries = ROUTINES.iter().filter(|routine| routine.classic_entry.is_some());
-        assert_eq!(program.routines.len(), ROUTINES.len() + classic_entries.count());
-        for (&entry, routine) in &program.routines {
-            let mut read = BTreeSet::new();
-            let mut assigned = BTreeSet::new();
-            for id in routine_body(&program, entry) {
-                program.statements[id].op.walk(&mut |part| {
-                    let (variable, set) = match part {
-                        Part::Expr(&Expr { kind: ExprKind::Scalar(variable), .. }) => {
-                            (variable, &mut read)
-                        }
-                        Part::Place(place) => (place.variable, &mut assigned),
-                        Part::Expr(_) => return,
-                    };
-                    let name = program.variables[variable];
-                    if name.number < schrodie_syslib::FIRST_PRIVATE_VARIABLE {
-                        set.insert(name);
-                    }
-                });
-            }
-            let listed =
-                [routine.operands, routine.results].map(|list| list.iter().copied().collect());
-            assert_eq!([read, assigned], listed, "{}", routine.label);
-        }
     }
 }

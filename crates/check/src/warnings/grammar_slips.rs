@@ -1,0 +1,187 @@
+//! Slips of grammar that are mended where parsing stops, one after another.
+
+use super::infix::{self, grouped};
+use schrodie_runtime::bits;
+use schrodie_syntax::ast::{DefectKind, ExprKind};
+use schrodie_syntax::{Dialect, Lexeme, Token, lex, parse_expression};
+use std::ops::Range;
+
+/// How many arrays before an operator to try as the start of its element.
+const MAX_NESTED_ELEMENTS: usize = 4;
+
+pub(super) struct Slip {
+    pub message: String,
+    pub remark: String,
+    /// The text at fault, and the text to replace.
+    pub fault: Range<usize>,
+    pub range: Range<usize>,
+    pub replacement: String,
+}
+
+/// `text` is one statement, which stops parsing at `defect`.
+pub(super) fn find(
+    text: &str,
+    defect: Range<usize>,
+    kind: DefectKind,
+    dialect: Dialect,
+) -> Option<Slip> {
+    if kind != DefectKind::Unexpected {
+        return None;
+    }
+    let site =
+        Site { text, before: lex(&text[..defect.start], dialect).collect(), defect, dialect };
+    site.other_base()
+        .or_else(|| site.second_sub())
+        .or_else(|| site.bare_element())
+        .or_else(|| site.list_without_plus())
+        .or_else(|| site.infix_operator())
+}
+
+struct Site<'a> {
+    text: &'a str,
+    defect: Range<usize>,
+    /// The tokens before the defect.
+    before: Vec<Lexeme>,
+    dialect: Dialect,
+}
+
+impl Site<'_> {
+    fn token(&self) -> Option<Token> {
+        lex(&self.text[self.defect.clone()], self.dialect).next().map(|lexeme| lexeme.token)
+    }
+
+    fn slip(&self, message: &str, remark: &str, range: Range<usize>, with: String) -> Slip {
+        Slip {
+            message: message.into(),
+            remark: remark.into(),
+            fault: self.defect.clone(),
+            range,
+            replacement: with,
+        }
+    }
+
+    /// The mark that is likely to be open at `offset`.
+    fn open_mark(&self, offset: usize) -> char {
+        if self.text[..offset].matches(['\'', '!']).count() % 2 == 1 { '\'' } else { '"' }
+    }
+
+    /// `#0xFF`, `#0o17` and `#0b101`.
+    fn other_base(&self) -> Option<Slip> {
+        let (zero, radix) = self.text.match_indices("#0").find_map(|(at, _)| {
+            let radix = match self.text[at + 2..].chars().next()? {
+                'x' | 'X' => 16,
+                'o' | 'O' => 8,
+                'b' | 'B' => 2,
+                _ => return None,
+            };
+            Some((at + 1, radix))
+        })?;
+        let rest = &self.text[zero + 2..];
+        let digits = rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next()?;
+        let value = u64::from_str_radix(&digits.replace('_', ""), radix).ok()?;
+        let start = self.text[..zero].trim_end_matches('#').len();
+        let range = start..zero + 2 + digits.len();
+        let fits = |meshes: &usize| value <= bits::low_ones(16 * *meshes as u32);
+        let decimal = match self.dialect {
+            Dialect::Schrodie => {
+                let meshes = [1, 2, 4].into_iter().filter(|&n| n >= zero - start).find(fits)?;
+                format!("{}{value}", "#".repeat(meshes))
+            }
+            Dialect::Classic if fits(&1) => format!("#{value}"),
+            Dialect::Classic if fits(&2) => {
+                let [odd, even] =
+                    [0xAAAA_AAAA, 0x5555_5555].map(|mask| bits::select_wide(value.into(), mask));
+                grouped(&format!("#{odd}$#{even}"), self.open_mark(start))
+            }
+            Dialect::Classic => return None,
+        };
+        let slip = self.slip(
+            "a constant is written in decimal",
+            "this is in another base",
+            range.clone(),
+            decimal,
+        );
+        Some(Slip { fault: range, ..slip })
+    }
+
+    fn second_sub(&self) -> Option<Slip> {
+        let follows_sub = self.before.iter().any(|lexeme| lexeme.token == Token::Sub);
+        (follows_sub && self.token()? == Token::Sub).then(|| {
+            let end = self.text.len() - self.text[self.defect.end..].trim_start().len();
+            let message = "an element has one SUB, and then all its subscripts";
+            self.slip(message, "this is a second SUB", self.defect.start..end, String::new())
+        })
+    }
+
+    /// An operator straight after subscripts. In a target it can only belong to the last of them.
+    fn bare_element(&self) -> Option<Slip> {
+        if !matches!(self.token()?, Token::Mingle | Token::Select) {
+            return None;
+        }
+        let end = self.before.last()?.end as usize;
+        let arrays = self.before.iter().rev().filter(|l| matches!(l.token, Token::ArraySigil(_)));
+        let elements = arrays.take(MAX_NESTED_ELEMENTS).filter_map(|array| {
+            let start = array.start as usize;
+            match parse_expression(&self.text[start..end], self.dialect)?.kind {
+                ExprKind::Element(_, subscripts) => {
+                    Some((start, start + subscripts.last()?.span.start as usize))
+                }
+                _ => None,
+            }
+        });
+        let (element, last_subscript) = elements.last()?;
+        let is_target = self.before.iter().all(|lexeme| lexeme.token != Token::Gets)
+            && !self.text[..element].contains(['\'', '"', '!']);
+        let (message, range) = match self.text[end..].find("<-").filter(|_| is_target) {
+            Some(arrow) => (
+                "a subscript with an operator needs sparks or ears",
+                last_subscript..self.text[..end + arrow].trim_end().len(),
+            ),
+            None => ("an element needs sparks or ears before an operator", element..end),
+        };
+        let group = grouped(&self.text[range.clone()], self.open_mark(range.start));
+        Some(self.slip(
+            message,
+            "this could apply to the element or to its subscript",
+            range,
+            group,
+        ))
+    }
+
+    fn list_without_plus(&self) -> Option<Slip> {
+        use Token::*;
+        let takes_list = |lexeme: &Lexeme| {
+            matches!(
+                lexeme.token,
+                Stash | Retrieve | Ignore | Remember | ReadOut | WriteIn | Entangle | Gerund(_)
+            )
+        };
+        let starts_item =
+            matches!(self.token()?, ScalarSigil(_) | ArraySigil(_) | Mesh(_) | Gerund(_));
+        if !starts_item || !self.before.iter().any(takes_list) {
+            return None;
+        }
+        // A comma between the items is not the sigil of an array.
+        let rest = &self.text[self.defect.start..];
+        let past_comma = rest.strip_prefix(',').map(str::trim_start);
+        let item = past_comma.filter(|item| !item.starts_with(char::is_numeric)).unwrap_or(rest);
+        let gap = self.before.last()?.end as usize..self.text.len() - item.len();
+        let message = "the items of a list are joined by `+`";
+        Some(self.slip(message, "a `+` is missing here", gap, " + ".into()))
+    }
+
+    fn infix_operator(&self) -> Option<Slip> {
+        let operator = self.text[self.defect.start..].chars().next()?;
+        let (unary, name) = infix::bitwise(operator)?;
+        let at = self.defect.start..self.defect.start + operator.len_utf8();
+        let operands = infix::operands(self.text, at, self.dialect)?;
+        Some(self.slip(
+            &format!("INTERCAL has no `{operator}` between two operands"),
+            &format!(
+                "for a bitwise {name}, mingle the operands, apply `{unary}`, and select the result"
+            ),
+            operands[0].range.start..operands[1].range.end,
+            infix::idiom(unary, &operands, self.dialect),
+        ))
+    }
+}
