@@ -96,7 +96,11 @@ impl Store {
 
 fn too_deep(count: u64, depth: usize) -> String {
     let cause = format!("the count of a RESUME is {count}, but the NEXT stack holds {depth}");
-    if depth == 0 { cause } else { cause + "; with `--dialect schrodie` it would take them all" }
+    if depth == 0 {
+        cause
+    } else {
+        cause + "; with `--dialect schrodie` a program's own RESUME takes them all"
+    }
 }
 
 fn overflow(result: u64) -> String {
