@@ -168,8 +168,9 @@ impl Array {
     }
 
     fn position(&self, index: usize) -> (usize, u32) {
-        let bit = index * self.width as usize;
-        (bit / 64, bit as u32 % 64)
+        // Counted in bits, the elements can outnumber a 32-bit address.
+        let bit = index as u64 * u64::from(self.width);
+        ((bit / 64) as usize, (bit % 64) as u32)
     }
 
     pub fn get(&self, index: usize) -> u64 {

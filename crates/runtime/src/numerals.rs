@@ -63,7 +63,7 @@ fn roman(mut value: u32, out: &mut Vec<u8>) {
     let mut digits = [0; 10];
     let mut places = 0;
     while value > 0 {
-        digits[places] = value as usize % 10;
+        digits[places] = (value % 10) as usize;
         value /= 10;
         places += 1;
     }

@@ -60,7 +60,7 @@ impl Stash {
 
     /// Makes room for at least one more entry than fits now.
     pub(crate) fn grow(&mut self, budget: &mut Budget) -> Result<(), Stop> {
-        let extra = self.0.capacity().min((budget.remaining() / 8) as usize).max(1);
+        let extra = (budget.remaining() / 8).min(self.0.capacity() as u64).max(1) as usize;
         budget.charge(extra as u64 * 8)?;
         let spare = self.0.capacity() - self.0.len() + extra;
         self.0.try_reserve_exact(spare).map_err(|_| exhausted())
