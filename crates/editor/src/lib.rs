@@ -4,12 +4,14 @@
 
 #![allow(clippy::disallowed_methods, reason = "files are read and written here")]
 
+#[cfg(not(target_family = "wasm"))]
 mod dap;
 mod lsp;
 mod transport;
 
+#[cfg(not(target_family = "wasm"))]
 pub use dap::serve_debugger;
-pub use lsp::serve_language;
+pub use lsp::{LanguageServer, serve_language};
 
 use schrodie_syntax::SourceFile;
 

@@ -3,7 +3,7 @@
 use super::positions;
 use super::uris::{self, path_of};
 use lsp_types::{self as lsp, Uri};
-use schrodie_driver::{Disk, Files};
+use schrodie_driver::{Disk, Files, ProgramSpec};
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -17,6 +17,9 @@ pub struct Document {
 #[derive(Default)]
 pub struct Documents {
     pub open: BTreeMap<PathBuf, Document>,
+    /// The program that every document is part of, if the host has said, and their names.
+    pub only_program: Option<ProgramSpec>,
+    pub names: BTreeMap<PathBuf, String>,
 }
 
 impl Documents {
@@ -72,6 +75,9 @@ impl Files for Documents {
     }
 
     fn name(&self, path: &Path) -> String {
+        if let Some(name) = self.names.get(path) {
+            return name.clone();
+        }
         let name = Disk.name(path);
         // A relative path is a URI, whose query would hide the extension that sets the dialect.
         match name.split_once('?') {

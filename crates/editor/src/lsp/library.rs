@@ -1,15 +1,21 @@
 //! Copies of the bundled library's files, kept in the user's cache for an editor to open.
 
-use etcetera::BaseStrategy;
 use schrodie_syntax::SourceFile;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Holds a folder for each version.
+#[cfg(not(target_family = "wasm"))]
 fn cache_folder() -> Option<PathBuf> {
+    use etcetera::BaseStrategy;
     let folder = etcetera::choose_base_strategy().ok()?.cache_dir().join("schrodie");
     // A relative home folder would put the cache among the user's files.
     folder.is_absolute().then_some(folder)
+}
+
+#[cfg(target_family = "wasm")]
+fn cache_folder() -> Option<PathBuf> {
+    None
 }
 
 pub fn copy_of(file: &SourceFile) -> Option<PathBuf> {

@@ -5,6 +5,8 @@ mod completion;
 mod diagnostics;
 mod documents;
 mod edits;
+#[cfg_attr(target_family = "wasm", path = "file_uris_web.rs")]
+mod file_uris;
 mod hover;
 mod library;
 mod navigation;
@@ -19,11 +21,13 @@ use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self as notice, Notification as _};
 use lsp_types::request::{self, Request as _};
 use lsp_types::{DidCloseTextDocumentParams, PublishDiagnosticsParams, Uri};
+use schrodie_driver::ProgramSpec;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::io::{BufRead, Write};
-use std::path::PathBuf;
+use std::mem;
+use std::path::{Path, PathBuf};
 use uris::Spellings;
 
 /// A request that cannot be done, with the reason for the user.
@@ -31,16 +35,7 @@ type Answer<T> = Result<T, String>;
 
 /// Serves until the client exits, and says whether it shut the server down first.
 pub fn serve_language(input: impl BufRead + Send + 'static, mut output: impl Write) -> bool {
-    let mut server = Server {
-        output: &mut output,
-        documents: Documents::default(),
-        phase: Phase::New,
-        is_stale: false,
-        client: Client::default(),
-        spellings: Spellings::default(),
-        published: BTreeMap::new(),
-        requests_sent: 0,
-    };
+    let mut server = LanguageServer::default();
     let messages = transport::listen(input);
     while let Ok(first) = messages.recv() {
         // A burst of typing is checked once.
@@ -49,21 +44,26 @@ pub fn serve_language(input: impl BufRead + Send + 'static, mut output: impl Wri
                 return server.phase == Phase::ShutDown;
             }
             server.receive(message);
+            server.send_to(&mut output);
         }
         server.publish();
+        server.send_to(&mut output);
     }
     server.phase == Phase::ShutDown
 }
 
-#[derive(PartialEq, Eq)]
+#[derive(Default, PartialEq, Eq)]
 enum Phase {
+    #[default]
     New,
     Running,
     ShutDown,
 }
 
-struct Server<'a> {
-    output: &'a mut dyn Write,
+#[derive(Default)]
+pub struct LanguageServer {
+    /// The messages that have yet to reach the client.
+    outbox: Vec<Value>,
     documents: Documents,
     phase: Phase,
     /// Whether anything has changed since diagnostics were last published.
@@ -75,12 +75,37 @@ struct Server<'a> {
     requests_sent: i32,
 }
 
-impl Server<'_> {
+impl LanguageServer {
+    /// A server for a host that has no files, and knows the one program that there is. The paths in
+    /// `program` are the URIs of its documents, and `names` has what messages call each.
+    pub fn for_program(program: ProgramSpec, names: BTreeMap<PathBuf, String>) -> Self {
+        let documents = Documents { only_program: Some(program), names, ..Documents::default() };
+        Self { documents, ..Self::default() }
+    }
+
+    /// The diagnostics of an open document, for a host that asks rather than waits to be told.
+    pub fn diagnostics(&self, uri: &str) -> Vec<lsp_types::Diagnostic> {
+        diagnostics::of_file(&self.documents, Path::new(uri))
+    }
+
+    /// Takes one message, and gives those that it causes. They never include diagnostics.
+    pub fn exchange(&mut self, message: Value) -> Vec<Value> {
+        self.is_stale = false;
+        self.receive(Ok(message));
+        mem::take(&mut self.outbox)
+    }
+
+    fn send_to(&mut self, output: &mut dyn Write) {
+        for message in self.outbox.drain(..) {
+            transport::send(output, &message);
+        }
+    }
+
     fn send(&mut self, message: impl Into<Message>) {
         let mut message = json!(message.into());
         message["jsonrpc"] = "2.0".into();
         self.spellings.restore(&mut message);
-        transport::send(self.output, &message);
+        self.outbox.push(message);
     }
 
     /// Sends a request whose answer makes no difference to us.
@@ -91,7 +116,7 @@ impl Server<'_> {
 
     fn reject(&mut self, id: &Value, code: ErrorCode, message: &str) {
         let error = json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code as i32, "message": message } });
-        transport::send(self.output, &error);
+        self.outbox.push(error);
     }
 
     fn receive(&mut self, incoming: Incoming) {
@@ -227,7 +252,7 @@ impl Server<'_> {
             return;
         }
         self.is_stale = false;
-        let mut left_over = std::mem::take(&mut self.published);
+        let mut left_over = mem::take(&mut self.published);
         for path in diagnostics::files_of_interest(&self.documents) {
             let Some(uri) = self.documents.uri_of(&path) else {
                 continue;

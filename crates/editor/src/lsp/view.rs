@@ -23,12 +23,16 @@ impl View {
         documents: &'a Documents,
         path: &Path,
     ) -> impl Iterator<Item = Outcome<Self>> + use<'a> {
-        let find::Found { mut programs, project } = find::programs_containing(path, documents);
+        let find::Found { mut programs, project } = match &documents.only_program {
+            Some(only) => find::Found { programs: vec![only.clone()], project: None },
+            None => find::programs_containing(path, documents),
+        };
         if path.ends_with(PROJECT_FILE) {
             programs.clear();
         }
         let mut declared = project.iter().flat_map(|project| &project.programs);
-        let is_declared = declared.any(|program| program.contains(path));
+        let is_declared =
+            documents.only_program.is_some() || declared.any(|program| program.contains(path));
         let path = path.to_path_buf();
         programs
             .into_iter()
