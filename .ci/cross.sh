@@ -7,22 +7,28 @@ ARM=aarch64-unknown-linux-gnu
 ALL_TARGETS=("$WINDOWS" "$ARM" x86_64-pc-windows-msvc aarch64-apple-darwin x86_64-apple-darwin)
 RUST_VERSION=1.96.0
 TOOLS=$PWD/target/tools
+RUST=$TOOLS/rust-$RUST_VERSION
 # Debian's `wine` script complains on standard error that 32-bit programs cannot run.
 WINE=/usr/lib/wine/wine64
 
-# Puts a private Rust first on PATH, with a standard library for each target. Its builds go to
-# target/cross, unoptimized, since each is used only once.
-need_cross_rust() {
-    need_debian cc:gcc aarch64-linux-gnu-gcc:gcc-aarch64-linux-gnu aarch64-linux-gnu-gcc:libc6-dev-arm64-cross \
-        x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32
-    local prefix=$TOOLS/rust-$RUST_VERSION target
-    if [[ ! -x $prefix/bin/cargo ]]; then
-        install_conda "$prefix" --no-deps {rust,rust-src}"=$RUST_VERSION" \
+# Puts a private Rust first on PATH, which can compile to WebAssembly. Its builds go to target/cross.
+need_private_rust() {
+    need_debian cc:gcc
+    if [[ ! -x $RUST/bin/cargo ]]; then
+        install_conda "$RUST" --no-deps {rust,rust-src}"=$RUST_VERSION" rust-std-wasm32-unknown-unknown"=$RUST_VERSION" \
             rust-std-{x86_64-unknown-linux-gnu,x86_64-pc-windows-msvc,aarch64-apple-darwin}"=$RUST_VERSION"
     fi
-    export PATH=$prefix/bin:$PATH CARGO_TARGET_DIR=$PWD/target/cross
+    export PATH=$RUST/bin:$PATH CARGO_TARGET_DIR=$PWD/target/cross
+}
+
+# The same, with a standard library for each other target.
+need_cross_rust() {
+    need_debian aarch64-linux-gnu-gcc:gcc-aarch64-linux-gnu aarch64-linux-gnu-gcc:libc6-dev-arm64-cross \
+        x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32
+    need_private_rust
+    local target
     for target in "${ALL_TARGETS[@]}"; do
-        [[ -d $prefix/lib/rustlib/$target/lib ]] || build_std "$prefix/lib/rustlib" "$target"
+        [[ -d $RUST/lib/rustlib/$target/lib ]] || build_std "$RUST/lib/rustlib" "$target"
     done
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 }

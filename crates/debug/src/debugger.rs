@@ -259,6 +259,7 @@ impl<'a> Debugger<'a> {
         };
         let takeover = self.taken_from.map(|from| Takeover {
             from: self.program.locate(from),
+            span: self.program.statements[from].span,
             is_next_from: matches!(
                 self.current_op(),
                 Op::Control(Control::ComeFrom { pushes: true, .. })

@@ -5,6 +5,7 @@ use crate::console::InputKind;
 use crate::error::Error;
 use crate::watchpoints::Change;
 use schrodie_runtime::{Failure, Location};
+use schrodie_syntax::Span;
 use std::fmt;
 
 #[derive(Debug, PartialEq)]
@@ -48,6 +49,7 @@ pub enum Reason {
 pub struct Takeover {
     /// The statement that had finished.
     pub from: Location,
+    pub span: Span,
     pub is_next_from: bool,
 }
 

@@ -8,6 +8,7 @@ mod build;
 mod diagnostic;
 mod encoding;
 pub mod format;
+mod highlight;
 mod label;
 mod lexer;
 mod marks;
@@ -22,6 +23,7 @@ lalrpop_util::lalrpop_mod!(
 
 pub use diagnostic::{Code, Diagnostic, Edit, Fix, Mark, Severity, Warning};
 pub use encoding::Encoding;
+pub use highlight::{Class, highlight};
 pub use label::Label;
 pub use lexer::{Lexeme, is_blank, lex, plain_number};
 pub use schrodie_runtime::{ErrorCode, Variable, VariableKind};

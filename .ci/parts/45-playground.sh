@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# The playground: its types and lints, the conformance cases on WebAssembly, and the page in Chromium.
+source .ci/cross.sh
+
+need_debian npm:npm chromium:chromium
+need_private_rust
+cd crates/playground/site
+npm ci --prefer-offline --no-audit --no-fund
+npm run lint
+npm run build
+npm test

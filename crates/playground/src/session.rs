@@ -1,0 +1,198 @@
+//! One run of a program, under the debugger.
+
+use crate::Answer;
+use crate::project::{Order, Project};
+use schrodie_check::Program;
+use schrodie_debug::{
+    BreakpointId, Debugger, Event, InputKind, Item, Motion, Parent, Place, Reason, Scope, Stop,
+};
+use schrodie_driver::render;
+use schrodie_runtime::{Settings, printable};
+use schrodie_syntax::{Diagnostic, Sources, Span};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::slice;
+
+/// What arrays and stashes may take. A phone gives a page little more.
+pub const MEMORY_LIMIT: u64 = 256 << 20;
+const MAX_MESSAGES: usize = 50;
+const MAX_FRAMES: usize = 200;
+const MAX_ITEMS: usize = 1000;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Control {
+    Breakpoints { places: Vec<Line> },
+    Resume { motion: String },
+    Pause {},
+    Input { bytes: Option<Vec<u8>> },
+    Run { steps: usize },
+    Inspect {},
+    Children { scope: String, position: usize, start: usize, count: usize },
+}
+
+#[derive(Deserialize)]
+pub struct Line {
+    file: usize,
+    line: usize,
+}
+
+pub struct Session {
+    program: &'static Program,
+    debugger: Debugger<'static>,
+    order: Order,
+    breakpoints: BreakpointId,
+}
+
+impl Session {
+    /// The session, unless the program has errors, and the compiler's messages.
+    pub fn launch(project: &Project, fresh_seed: u64) -> Answer<(Option<Self>, Vec<Value>)> {
+        let options = project.options()?;
+        let files = project.sources(false);
+        if files.is_empty() {
+            return Err("every file is a library, so the program has nowhere to start".into());
+        }
+        let mut analysis = schrodie_driver::check_sources(files, project.sources(true), &options);
+        let order = project.order();
+        analysis.diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
+        let shown = analysis.diagnostics.iter().take(MAX_MESSAGES);
+        let messages =
+            shown.map(|found| message(found, &analysis.program.sources, &order)).collect();
+        if analysis.has_errors() {
+            return Ok((None, messages));
+        }
+
+        // The debugger borrows the program, and the instance of the module ends with the run.
+        let program = Box::leak(Box::new(analysis.program));
+        let seed = options.seed.unwrap_or(fresh_seed);
+        let mut debugger = Debugger::new(program, Settings { seed, memory_limit: MEMORY_LIMIT });
+        for line in options.args.iter().flatten() {
+            debugger.add_input(line);
+            debugger.add_input(b"\n");
+        }
+        Ok((Some(Self { program, debugger, order, breakpoints: 0 }), messages))
+    }
+
+    pub fn control(&mut self, control: Control) -> Answer {
+        match control {
+            Control::Breakpoints { places } => self.set_breakpoints(&places),
+            Control::Resume { motion } => self.debugger.resume(match motion.as_str() {
+                "entry" => Motion::ToEntry,
+                "stepIn" => Motion::StepIn,
+                "stepOver" => Motion::StepOver,
+                "stepOut" => Motion::StepOut,
+                _ => Motion::Continue,
+            }),
+            Control::Pause {} => self.debugger.pause(),
+            Control::Input { bytes } => {
+                match bytes {
+                    Some(bytes) => self.debugger.add_input(&bytes),
+                    None => self.debugger.end_input(),
+                }
+                self.debugger.resume_after_input();
+            }
+            Control::Run { steps } => {
+                let event = self.debugger.run(steps).map(|event| self.event(event));
+                return Ok(json!({ "output": self.debugger.take_output_bytes(), "event": event }));
+            }
+            Control::Inspect {} => return self.inspect(),
+            Control::Children { scope, position, start, count } => {
+                let scope = Scope::ALL.into_iter().find(|known| known.name() == scope);
+                let scope = Parent::Scope(scope.ok_or("there is no such scope")?);
+                let owner = self.items(scope, position, 1)?.pop();
+                let children = owner.and_then(|item| item.children).ok_or("nothing is under it")?;
+                return Ok(self.items(children.parent, start, count)?.iter().map(item).collect());
+            }
+        }
+        Ok(Value::Null)
+    }
+
+    fn set_breakpoints(&mut self, places: &[Line]) {
+        for id in 0..self.breakpoints {
+            self.debugger.remove_breakpoint(id);
+        }
+        self.breakpoints = places.len() as BreakpointId;
+        for (id, place) in (0..).zip(places) {
+            if let Some(file) = self.order.file_at(place.file) {
+                let place = Place::Line { file, line: place.line.saturating_sub(1) };
+                self.debugger.set_breakpoint(id, &place.statements(self.program), None);
+            }
+        }
+    }
+
+    fn event(&self, event: Event) -> Value {
+        match event {
+            Event::Stopped(Stop { reason: Reason::Input(kind), .. }) => {
+                let wanted = if kind == InputKind::Number { "number" } else { "text" };
+                json!({ "kind": "waiting", "wanted": wanted })
+            }
+            Event::Stopped(Stop { takeover, .. }) => {
+                let from = takeover.map(|takeover| self.statement(takeover.span));
+                json!({ "kind": "stopped", "takenFrom": from })
+            }
+            Event::Failed(failure) => {
+                let fault = failure.fault;
+                let code = fault.code.name();
+                json!({ "kind": "failed", "code": code, "message": fault.message, "cause": fault.cause })
+            }
+            Event::Ended => json!({ "kind": "ended" }),
+        }
+    }
+
+    fn statement(&self, span: Span) -> Value {
+        let sources = &self.program.sources;
+        let mut statement = place(span, sources, &self.order).unwrap_or_default();
+        statement["text"] = printable(sources.text(span)).into();
+        statement
+    }
+
+    fn inspect(&mut self) -> Answer {
+        let mut frames = Vec::new();
+        for frame in self.debugger.frames().into_iter().take(MAX_FRAMES) {
+            let mut shown = self.statement(self.program.statements[frame.statement].span);
+            shown["routine"] = frame.routine.to_string().into();
+            frames.push(shown);
+        }
+        let mut scopes = Vec::new();
+        for scope in Scope::ALL {
+            let items: Vec<Value> =
+                self.items(Parent::Scope(scope), 0, MAX_ITEMS)?.iter().map(item).collect();
+            if !items.is_empty() {
+                scopes.push(json!({ "name": scope.name(), "items": items }));
+            }
+        }
+        Ok(json!({ "frames": frames, "scopes": scopes }))
+    }
+
+    fn items(&mut self, parent: Parent, start: usize, count: usize) -> Answer<Vec<Item>> {
+        let range = start..start.saturating_add(count.min(MAX_ITEMS));
+        self.debugger.inspector().items(parent, range).map_err(|error| error.to_string())
+    }
+}
+
+fn place(span: Span, sources: &Sources, order: &Order) -> Option<Value> {
+    let (line, _) = sources[span.file].position(span.start);
+    Some(json!({ "file": order.position_of(span.file)?, "line": line }))
+}
+
+fn message(diagnostic: &Diagnostic, sources: &Sources, order: &Order) -> Value {
+    let report = render::terminal(slice::from_ref(diagnostic), sources, false);
+    json!({
+        "severity": diagnostic.severity.name(),
+        "report": String::from_utf8_lossy(&report).trim_end(),
+        "place": diagnostic.span().and_then(|span| place(span, sources, order)),
+    })
+}
+
+fn item(item: &Item) -> Value {
+    let binary = match item.value {
+        schrodie_debug::Value::Number(number) => Some(format!("{number:b}")),
+        _ => None,
+    };
+    json!({
+        "name": item.name,
+        "value": item.value.to_string(),
+        "binary": binary,
+        "children": item.children.map_or(0, |children| children.count),
+    })
+}
