@@ -197,7 +197,7 @@ fn the_command_that_a_politeness_error_names_mends_it() {
         let run = format!("schrodie run a.schrodie b.i {options}");
         let refused = scratch.shell(&run);
         refused.assert_fails_with(&["POLITE"]);
-        let advice = refused.stderr.split('`').nth(1).unwrap();
+        let advice = refused.stderr.split('`').find(|part| part.starts_with("schrodie ")).unwrap();
         scratch.shell(&format!("{advice} && {run}")).quiet_output();
     }
 }
