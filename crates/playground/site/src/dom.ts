@@ -1,0 +1,48 @@
+// Building the page. Strings only ever become text nodes.
+
+type Tags = HTMLElementTagNameMap;
+
+export function element<T extends keyof Tags>(tag: T, className = "", ...children: (Node | string)[]): Tags[T] {
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  node.append(...children);
+  return node;
+}
+
+export function button(label: string, action: () => unknown, className = ""): HTMLButtonElement {
+  const node = element("button", className, label);
+  node.type = "button";
+  node.onclick = reporting(action);
+  return node;
+}
+
+export function byId<T extends keyof Tags = "div">(id: string): Tags[T] {
+  return document.getElementById(id) as Tags[T];
+}
+
+export function onClick(id: string, action: () => unknown): void {
+  byId(id).onclick = reporting(action);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The action, with its failure shown to the user. */
+export function reporting(action: () => unknown): () => Promise<void> {
+  return async () => {
+    try {
+      await action();
+    } catch (error) {
+      notify(messageOf(error));
+    }
+  };
+}
+
+export function notify(text: string, ...controls: Node[]): void {
+  byId("notice").replaceChildren(element("div", "", element("span", "", text), ...controls, button("Dismiss", dismiss)));
+}
+
+export function dismiss(): void {
+  byId("notice").replaceChildren();
+}

@@ -1,0 +1,88 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { REPOSITORY } from "../../tools/paths";
+import { program, scenario } from "../browser";
+
+scenario("a first visit runs the tour with one click, and the board plays it", async (site, page) => {
+  await site.visit();
+  assert.equal(await site.run(), readFileSync(join(REPOSITORY, "examples/warnsdorff/e4.out"), "utf8"));
+  await site.sees("#move-count", /^([2-9]|\d\d) of 64/);
+  await page.getByRole("slider").fill("10");
+  assert.equal(await page.locator("#squares circle").count(), 10);
+}, { reducedMotion: "no-preference" });
+
+scenario("a flood of output is cut, and can be paused and stopped", async (site) => {
+  await site.visit(program(["DO COME FROM (1)", "(1) DO READ OUT #12345"]));
+  await site.press("Run");
+  await site.sees("#cut", "dropped");
+  await site.press("Pause");
+  await site.sees("#status", "Paused");
+  assert.equal(await site.text("#output"), "12345\n".repeat(5_000));
+  await site.press("Continue");
+  await site.press("Stop");
+  await site.sees("#status", "Stopped");
+  await site.type("DO READ OUT #1\nDO GIVE UP");
+  assert.equal(await site.run(), "1\n");
+});
+
+scenario("a program asks for input, and markup stays text", async (site, page) => {
+  const markup = "<IMG SRC=X><B>é</B>";
+  await site.visit({ ...program([`DO NOTE ${markup}`]), name: markup });
+  await site.sees(".cm-line", markup);
+  await site.press("Programs");
+  await site.sees("#saved-list", markup);
+  await site.press("shout");
+  await site.press("Run");
+  await page.getByLabel("The program wants text").fill(markup);
+  await page.keyboard.press("Enter");
+  await site.sees("#output", markup);
+  await site.press("End input");
+  await site.sees("#status", "Finished");
+  assert.equal(await page.locator("img[src=X]").count(), 0);
+});
+
+scenario("an error links to its line and shows the stack, and memory is limited", async (site) => {
+  await site.visit(program(["DO (BIG) NEXT", "DO GIVE UP", "(BIG) DO ;1 <- #60000 BY #60000"]));
+  await site.press("Run");
+  await site.sees(".message.error", "222");
+  assert.equal(await site.text("#stack .link"), "main.schrodie:3\nmain.schrodie:1");
+  assert.equal(await site.text(".message.error .link"), "main.schrodie:3");
+  await site.press("main.schrodie:1");
+  await site.sees(".cm-lineNumbers .cm-activeLineGutter", "1");
+});
+
+scenario("stepping shows breakpoints, variables, the stack and COME FROM", async (site, page) => {
+  await site.visit(program([
+    "DO ,1 <- #3",
+    "DO .1 <- #5",
+    "DO (WORK) NEXT",
+    "DO (WORK) NEXT",
+    "(1) DO .2 <- #1",
+    "(WORK) DO .3 <- #2",
+    "DO RESUME #1",
+    "DO COME FROM (1)",
+    "DO GIVE UP",
+  ]));
+  const move = async (name: string, line: number): Promise<void> => {
+    await site.press(name);
+    await site.sees("#stack li:first-child", `main.schrodie:${line}`);
+    await site.sees("#status", "Paused");
+  };
+  await page.locator(".cm-line").nth(2).click();
+  await page.keyboard.press("F9");
+  await move("Step", 1);
+  await move("Continue", 3);
+  await site.sees(".current-line", "(WORK) NEXT");
+  await site.sees(".item", /^\.15101$/);
+  await page.locator("summary", { hasText: ",1" }).click();
+  await page.locator("details > div.item").nth(2).waitFor();
+  await move("Step in", 6);
+  assert.equal(await page.locator("#stack li").count(), 2);
+  await move("Step out", 4);
+  await move("Step over", 5);
+  await site.press("Step in");
+  await site.sees("#taken", "main.schrodie:5");
+  await site.press("Continue");
+  await site.sees("#status", "Finished");
+});
