@@ -42,7 +42,7 @@ impl Labels {
             }
             match unit.kind {
                 UnitKind::Program => {}
-                UnitKind::Library => labels.libraries.push(unit_id),
+                UnitKind::Library | UnitKind::Foreign => labels.libraries.push(unit_id),
                 UnitKind::Bundled => labels.bundled = Some(unit_id),
             }
         }

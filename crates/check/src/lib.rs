@@ -6,6 +6,7 @@
 
 mod dialect;
 mod expression;
+mod foreign;
 mod labels;
 mod op;
 mod other_dialect;
@@ -14,17 +15,20 @@ mod program;
 mod recognise;
 mod resolve;
 mod rules;
+mod signature;
 pub mod text;
 mod units;
 mod warnings;
 
 pub use dialect::{SOURCE_EXTENSIONS, choose_dialect};
 pub use expression::{ExpressionChecker, apply_unary};
+pub use foreign::Binding;
 pub use labels::Labels;
 pub use op::*;
 pub use program::*;
 pub use recognise::{has_source_name, is_plainly_a_program};
 pub use rules::Rules;
+pub use signature::{Signature, is_c_identifier};
 pub use units::{MAX_SOURCE_BYTES, MAX_STATEMENTS, source_too_large};
 
 use cranelift_entity::PrimaryMap;
@@ -42,11 +46,20 @@ pub struct Options {
     pub numerals: Option<Numerals>,
     pub politeness: bool,
     pub next_limit: u32,
+    pub imports: Vec<Signature>,
+    pub exports: Vec<Signature>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { dialect: None, numerals: None, politeness: true, next_limit: DEFAULT_NEXT_LIMIT }
+        Self {
+            dialect: None,
+            numerals: None,
+            politeness: true,
+            next_limit: DEFAULT_NEXT_LIMIT,
+            imports: Vec::new(),
+            exports: Vec::new(),
+        }
     }
 }
 
@@ -84,12 +97,12 @@ pub fn check(files: Vec<SourceFile>, libraries: Vec<SourceFile>, options: &Optio
 fn analyze(files: Vec<SourceFile>, libraries: Vec<SourceFile>, options: &Options) -> Analysis {
     let mut diagnostics = Vec::new();
     let mut sources = Sources::default();
-    let (units, trees) =
-        units::parse(files, libraries, options.dialect, &mut sources, &mut diagnostics);
+    let (units, trees) = units::parse(files, libraries, options, &mut sources, &mut diagnostics);
     let labels = Labels::collect(&units, &trees, &mut diagnostics);
     let program = resolve::resolve(sources, units, &trees, &labels, options, &mut diagnostics);
     let mut analysis = Analysis { trees, labels, program, diagnostics };
-    if options.politeness {
+    // A library for C is no more a program than any other library.
+    if options.politeness && options.exports.is_empty() {
         analysis.diagnostics.extend(politeness::check(&analysis));
     }
     analysis

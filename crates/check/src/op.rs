@@ -68,6 +68,12 @@ pub enum Data {
         tape: Tape,
     },
     Entangle(Vec<VariableId>),
+    /// Calls one of the program's imports, with numbers and whole arrays. The result is cut to fit.
+    CallC {
+        import: usize,
+        arguments: Vec<Output>,
+        result: Option<Place>,
+    },
 }
 
 /// A scalar or a box, or an element if it has subscripts.
@@ -180,11 +186,11 @@ impl Data {
                     extent.walk(visit);
                 }
             }
-            Self::ReadOut { items, .. } => {
-                for item in items {
-                    if let Output::Number(value) = item {
-                        value.walk(visit);
-                    }
+            Self::ReadOut { items, .. } => Output::walk_all(items, visit),
+            Self::CallC { arguments, result, .. } => {
+                Output::walk_all(arguments, visit);
+                if let Some(place) = result {
+                    place.walk(visit);
                 }
             }
             Self::WriteIn { items, .. } => {
@@ -202,6 +208,16 @@ impl Data {
             | Self::Ignore(_)
             | Self::Remember(_)
             | Self::Entangle(_) => {}
+        }
+    }
+}
+
+impl Output {
+    fn walk_all<'a>(items: &'a [Self], visit: &mut dyn FnMut(Part<'a>)) {
+        for item in items {
+            if let Self::Number(value) = item {
+                value.walk(visit);
+            }
         }
     }
 }

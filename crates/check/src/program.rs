@@ -1,6 +1,6 @@
 //! The checked program: labels are statements, names are indices, and widths are known.
 
-use crate::{Control, Op, Target, Trigger};
+use crate::{Binding, Control, Op, Target, Trigger};
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use schrodie_runtime::Location;
@@ -36,6 +36,8 @@ pub struct Program {
     pub kernels: FxHashMap<StatementId, Kernel>,
     /// The bundled library's own variables.
     pub private_variables: FxHashMap<Variable, VariableId>,
+    pub imports: Vec<Binding>,
+    pub exports: Vec<Binding>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +45,8 @@ pub enum UnitKind {
     Program,
     /// A `--lib` file.
     Library,
+    /// The calls to C and from it. It is sealed, and counts as part of the bundled library.
+    Foreign,
     Bundled,
 }
 
@@ -79,6 +83,12 @@ pub enum Toggle {
     Abstain,
     /// Any count becomes 0.
     Reinstate,
+}
+
+impl UnitKind {
+    pub(crate) fn is_sealed(self) -> bool {
+        matches!(self, Self::Foreign | Self::Bundled)
+    }
 }
 
 impl Unit {
@@ -147,6 +157,8 @@ impl Program {
             routines: FxHashMap::default(),
             kernels: FxHashMap::default(),
             private_variables: FxHashMap::default(),
+            imports: Vec::new(),
+            exports: Vec::new(),
         }
     }
 
@@ -160,7 +172,7 @@ impl Program {
     }
 
     pub fn is_bundled(&self, id: StatementId) -> bool {
-        self.unit_of(id).kind == UnitKind::Bundled
+        self.unit_of(id).kind.is_sealed()
     }
 
     /// The statements of the program and of its `--lib` files.

@@ -9,7 +9,7 @@ use crate::op::*;
 use crate::program::*;
 use crate::units::{Trees, Units};
 use crate::warnings::defect_in_words;
-use crate::{Labels, Options, Rules};
+use crate::{Labels, Options, Rules, foreign};
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 use schrodie_runtime::{Tape, Turn};
@@ -46,6 +46,11 @@ pub(crate) fn resolve(
             let scope = if is_private { &mut private_variables } else { &mut shared_variables };
             *scope.entry(name).or_insert_with(|| variables.push(name))
         };
+        if unit.kind == UnitKind::Foreign {
+            for name in foreign::variables(options) {
+                variable_id(name);
+            }
+        }
         let mut strict_files = Vec::new();
         if is_bundled {
             for (&id, file) in unit.files.iter().zip(schrodie_syslib::FILES) {
@@ -98,7 +103,10 @@ pub(crate) fn resolve(
         routines: labels.routines_by_entry(),
         kernels: labels.kernels_by_entry(),
         private_variables,
+        imports: Vec::new(),
+        exports: Vec::new(),
     };
+    foreign::link(&mut program, labels, options, errors);
     connect(&mut program, trees, errors);
     program
 }

@@ -4,7 +4,7 @@
 //! file contributes at least one statement or an error.
 
 use crate::dialect::{choose_dialect, extension};
-use crate::{StatementId, Unit, UnitId, UnitKind};
+use crate::{Options, StatementId, Unit, UnitId, UnitKind};
 use cranelift_entity::PrimaryMap;
 use schrodie_syntax::ast::{DefectKind, Statement};
 use schrodie_syntax::{Diagnostic, Dialect, ErrorCode, FileId, SourceFile, Sources, Span};
@@ -25,14 +25,17 @@ pub fn source_too_large() -> Diagnostic {
 pub(crate) fn parse(
     files: Vec<SourceFile>,
     libraries: Vec<SourceFile>,
-    dialect: Option<Dialect>,
+    options: &Options,
     sources: &mut Sources,
     errors: &mut Vec<Diagnostic>,
 ) -> (Units, Trees) {
     let mut plan =
-        vec![(UnitKind::Program, dialect.unwrap_or_else(|| choose_dialect(&files)), files)];
+        vec![(UnitKind::Program, options.dialect.unwrap_or_else(|| choose_dialect(&files)), files)];
     for library in libraries {
         plan.push((UnitKind::Library, choose_dialect(slice::from_ref(&library)), vec![library]));
+    }
+    if let Some(file) = crate::foreign::source(options) {
+        plan.push((UnitKind::Foreign, Dialect::Schrodie, vec![file]));
     }
     let bundled =
         schrodie_syslib::FILES.iter().map(|file| SourceFile::new(file.name, file.text.into()));
@@ -47,7 +50,7 @@ pub(crate) fn parse(
         for &file in &files {
             errors.extend(other_base(&sources[file]));
             for tree in schrodie_syntax::parse(file, sources[file].text(), dialect) {
-                if over_limit.is_none() && kind != UnitKind::Bundled {
+                if over_limit.is_none() && !kind.is_sealed() {
                     over_limit = check_limits(&tree, trees.len());
                 }
                 if over_limit.is_some() {

@@ -16,7 +16,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_module::{FuncId, Linkage, Module, ModuleReloc};
 use rustc_hash::FxHashMap;
 use schrodie_ir::analysis::Liveness;
-use schrodie_ir::{Finished, SourceMap};
+use schrodie_ir::{Finished, Ir};
 use schrodie_native::services::{self, SELECT_SYMBOL};
 use schrodie_runtime::Service;
 use std::ops::Range;
@@ -39,9 +39,12 @@ pub struct CompiledChunk {
 pub struct Defined {
     /// A [`schrodie_native::abi::EntryPoint`].
     pub entry: FuncId,
+    pub first_chunk: FuncId,
+    /// By [`Service`].
+    pub services: Vec<FuncId>,
     pub image: Vec<u8>,
     pub chunks: Vec<CompiledChunk>,
-    pub source_map: SourceMap,
+    pub ir: Ir,
 }
 
 pub fn signature(
@@ -121,7 +124,7 @@ pub fn define(
         b.ins().call(first_chunk, &[parameters[0], first_entry]);
         b.ins().return_(&[]);
     })?;
-    Ok(Defined { entry, image: sites.image, chunks, source_map: ir.source_map })
+    Ok(Defined { entry, first_chunk: chunk_functions[0], services, image: sites.image, chunks, ir })
 }
 
 /// Defines a function that calls a service, and saves and restores every register around that.
@@ -145,7 +148,7 @@ fn define_thunk(
     Ok(thunk)
 }
 
-/// Defines a function of one block.
+/// Defines a function, which `write` fills from its first block on.
 pub fn define_small(
     module: &mut dyn Module,
     id: FuncId,
@@ -161,6 +164,7 @@ pub fn define_small(
     b.seal_block(block);
     let parameters = b.block_params(block).to_vec();
     write(module, &mut b, &parameters);
+    b.seal_all_blocks();
     b.finalize(module.target_config());
     Ok(module.define_function(id, &mut context)?)
 }

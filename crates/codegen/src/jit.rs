@@ -6,9 +6,9 @@ use crate::compile::define;
 use crate::{Error, Options, Platform};
 use cranelift_jit::{JITBuilder, JITModule};
 use schrodie_ir::Finished;
-use schrodie_native::abi::{self, EntryPoint};
+use schrodie_native::abi::{EntryPoint, Instance};
 use schrodie_native::services;
-use schrodie_runtime::{Failure, Io, Service, Settings};
+use schrodie_runtime::{Io, Service, Settings};
 use std::mem::ManuallyDrop;
 
 pub struct Executable {
@@ -39,10 +39,9 @@ impl Executable {
         Ok(Self { _memory: memory, entry, image: defined.image })
     }
 
-    /// Runs to the end, and returns the run-time error if there is one.
-    pub fn run(&self, io: &mut dyn Io, settings: Settings) -> Option<Failure> {
-        // SAFETY: the code and the image were generated together, and the module is alive.
-        unsafe { abi::execute(self.entry, &self.image, io, settings) }
+    pub fn instantiate<'a>(&'a self, io: &'a mut dyn Io, settings: Settings) -> Instance<'a> {
+        // SAFETY: the code and the image were generated together, and the instance borrows both.
+        unsafe { Instance::new(self.entry, &self.image, io, settings) }
     }
 }
 

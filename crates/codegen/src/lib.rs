@@ -8,6 +8,7 @@ mod cells;
 mod chunks;
 mod compile;
 mod dwarf;
+mod exports;
 mod jit;
 mod layout;
 mod object;

@@ -31,6 +31,12 @@ impl Io for Console {
 }
 
 impl Console {
+    /// Whether there is output that [`Self::take_output`] would give.
+    pub fn has_output(&self) -> bool {
+        let output = &self.0.borrow().output;
+        output.len() > unfinished_character(output).len()
+    }
+
     pub fn add_input(&self, bytes: &[u8]) {
         self.0.borrow_mut().input.extend(bytes);
     }

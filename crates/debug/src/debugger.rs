@@ -8,7 +8,7 @@ use crate::frames::{Frame, frames};
 use crate::inspector::Inspector;
 use crate::watch::Watch;
 use crate::watchpoints::Watchpoints;
-use schrodie_check::{Control, Op, Program, StatementId};
+use schrodie_check::{Control, Data, Op, Program, StatementId};
 use schrodie_interp::{Interpreter, Step};
 use schrodie_runtime::{Failure, Settings};
 
@@ -174,6 +174,12 @@ impl<'a> Debugger<'a> {
         for _ in 0..limit {
             if let Some(reason) = self.reason_to_stop(goal) {
                 return Some(Event::Stopped(self.stop(reason, goal)));
+            }
+            // C prints by itself, so the front end first gets to show what came before.
+            if matches!(self.current_op(), Op::Data(Data::CallC { .. }))
+                && self.console.has_output()
+            {
+                return None;
             }
             self.has_stopped_here = false;
             self.taken_from = None;

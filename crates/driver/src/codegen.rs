@@ -9,11 +9,12 @@ use schrodie_opt::Level;
 use schrodie_runtime::{Failure, Io, Settings};
 use schrodie_syntax::{Diagnostic, ErrorCode};
 
-/// An object file that defines `main`, to link with the runtime's.
-pub fn object(program: &Program, options: &Options) -> Outcome<Vec<u8>> {
+/// An object file to link with the runtime's. It defines `main`, or else the exports, whose names
+/// start with `prefix`.
+pub fn object(program: &Program, options: &Options, prefix: &str) -> Outcome<Vec<u8>> {
     let ir = optimized_ir(program, options);
     let platform = build_platform(options)?;
-    schrodie_codegen::object(ir, &platform, for_codegen(options)).map_err(failed)
+    schrodie_codegen::object(ir, &platform, for_codegen(options), prefix).map_err(failed)
 }
 
 /// The code of [`object`], as text.
@@ -21,6 +22,15 @@ pub fn listing(program: &Program, options: &Options, kind: Listing) -> Outcome<S
     let ir = optimized_ir(program, options);
     let platform = build_platform(options)?;
     schrodie_codegen::listing(ir, &platform, for_codegen(options), kind).map_err(failed)
+}
+
+/// The code of [`object`], in this process.
+pub fn in_memory(program: &Program, options: &Options) -> Outcome<Executable> {
+    let ir = optimized_ir(program, options);
+    let platform = Platform::host(options.cpu != Some(Cpu::Baseline)).map_err(failed)?;
+    // Line tables belong to an object file.
+    let options = schrodie_codegen::Options { debug_info: false, ..for_codegen(options) };
+    Executable::compile(ir, &platform, options).map_err(failed)
 }
 
 /// A program that is ready to run in this process, any number of times.
@@ -35,19 +45,15 @@ impl<'a> Runnable<'a> {
         if options.interpret == Some(true) {
             return Ok(Self::Interpreted(program));
         }
-        let ir = optimized_ir(program, options);
-        let platform = Platform::host(options.cpu != Some(Cpu::Baseline)).map_err(failed)?;
-        // Line tables belong to an object file.
-        let options = schrodie_codegen::Options { debug_info: false, ..for_codegen(options) };
-        let executable = Executable::compile(ir, &platform, options).map_err(failed)?;
-        Ok(Self::Compiled(Box::new(executable)))
+        let as_program = Options { exports: Vec::new(), ..options.clone() };
+        Ok(Self::Compiled(Box::new(in_memory(program, &as_program)?)))
     }
 
     /// Runs to the end, and returns the run-time error if there is one.
     pub fn run(&self, io: &mut dyn Io, settings: Settings) -> Option<Failure> {
         match self {
             Self::Interpreted(program) => Interpreter::new(program, io, settings).run(),
-            Self::Compiled(executable) => executable.run(io, settings),
+            Self::Compiled(executable) => executable.instantiate(io, settings).run(),
         }
     }
 }

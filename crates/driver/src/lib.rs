@@ -17,6 +17,7 @@ mod disk;
 mod files;
 pub mod find;
 mod formula;
+pub mod header;
 mod options;
 mod outline;
 mod pipeline;
@@ -26,12 +27,12 @@ mod spec;
 mod warning_levels;
 
 #[cfg(feature = "codegen")]
-pub use codegen::{Listing, Runnable, listing, object};
+pub use codegen::{Listing, Runnable, in_memory, listing, object};
 #[cfg(feature = "disk")]
 pub use disk::Disk;
 pub use files::{Files, Reader, normalize, reason, unwritable};
 pub use formula::Formula;
-pub use options::{Cpu, Emit, MAX_OPT_LEVEL, Options};
+pub use options::{Cpu, Emit, MAX_OPT_LEVEL, Options, library_name};
 pub use pipeline::{check, check_program_or_library, check_sources, optimized_ir};
 pub use project::{PROJECT_FILE, Project};
 pub use spec::{ProgramSpec, Test};

@@ -1,13 +1,13 @@
 //! Every option of a program, and how it is spelled in JSON.
 
 use crate::{WarningLevels, WarningSet};
-use schrodie_check::{DEFAULT_NEXT_LIMIT, MAX_NEXT_LIMIT};
+use schrodie_check::{DEFAULT_NEXT_LIMIT, MAX_NEXT_LIMIT, Signature};
 use schrodie_opt::Level;
 use schrodie_runtime::Numerals;
 use schrodie_syntax::{Dialect, Label};
 use serde_json::Value;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub const MAX_OPT_LEVEL: u8 = 3;
 
@@ -20,6 +20,12 @@ pub struct Options {
     pub politeness: Option<bool>,
     pub next_limit: Option<u32>,
     pub warnings: WarningLevels,
+
+    // For C.
+    pub exports: Vec<Signature>,
+    pub imports: Vec<Signature>,
+    /// Files, and `-lNAME`.
+    pub links: Vec<PathBuf>,
 
     /// 0 turns optimization off.
     pub opt_level: Option<u8>,
@@ -55,13 +61,15 @@ pub enum Cpu {
     Native,
 }
 
-/// A form that a build can stop at, short of an executable.
+/// What a build can make in place of an executable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Emit {
     Obj,
     Ir,
     Clif,
     Asm,
+    Shared,
+    Static,
 }
 
 /// Sets one option from JSON. The error says what the value must be.
@@ -75,6 +83,9 @@ pub(crate) const SETTERS: &[(&str, Setter)] = &[
     ("nextLimit", |options, value| set(&mut options.next_limit, number(value, 1..=MAX_NEXT_LIMIT))),
     ("allow", |options, value| add_warnings(&mut options.warnings.allow, value)),
     ("deny", |options, value| add_warnings(&mut options.warnings.deny, value)),
+    ("export", |options, value| add_signatures(&mut options.exports, value, Signature::of_export)),
+    ("import", |options, value| add_signatures(&mut options.imports, value, Signature::of_import)),
+    ("link", add_links),
     ("optLevel", |options, value| set(&mut options.opt_level, number(value, 0..=MAX_OPT_LEVEL))),
     ("intrinsics", |options, value| set(&mut options.intrinsics, boolean(value))),
     ("cpu", |options, value| set(&mut options.cpu, one_of(value, CPUS))),
@@ -98,8 +109,14 @@ const DIALECTS: &[(&str, Dialect)] =
     &[("classic", Dialect::Classic), ("schrodie", Dialect::Schrodie)];
 const NUMERALS: &[(&str, Numerals)] = &[("roman", Numerals::Roman), ("arabic", Numerals::Arabic)];
 const CPUS: &[(&str, Cpu)] = &[("baseline", Cpu::Baseline), ("native", Cpu::Native)];
-const FORMS: &[(&str, Emit)] =
-    &[("obj", Emit::Obj), ("ir", Emit::Ir), ("clif", Emit::Clif), ("asm", Emit::Asm)];
+const FORMS: &[(&str, Emit)] = &[
+    ("obj", Emit::Obj),
+    ("ir", Emit::Ir),
+    ("clif", Emit::Clif),
+    ("asm", Emit::Asm),
+    ("shared", Emit::Shared),
+    ("static", Emit::Static),
+];
 
 impl Options {
     /// These options, and those of `base` where these are not set.
@@ -110,6 +127,9 @@ impl Options {
             politeness: self.politeness.or(base.politeness),
             next_limit: self.next_limit.or(base.next_limit),
             warnings: self.warnings.over(base.warnings),
+            exports: signatures_over(self.exports, base.exports, |export| export.c_name.clone()),
+            imports: signatures_over(self.imports, base.imports, |import| import.label),
+            links: [self.links, base.links].concat(),
             opt_level: self.opt_level.or(base.opt_level),
             intrinsics: self.intrinsics.or(base.intrinsics),
             cpu: self.cpu.or(base.cpu),
@@ -154,12 +174,19 @@ impl Options {
         Ok((options, warnings))
     }
 
+    /// The files among `links`.
+    pub fn linked_files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        self.links.iter_mut().filter(|link| library_name(link).is_none())
+    }
+
     pub(crate) fn for_checker(&self) -> schrodie_check::Options {
         schrodie_check::Options {
             dialect: self.dialect,
             numerals: self.numerals,
             politeness: self.politeness.unwrap_or(true),
             next_limit: self.next_limit.unwrap_or(DEFAULT_NEXT_LIMIT),
+            imports: self.imports.clone(),
+            exports: self.exports.clone(),
         }
     }
 
@@ -239,4 +266,41 @@ fn add_warnings(sets: &mut Vec<WarningSet>, value: &Value) -> Result<(), String>
         sets.push(name.parse().map_err(|problem| format!("{EXPECTED}; {item} is {problem}"))?);
     }
     Ok(())
+}
+
+/// The name in a link of the form `-lNAME`.
+pub fn library_name(link: &Path) -> Option<&str> {
+    link.to_str()?.strip_prefix("-l").filter(|name| !name.is_empty())
+}
+
+fn add_links(options: &mut Options, value: &Value) -> Result<(), String> {
+    const EXPECTED: &str = r#"a list of files and libraries, such as ["sort.c", "-lm"]"#;
+    for item in value.as_array().ok_or(EXPECTED)? {
+        options.links.push(string(item).map_err(|_| EXPECTED)?.into());
+    }
+    Ok(())
+}
+
+fn add_signatures(
+    signatures: &mut Vec<Signature>,
+    value: &Value,
+    parse: fn(&str) -> Result<Signature, String>,
+) -> Result<(), String> {
+    const EXPECTED: &str = "a list of signatures";
+    for item in value.as_array().ok_or(EXPECTED)? {
+        let text = item.as_str().ok_or(EXPECTED)?;
+        signatures
+            .push(parse(text).map_err(|problem| format!("{EXPECTED}; in {item}, {problem}"))?);
+    }
+    Ok(())
+}
+
+/// Both lists, except for those of `base` that have the same key as one of `own`.
+fn signatures_over<K: PartialEq>(
+    own: Vec<Signature>,
+    mut base: Vec<Signature>,
+    key: fn(&Signature) -> K,
+) -> Vec<Signature> {
+    base.retain(|signature| own.iter().all(|other| key(other) != key(signature)));
+    [base, own].concat()
 }

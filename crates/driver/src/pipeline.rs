@@ -37,10 +37,12 @@ pub fn check_sources(
     analysis
 }
 
-/// `program` must have been checked without errors.
+/// The IR of a library if the options have exports, and otherwise that of a program. `program` must
+/// have been checked without errors.
 pub fn optimized_ir(program: &Program, options: &Options) -> Finished {
     let level = options.level();
     let ir = match level {
+        _ if !options.exports.is_empty() => schrodie_lower::lower_library(program),
         Level::None => schrodie_lower::lower(program),
         Level::NoIntrinsics | Level::Full => schrodie_lower::lower_with_tables(program),
     };

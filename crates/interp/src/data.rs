@@ -171,6 +171,22 @@ impl Interpreter<'_> {
                     self.machine.entangle(boxes[0].index(), other.index())?;
                 }
             }
+            Data::CallC { import, arguments, result } => {
+                for argument in arguments {
+                    match argument {
+                        Output::Text(array) => self.machine.add_array_argument(array.index())?,
+                        Output::Number(value) => {
+                            let value = self.count(value)?;
+                            self.machine.add_argument(value);
+                        }
+                    }
+                }
+                let word = self.machine.call_c(*import)?;
+                if let Some(place) = result {
+                    let max = self.program.variables[place.variable].kind.max_value();
+                    self.store((word & max).into(), place)?;
+                }
+            }
             Data::Nothing => {}
         }
         Ok(())

@@ -10,7 +10,7 @@ pub use control::{NextEntry, Step};
 pub use journal::{Journal, Skip, Store};
 
 use cranelift_entity::SecondaryMap;
-use schrodie_check::{Control, Op, Program, StatementId, VariableId};
+use schrodie_check::{Binding, Control, Op, Program, StatementId, VariableId};
 use schrodie_runtime::{Failure, Io, Machine, Settings, Stop, Trap};
 
 /// Why a statement failed.
@@ -55,6 +55,13 @@ impl<'a> Interpreter<'a> {
             current: Program::START,
             journal: None,
         }
+    }
+
+    /// Readies a call of one of the program's exports, in whatever state the last has left.
+    pub fn enter(&mut self, export: &Binding) {
+        self.machine.abandon_statement();
+        self.stack.clear();
+        self.current = export.call;
     }
 
     /// Runs to the end, and returns the run-time error if there is one.

@@ -70,6 +70,25 @@ pub struct Ir {
     /// The most entries that the NEXT stack can have, with the bundled library's own.
     pub stack_capacity: u32,
     pub source_map: SourceMap,
+    /// The C function that the service `call_c` calls for each index.
+    pub imports: Vec<String>,
+    /// Only a library has any. See [`Ir::is_library`].
+    pub exports: Vec<Export>,
+}
+
+/// A C function that enters a library. Its caller stores the arguments in their slots beforehand,
+/// and reads the results afterwards.
+#[derive(Clone)]
+pub struct Export {
+    pub name: String,
+    pub arguments: Vec<SlotId>,
+    pub results: Vec<Returned>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Returned {
+    Scalar(SlotId),
+    Array(VariableId),
 }
 
 /// Where a kernel starts, and the slots that it communicates through.
@@ -112,6 +131,22 @@ pub struct Block {
 
 impl Ir {
     pub const ENTRY: BlockId = BlockId(0);
+
+    /// A library is entered many times, and its state lasts from each time to the next. So nothing is
+    /// known of a slot or a stash at the entry, and whatever the entry may read must be up to date
+    /// wherever the code ends or can fail.
+    pub fn is_library(&self) -> bool {
+        !self.exports.is_empty()
+    }
+
+    /// The slots that a library's caller reads.
+    pub fn result_slots(&self) -> impl Iterator<Item = SlotId> {
+        let results = self.exports.iter().flat_map(|export| &export.results);
+        results.filter_map(|result| match *result {
+            Returned::Scalar(slot) => Some(slot),
+            Returned::Array(_) => None,
+        })
+    }
 
     pub fn add_slot(&mut self, name: impl Into<String>, width: u32) -> SlotId {
         self.slots.push(Slot { name: name.into(), width })

@@ -74,6 +74,9 @@ impl Lowering<'_> {
                 let arguments = [this.index(boxes[0]), this.index(other)];
                 this.call(Service::Entangle, &arguments);
             }),
+            Data::CallC { import, arguments, result } => {
+                self.call_c(*import, arguments, result.as_ref())
+            }
             Data::Nothing => {}
         }
     }
@@ -110,7 +113,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn store_scalar(&mut self, variable: VariableId, value: Value) {
+    pub(crate) fn store_scalar(&mut self, variable: VariableId, value: Value) {
         let slot = self.slot(SlotKey::Scalar(variable));
         let value = self.unless_ignored(variable, value, Inst::Get(slot));
         self.block.push(Inst::Set(slot, value));
@@ -141,7 +144,7 @@ impl Lowering<'_> {
     }
 
     /// Brings the slots that describe an array up to date. A known shape lets constants propagate.
-    fn reload_shape(&mut self, array: VariableId, shape: Option<&[Value]>) {
+    pub(crate) fn reload_shape(&mut self, array: VariableId, shape: Option<&[Value]>) {
         let index = self.index(array);
         let base = self.call(Service::Elements, &[index]);
         self.set(SlotKey::Base(array), base);

@@ -16,6 +16,7 @@ mod come_from;
 mod data;
 mod expression;
 mod flags;
+mod foreign;
 mod source_map;
 mod statement;
 mod store_tables;
@@ -35,7 +36,7 @@ const MAX_BLOCK_LENGTH: usize = 256;
 
 /// Gives every statement code of its own.
 pub fn lower(program: &Program) -> Ir {
-    lower_statements(Lowering::new(program))
+    lower_program(Lowering::new(program))
 }
 
 /// Like [`lower`], but long runs of constant stores become data. To make code of them first would
@@ -43,14 +44,26 @@ pub fn lower(program: &Program) -> Ir {
 pub fn lower_with_tables(program: &Program) -> Ir {
     let mut lowering = Lowering::new(program);
     lowering.find_store_runs();
+    lower_program(lowering)
+}
+
+/// Lowers what the program's exports reach. It makes no tables, since a table that fails makes none
+/// of its stores, and the next call would see that.
+pub fn lower_library(program: &Program) -> Ir {
+    let mut lowering = Lowering::new(program);
+    lowering.library_entry();
+    lower_statements(lowering)
+}
+
+fn lower_program(mut lowering: Lowering) -> Ir {
+    lowering.initialize_counters();
+    let start = lowering.entry_of(Program::START);
+    lowering.end(Exit::Jump(start));
     lower_statements(lowering)
 }
 
 fn lower_statements(mut lowering: Lowering) -> Ir {
     let program = lowering.program;
-    lowering.initialize_counters();
-    let start = lowering.entry_of(Program::START);
-    lowering.end(Exit::Jump(start));
     while let Some(id) = lowering.pending.pop() {
         let entry = lowering.entry_of(id);
         lowering.blame(id);
@@ -134,6 +147,7 @@ impl<'a> Lowering<'a> {
         let variables = program.variables.values().copied().collect();
         let mut ir = Ir::default();
         ir.variables = variables;
+        ir.imports = program.imports.iter().map(|import| import.signature.c_name.clone()).collect();
         ir.next_limit = program.next_limit;
         ir.stack_capacity = program.stack_capacity();
         Self {

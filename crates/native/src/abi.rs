@@ -4,9 +4,11 @@
 //! [`crate::services`] for whatever it does not do inline, and returns when the program ends or faults.
 
 use crate::image::{Constants, Reader};
+use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
-use schrodie_runtime::{Failure, Io, Machine, Settings, StashWindow, Stop};
+use core::slice;
+use schrodie_runtime::{CFunction, Failure, Io, Machine, Settings, StashWindow, Stop};
 
 /// Word indices in the state block.
 pub mod state {
@@ -19,8 +21,22 @@ pub mod state {
     pub const SERVICE_FAILED: usize = 4;
     /// The address of the lookup tables.
     pub const LOOKUPS: usize = 5;
+    /// In a library, the address of what owns the block.
+    pub(crate) const OWNER: usize = 6;
     /// The program's own slots start here. They are all 0 at first. [`super::Shape`] places the rest.
-    pub const SLOTS: usize = 6;
+    pub const SLOTS: usize = 7;
+    /// In a library, the first slot says what to do. It holds one of [`super::task`].
+    pub const TASK: usize = SLOTS;
+}
+
+/// What a library's code can be entered for.
+pub mod task {
+    /// Once, before anything else.
+    pub const INITIALIZE: u64 = 0;
+    /// After a fault, which may have come between a change to an array and that to its slots.
+    pub const RECOVER: u64 = 1;
+    /// The exports follow in order.
+    pub const FIRST_EXPORT: u64 = 2;
 }
 
 /// Word indices of what follows the slots in the state block.
@@ -44,9 +60,35 @@ impl Shape {
 
 pub type EntryPoint = unsafe extern "C" fn(state: *mut u64);
 
-/// The function that an executable's `main` calls, with `argc`, `argv`, the entry, and the address
-/// and length of the image.
+/// The function that an executable's `main` calls, with `argc`, `argv`, and a [`Descriptor`].
 pub const MAIN_SYMBOL: &str = "schrodie_main";
+
+/// What an object file tells the runtime about its program.
+#[repr(C)]
+pub struct Descriptor {
+    pub entry: EntryPoint,
+    pub image: *const u8,
+    pub image_length: usize,
+    pub imports: *const CFunction,
+    pub import_count: usize,
+}
+
+impl Descriptor {
+    /// The image and the imports.
+    ///
+    /// # Safety
+    ///
+    /// It must be one that the compiler wrote.
+    pub unsafe fn parts(&self) -> (&'static [u8], &'static [CFunction]) {
+        // SAFETY: the compiler gives the address and length of constant data.
+        unsafe {
+            (
+                slice::from_raw_parts(self.image, self.image_length),
+                slice::from_raw_parts(self.imports, self.import_count),
+            )
+        }
+    }
+}
 
 /// What the services work on, for the length of one run.
 pub(crate) struct Session<'io> {
@@ -58,42 +100,117 @@ pub(crate) struct Session<'io> {
     pub store_tables: Vec<&'io [u8]>,
 }
 
-/// Runs compiled code to its end, and returns its run-time error if it has one.
-///
-/// # Safety
-///
-/// `entry` must be code that the compiler generated together with `image`.
-pub unsafe fn execute(
+/// A program's state, on which its code can be entered.
+pub struct Instance<'io> {
     entry: EntryPoint,
-    image: &[u8],
-    io: &mut dyn Io,
-    settings: Settings,
-) -> Option<Failure> {
-    let mut image = Reader(image);
-    let header = image.header();
-    let shape = Shape { slots: header.slot_count as usize, variables: header.variables.len() };
-    let Constants { lookups, store_tables } = image.constants();
-    let machine = Machine::new(header.variables, io, settings);
-    let mut session = Session { machine, stop: None, culprit: None, store_tables };
-    let mut block = vec![0u64; shape.frames() + header.frame_capacity as usize];
-    for (variable, stash) in session.machine.stashes_mut().iter_mut().enumerate() {
-        let words = &mut block[shape.stash(variable)..shape.stash(variable + 1)];
-        // SAFETY: these words have the size and the alignment of a window.
-        unsafe { words.as_mut_ptr().cast::<StashWindow>().write(stash.window()) };
-    }
-    block[state::LOOKUPS] = lookups.as_ptr() as u64;
-    block[state::SESSION] = &raw mut session as u64;
-    // SAFETY: the block is laid out as the code expects, and all that it points to is alive.
-    unsafe { entry(block.as_mut_ptr()) };
+    /// Compiled code holds addresses in both, so no reference to either is kept.
+    block: *mut [u64],
+    session: *mut Session<'io>,
+    _lookups: Vec<u64>,
+    shape: Shape,
+    /// The rest of the image.
+    fault_tables: &'io [u8],
+}
 
-    let site = block[state::FAULT_SITE].checked_sub(1)?;
-    let tables = image.tables();
-    let site = tables.sites[site as usize];
-    let calls = tables.stack(&block[shape.frames()..][..block[state::FRAME_COUNT] as usize], site);
-    let locate = |index: u32| tables.locations[index as usize].clone();
-    let stop = session.stop.take().unwrap_or_else(|| {
-        let at = site.location.map(locate);
-        session.machine.explain(site.trap, block[state::FAULT_VALUE], at.as_ref(), calls.len())
-    });
-    Failure::new(stop, session.culprit.or(site.location), calls, locate)
+impl<'io> Instance<'io> {
+    /// # Safety
+    ///
+    /// `entry` must be code that the compiler generated together with `image`, and must outlive this.
+    pub unsafe fn new(
+        entry: EntryPoint,
+        image: &'io [u8],
+        io: impl Io + 'io,
+        settings: Settings,
+    ) -> Self {
+        let mut image = Reader(image);
+        let header = image.header();
+        let shape = Shape { slots: header.slot_count as usize, variables: header.variables.len() };
+        let Constants { lookups, store_tables } = image.constants();
+        let mut machine = Machine::new(header.variables, io, settings);
+        let mut block = vec![0u64; shape.frames() + header.frame_capacity as usize];
+        for (variable, stash) in machine.stashes_mut().iter_mut().enumerate() {
+            let words = &mut block[shape.stash(variable)..shape.stash(variable + 1)];
+            // SAFETY: these words have the size and the alignment of a window.
+            unsafe { words.as_mut_ptr().cast::<StashWindow>().write(stash.window()) };
+        }
+        let session =
+            Box::into_raw(Box::new(Session { machine, stop: None, culprit: None, store_tables }));
+        block[state::LOOKUPS] = lookups.as_ptr() as u64;
+        block[state::SESSION] = session as u64;
+        let block = Box::into_raw(block.into_boxed_slice());
+        Self { entry, block, session, _lookups: lookups, shape, fault_tables: image.0 }
+    }
+
+    pub(crate) fn block_address(&self) -> *mut u64 {
+        self.block.cast()
+    }
+
+    fn parts(&mut self) -> (&mut [u64], &mut Session<'io>) {
+        // SAFETY: both are owned, and no code is running on them while `self` is borrowed.
+        unsafe { (&mut *self.block, &mut *self.session) }
+    }
+
+    fn enter(&mut self) {
+        // SAFETY: the block is laid out as the code expects, and all that it points to is alive.
+        unsafe { (self.entry)(self.block_address()) };
+    }
+
+    /// Runs a program to its end, and returns its run-time error if it has one.
+    pub fn run(mut self) -> Option<Failure> {
+        self.enter();
+        self.failure()
+    }
+
+    /// Does one of a library's [`task`]s, and returns its run-time error if it has one.
+    pub fn perform(&mut self, task: u64) -> Option<Failure> {
+        let (block, _) = self.parts();
+        block[state::TASK] = task;
+        block[state::FRAME_COUNT] = 0;
+        self.enter();
+        self.recover()
+    }
+
+    /// If a library's code has faulted, readies it for the next call and returns the error.
+    pub(crate) fn recover(&mut self) -> Option<Failure> {
+        if self.parts().0[state::FAULT_SITE] == 0 {
+            return None;
+        }
+        let failure = self.failure();
+        let (block, session) = self.parts();
+        block[state::FAULT_SITE] = 0;
+        block[state::SERVICE_FAILED] = 0;
+        session.machine.abandon_statement();
+        self.perform(task::RECOVER);
+        failure
+    }
+
+    fn failure(&mut self) -> Option<Failure> {
+        let Self { shape, fault_tables, .. } = *self;
+        let (block, session) = self.parts();
+        let site = block[state::FAULT_SITE].checked_sub(1)?;
+        let tables = Reader(fault_tables).tables();
+        let site = tables.sites[site as usize];
+        let calls =
+            tables.stack(&block[shape.frames()..][..block[state::FRAME_COUNT] as usize], site);
+        let locate = |index: u32| tables.locations[index as usize].clone();
+        let stop = session.stop.take().unwrap_or_else(|| {
+            let at = site.location.map(locate);
+            session.machine.explain(site.trap, block[state::FAULT_VALUE], at.as_ref(), calls.len())
+        });
+        Failure::new(stop, session.culprit.take().or(site.location), calls, locate)
+    }
+
+    pub(crate) fn flush(&mut self) -> Result<(), Stop> {
+        self.parts().1.machine.flush()
+    }
+}
+
+impl Drop for Instance<'_> {
+    fn drop(&mut self) {
+        // SAFETY: both came from `Box::into_raw`, and nothing uses them again.
+        unsafe {
+            drop(Box::from_raw(self.block));
+            drop(Box::from_raw(self.session));
+        }
+    }
 }

@@ -89,6 +89,9 @@ impl BufferedOutput {
     }
 
     pub fn flush(&mut self) -> Result<(), OsError> {
+        if !BUFFER.contents().is_empty() {
+            os::flush_c_streams();
+        }
         // A handler on another thread holds it until the process ends.
         while FLUSHING.swap(true, SeqCst) {
             os::sleep_briefly();

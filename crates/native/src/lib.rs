@@ -12,6 +12,7 @@ extern crate alloc;
 pub mod abi;
 pub mod image;
 pub mod interrupt;
+pub mod library;
 pub mod os;
 pub mod process;
 pub mod services;

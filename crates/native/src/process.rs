@@ -53,12 +53,17 @@ fn run_on<'a>(
         on_terminal: Stream::Output.is_terminal(),
     };
     let failure = program(&mut streams, settings);
-    let unwritten = |stop| Failure::new(stop, None, Vec::new(), |()| Location::default());
+    os::flush_c_streams();
     let Some(failure) = failure.or(streams.flush().err().and_then(unwritten)) else {
         return 0;
     };
     let _ = Stream::Error.write_all(failure.render(errors_have_colour()).as_bytes());
     1
+}
+
+/// The error for output that could not be written once the program had ended.
+pub(crate) fn unwritten(stop: Stop) -> Option<Failure> {
+    Failure::new(stop, None, Vec::new(), |()| Location::default())
 }
 
 /// The rule of the `anstream` crate, which the compiler's own messages follow. A compiled program

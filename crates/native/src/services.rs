@@ -14,7 +14,7 @@ pub extern "C" fn select(value: u64, mask: u64) -> u64 {
 
 /// # Safety
 ///
-/// `block` must be one that `execute` made. It points to a session that outlives the run, and
+/// `block` must be one that an `Instance` made. It points to a session that outlives the run, and
 /// that is borrowed only by the service under way.
 unsafe fn session<'a>(block: *mut u64) -> &'a mut Session<'a> {
     // SAFETY: the caller's promise.
@@ -80,13 +80,13 @@ macro_rules! services {
                 }
 
                 $(
-                    // SAFETY: compiled code passes the block that `execute` made.
+                    // SAFETY: compiled code passes the block that an `Instance` made.
                     let $machine = unsafe { &mut session(block).machine };
                     if let Some(result) = $fast_path {
                         return result;
                     }
                 )?
-                // SAFETY: compiled code passes the block that `execute` made.
+                // SAFETY: compiled code passes the block that an `Instance` made.
                 unsafe { general(block $(, $arg)*) }
             }
         )*
@@ -167,6 +167,24 @@ services! {
         unsafe { machine.stashes_mut()[scalar].catch_up(*window) };
         machine.grow_stash(scalar)?;
         *window = machine.stashes_mut()[scalar].window();
+        Ok(0)
+    }
+    AddArgument = fn add_argument(machine, value) {
+        machine.add_argument(value);
+        Ok(0)
+    }
+    AddArrayArgument = fn add_array_argument(machine, array) {
+        machine.add_array_argument(array as usize).map(|()| 0)
+    }
+    CallC = fn call_c(machine, import) {
+        machine.call_c(import as usize)
+    }
+    TakeArray = fn take_array(machine, array, address, length, ignored) {
+        // SAFETY: the header tells the caller to pass that many elements, or else null.
+        let elements = |bytes| unsafe { core::slice::from_raw_parts(address as *const u8, bytes) };
+        if ignored == 0 {
+            machine.take_array(array as usize, if address == 0 { 0 } else { length }, elements)?;
+        }
         Ok(0)
     }
     FillBox = fn fill_box(machine, cat_box, value) {

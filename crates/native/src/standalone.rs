@@ -1,10 +1,11 @@
 //! What the runtime object needs in place of Rust's standard library.
 
-use crate::abi::{EntryPoint, execute};
+use crate::abi::{Descriptor, Instance};
 use crate::process;
 use core::alloc::{GlobalAlloc, Layout};
 use core::ffi::{CStr, c_char, c_int};
 use core::slice;
+use schrodie_runtime::Settings;
 
 unsafe extern "C" {
     fn malloc(size: usize) -> *mut u8;
@@ -18,17 +19,18 @@ unsafe extern "C" {
 unsafe extern "C" fn schrodie_main(
     argc: c_int,
     argv: *const *const c_char,
-    entry: EntryPoint,
-    image: *const u8,
-    image_length: usize,
+    program: &Descriptor,
 ) -> c_int {
     // SAFETY: the generated `main` passes on its own arguments, and the code and image that were
     // compiled together.
     unsafe {
         let argv = slice::from_raw_parts(argv, argc as usize);
         let arguments = argv.iter().skip(1).map(|&argument| CStr::from_ptr(argument).to_bytes());
-        let image = slice::from_raw_parts(image, image_length);
-        process::run(arguments, |io, settings| execute(entry, image, io, settings)).into()
+        let (image, imports) = program.parts();
+        let status = process::run(arguments, |io, settings| {
+            Instance::new(program.entry, image, io, Settings { imports, ..settings }).run()
+        });
+        status.into()
     }
 }
 

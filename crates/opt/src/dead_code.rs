@@ -1,7 +1,7 @@
 //! Removes stores that nothing reads, and values that nothing uses.
 //!
 //! Assumes that the NEXT stack has been resolved. It is safe because a fault reads no slot: what
-//! its message needs is an operand of the check.
+//! its message needs is an operand of the check. What a library's next call reads counts as live.
 //!
 //! If nothing reads `.1` or `.2` afterwards:
 //!
@@ -48,8 +48,8 @@ fn drop_needless_room(ir: &mut Ir) {
     }
 }
 
-/// The same for one block, taking every slot to be live at its end.
-pub fn sweep_locally(block: &mut Block) {
+/// The same for one block, taking every slot to be live at its end, and in a library at its faults.
+pub fn sweep_locally(block: &mut Block, is_library: bool) {
     let mut needed = vec![false; block.insts.len()];
     let mut overwritten = FxHashSet::default();
     if let Some(operand) = block.exit.operand() {
@@ -62,6 +62,9 @@ pub fn sweep_locally(block: &mut Block) {
                 overwritten.remove(&slot);
             }
             _ => needed[value.index()] |= inst.has_effect(),
+        }
+        if is_library && inst.can_fail() {
+            overwritten.clear();
         }
         if needed[value.index()] {
             inst.for_each_operand(|operand| needed[operand.index()] = true);

@@ -28,6 +28,7 @@ const MAX_STEPS: usize = 128;
 const MAX_TABLES: usize = 8;
 
 pub fn run(ir: &mut Ir) {
+    let is_library = ir.is_library();
     for block in ir.blocks.values_mut() {
         if block.iter().map(|(_, &inst)| cost(inst)).sum::<u32>() < MIN_SAVING {
             continue;
@@ -39,12 +40,19 @@ pub fn run(ir: &mut Ir) {
                 _ => Facts::of(inst, &ir.variables, |operand| facts[operand.index()]),
             });
         }
-        tabulate_block(block, &facts, &mut ir.lookups);
+        if tabulate_block(block, &facts, &mut ir.lookups) {
+            sweep_locally(block, is_library);
+        }
     }
 }
 
-/// Goes from the last value to the first, so that a table covers as much as it can.
-fn tabulate_block(block: &mut Block, facts: &[Facts], tables: &mut PrimaryMap<LookupId, Lookup>) {
+/// Goes from the last value to the first, so that a table covers as much as it can. Returns
+/// whether it changed anything.
+fn tabulate_block(
+    block: &mut Block,
+    facts: &[Facts],
+    tables: &mut PrimaryMap<LookupId, Lookup>,
+) -> bool {
     let mut uses = vec![0; block.insts.len()];
     for (_, inst) in block.iter() {
         inst.for_each_operand(|operand| uses[operand.index()] += 1);
@@ -69,9 +77,7 @@ fn tabulate_block(block: &mut Block, facts: &[Facts], tables: &mut PrimaryMap<Lo
             has_changed = true;
         }
     }
-    if has_changed {
-        sweep_locally(block);
-    }
+    has_changed
 }
 
 /// For each value, a limit to what a table for it can save, which rules most out at once. It is

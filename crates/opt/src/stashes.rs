@@ -74,6 +74,10 @@ struct Stashes {
 }
 
 pub fn run(ir: &mut Ir) {
+    // An entry that is held would be lost at a fault, which a library outlives.
+    if ir.is_library() {
+        return;
+    }
     let stashes = Stashes::choose(ir);
     if stashes.variables.is_empty() {
         return;

@@ -8,13 +8,14 @@ use schrodie_debug::{
 };
 use schrodie_driver::render;
 use schrodie_runtime::{Settings, printable};
-use schrodie_syntax::{Diagnostic, Sources, Span};
+use schrodie_syntax::{Code, Diagnostic, ErrorCode, Sources, Span};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::slice;
 
 /// What arrays and stashes may take. A phone gives a page little more.
 pub const MEMORY_LIMIT: u64 = 256 << 20;
+const NO_C: &str = "the playground cannot call C; the installed compiler can, with `--import`";
 const MAX_MESSAGES: usize = 50;
 const MAX_FRAMES: usize = 200;
 const MAX_ITEMS: usize = 1000;
@@ -48,12 +49,20 @@ impl Session {
     /// The session, unless the program has errors, and the compiler's messages.
     pub fn launch(project: &Project, fresh_seed: u64) -> Answer<(Option<Self>, Vec<Value>)> {
         let options = project.options()?;
+        if !options.imports.is_empty() {
+            return Err(NO_C.into());
+        }
         let files = project.sources(false);
         if files.is_empty() {
             return Err("every file is a library, so the program has nowhere to start".into());
         }
         let mut analysis = schrodie_driver::check_sources(files, project.sources(true), &options);
         let order = project.order();
+        for diagnostic in &mut analysis.diagnostics {
+            if diagnostic.code == Code::Error(ErrorCode::NextToNowhere) {
+                diagnostic.notes.push(format!("if this is an import: {NO_C}"));
+            }
+        }
         analysis.diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
         let shown = analysis.diagnostics.iter().take(MAX_MESSAGES);
         let messages =
@@ -65,7 +74,10 @@ impl Session {
         // The debugger borrows the program, and the instance of the module ends with the run.
         let program = Box::leak(Box::new(analysis.program));
         let seed = options.seed.unwrap_or(fresh_seed);
-        let mut debugger = Debugger::new(program, Settings { seed, memory_limit: MEMORY_LIMIT });
+        let mut debugger = Debugger::new(
+            program,
+            Settings { memory_limit: MEMORY_LIMIT, ..Settings::with_seed(seed) },
+        );
         for line in options.args.iter().flatten() {
             debugger.add_input(line);
             debugger.add_input(b"\n");

@@ -44,6 +44,11 @@ services! {
     RetrieveArray = retrieve_array(array, ignored),
     /// Takes the address of the stash's [`StashWindow`](crate::StashWindow), and updates that.
     GrowStash = grow_stash(scalar, window),
+    AddArgument = add_argument(value),
+    AddArrayArgument = add_array_argument(array),
+    CallC = call_c(import),
+    /// Copies the array that a caller in C has passed.
+    TakeArray = take_array(array, address, length, ignored),
     FillBox = fill_box(cat_box, value),
     Entangle = entangle(first, second),
     ReadBox = read_box(cat_box),
@@ -52,6 +57,9 @@ services! {
 
 impl Service {
     pub fn can_fail(self) -> bool {
-        !matches!(self, Self::Chance | Self::Elements | Self::Extent | Self::FillBox)
+        !matches!(
+            self,
+            Self::Chance | Self::Elements | Self::Extent | Self::FillBox | Self::AddArgument
+        )
     }
 }

@@ -1,6 +1,6 @@
 //! What the environment decides about a run.
 
-use crate::printable;
+use crate::{CFunction, printable};
 use alloc::format;
 use alloc::string::String;
 
@@ -9,11 +9,13 @@ pub struct Settings {
     pub seed: u64,
     /// The bytes that arrays and stashes may take.
     pub memory_limit: u64,
+    /// The function for each of the program's imports.
+    pub imports: &'static [CFunction],
 }
 
 impl Settings {
     pub fn with_seed(seed: u64) -> Self {
-        Self { seed, memory_limit: 2 << 30 }
+        Self { seed, memory_limit: 2 << 30, imports: &[] }
     }
 
     /// Reads `SCHRODIE_SEED` and `SCHRODIE_MEMORY` through `lookup`. An empty one counts as unset.

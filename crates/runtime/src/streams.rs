@@ -65,6 +65,10 @@ impl<'io> Streams<'io> {
         }
     }
 
+    pub fn flush(&mut self) -> Result<(), Stop> {
+        self.io.flush()
+    }
+
     pub fn write_number(&mut self, value: u128, numerals: Numerals) -> Result<(), Stop> {
         self.scratch.clear();
         numerals::format(value, numerals, &mut self.scratch);

@@ -2,7 +2,7 @@
 
 use crate::{debug, eval, legacy};
 use clap::{Args, CommandFactory, Parser, ValueEnum};
-use schrodie_check::MAX_NEXT_LIMIT;
+use schrodie_check::{MAX_NEXT_LIMIT, Signature};
 use schrodie_driver::{MAX_OPT_LEVEL, Options, WarningLevels, WarningSet};
 use schrodie_syntax::Label;
 use std::ffi::OsString;
@@ -94,6 +94,15 @@ pub struct Source {
     /// Make a warning an error, or all `warnings`
     #[arg(short = 'D', long, value_name = "WARNING", value_delimiter = ',')]
     pub deny: Vec<WarningSet>,
+    /// Make a routine a C function of the library, as in 'GCD(::1,::2)->::3'
+    #[arg(long, value_name = "SIGNATURE", value_parser = Signature::of_export)]
+    pub export: Vec<Signature>,
+    /// Make a C function a routine, as in 'toupper=UPPER(:1)->:3'
+    #[arg(long, value_name = "SIGNATURE", value_parser = Signature::of_import)]
+    pub import: Vec<Signature>,
+    /// Look for imports in this library, object or C file, or in -lNAME
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    pub link: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -136,7 +145,7 @@ pub struct Build {
     /// Where to write; `-` is standard output [default: the program's name, or its first file's without the extension]
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
-    /// Stop at an earlier form; listings go to standard output unless -o is given
+    /// Make a library for C, or stop at an earlier form; listings go to standard output unless -o is given
     #[arg(long)]
     pub emit: Option<Emit>,
     /// Write line tables for gdb and perf
@@ -207,6 +216,9 @@ impl Source {
                 deny: self.deny.clone(),
                 fallback: None,
             },
+            exports: self.export.clone(),
+            imports: self.import.clone(),
+            links: self.link.clone(),
             ..Options::default()
         }
     }
@@ -364,6 +376,8 @@ pub enum Emit {
     Ir,
     Clif,
     Asm,
+    Shared,
+    Static,
 }
 
 impl From<Emit> for schrodie_driver::Emit {
@@ -373,6 +387,8 @@ impl From<Emit> for schrodie_driver::Emit {
             Emit::Ir => Self::Ir,
             Emit::Clif => Self::Clif,
             Emit::Asm => Self::Asm,
+            Emit::Shared => Self::Shared,
+            Emit::Static => Self::Static,
         }
     }
 }

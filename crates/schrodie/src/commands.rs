@@ -41,7 +41,11 @@ fn dispatch(command: Command) -> CommandResult<ExitCode> {
         Command::Fmt(command) => fmt::run(&command)?,
         Command::Text(command) => text::run(command)?,
         Command::Dap => {
-            schrodie_editor::serve_debugger(BufReader::new(stdio::INPUT), stdio::OUTPUT);
+            schrodie_editor::serve_debugger(
+                BufReader::new(stdio::INPUT),
+                crate::host::take_output(),
+                crate::imports::load,
+            );
         }
         Command::Lsp { .. } => {
             let was_shut_down =

@@ -9,7 +9,7 @@ use schrodie_driver::Options;
 use schrodie_native::interrupt::DeferredInterrupts;
 use schrodie_native::os::{self, Stream};
 use schrodie_native::process;
-use schrodie_runtime::{ErrorCode, Stop};
+use schrodie_runtime::{CFunction, ErrorCode, Settings, Stop};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
@@ -38,13 +38,13 @@ pub fn monitor<'a>(program: &'a Program, options: &Options) -> CommandResult<Mon
 }
 
 /// Returns the exit status. An interrupt ends the process, once everything has been reported.
-pub fn run(mut monitor: Monitor, options: &Options) -> u8 {
+pub fn run(mut monitor: Monitor, options: &Options, imports: &'static [CFunction]) -> u8 {
     let interrupts = DeferredInterrupts::with_deadline();
     let arguments = options.args.iter().flatten().map(Vec::as_slice);
     let mut profile = None;
     let status = process::run_polling(read_until_interrupted, arguments, |io, settings| {
-        let failure =
-            monitor.run(io, with_project_seed(settings, options), || interrupts.is_pending());
+        let settings = Settings { imports, ..with_project_seed(settings, options) };
+        let failure = monitor.run(io, settings, || interrupts.is_pending());
         profile = monitor.profile;
         failure
     });

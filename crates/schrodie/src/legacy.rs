@@ -6,7 +6,7 @@ use std::path::Path;
 
 pub const HELP: &str = "The original compiler's command line works too:\n  schrodie a.i b.schrodie -b -r:syslib64.dll -noplease";
 
-const LIBRARY_OPTIONS: [&str; 4] = ["-r:", "-t:", "-public:", "-base:"];
+const LIBRARY_OPTIONS: [&str; 3] = ["-r:", "-t:", "-base:"];
 
 /// `None` if the arguments are in our own style, which `ours` describes.
 pub fn translate(
@@ -41,6 +41,11 @@ pub fn translate(
             option if option.starts_with("-debug") => {
                 let advice = "you can step through a program with `schrodie debug FILE`, follow it with \
                               `schrodie run --trace FILE`, or build it for gdb with `-g`";
+                return Err(refuse(argument, advice));
+            }
+            option if option == "-t:library" || option.starts_with("-public:") => {
+                let advice = "`schrodie build --emit shared --export SIGNATURE` makes a library for C, \
+                              and `--lib LIBRARY` links one from its source";
                 return Err(refuse(argument, advice));
             }
             option if LIBRARY_OPTIONS.iter().any(|prefix| option.starts_with(prefix)) => {

@@ -2,7 +2,7 @@
 
 use crate::cli::{MessageFormat, Run};
 use crate::report::{CommandResult, Error};
-use crate::{interpret, select};
+use crate::{imports, interpret, select};
 use schrodie_driver::{Options, Runnable};
 use schrodie_native::{os, process};
 use schrodie_runtime::Settings;
@@ -15,16 +15,17 @@ pub fn run(command: &Run) -> CommandResult<ExitCode> {
     let selected =
         select::programs(&source.selection, &source.libraries, &options, MessageFormat::Human)?;
     let (spec, program) = selected.check_only_program()?;
+    let imports = imports::load(&spec.options)?;
     if !command.engine.no_interpret {
         let monitor = interpret::monitor(&program, &spec.options)?;
         if monitor.is_observing() || spec.options.interpret == Some(true) {
-            return Ok(interpret::run(monitor, &spec.options).into());
+            return Ok(interpret::run(monitor, &spec.options, imports).into());
         }
     }
     let runnable = Runnable::new(&program, &spec.options)?;
     let arguments = spec.options.args.iter().flatten().map(Vec::as_slice);
     let status = process::run(arguments, |io, settings| {
-        runnable.run(io, with_project_seed(settings, &spec.options))
+        runnable.run(io, Settings { imports, ..with_project_seed(settings, &spec.options) })
     });
     Ok(status.into())
 }

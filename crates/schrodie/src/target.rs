@@ -50,6 +50,10 @@ impl Target {
         Ok(target)
     }
 
+    pub fn host() -> Self {
+        Self { runtime: &RUNTIMES[0], system: System::of(RUNTIMES[0].triple) }
+    }
+
     pub fn is_host(self) -> bool {
         self.runtime.triple == RUNTIMES[0].triple
     }
@@ -76,6 +80,14 @@ impl System {
         match self {
             Self::Linux | Self::MacOs => "",
             Self::WindowsGnu | Self::WindowsMsvc => "exe",
+        }
+    }
+
+    pub fn shared_extension(self) -> &'static str {
+        match self {
+            Self::Linux => "so",
+            Self::MacOs => "dylib",
+            Self::WindowsGnu | Self::WindowsMsvc => "dll",
         }
     }
 

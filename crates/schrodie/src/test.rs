@@ -41,7 +41,9 @@ pub fn run(command: &cli::Test) -> CommandResult {
 
     let mut tally = Tally::default();
     for spec in selected.programs.iter().filter(|spec| !spec.tests.is_empty()) {
-        test_program(&selected, spec, with_project_seed(settings, &spec.options), &mut tally)?;
+        let imports = crate::imports::load(&spec.options)?;
+        let settings = Settings { imports, ..with_project_seed(settings, &spec.options) };
+        test_program(&selected, spec, settings, &mut tally)?;
     }
     if tally.passed + tally.failed == 0 {
         say(&format!("there are no `tests` to run in {PROJECT_FILE}\n"))?;

@@ -2,9 +2,10 @@
 
 use crate::generate::{Case, generate};
 use crate::run::{COMPILED_WAYS, Runnable};
-use schrodie_check::Program;
+use schrodie_check::{Program, Signature};
 use schrodie_driver::Options;
 use schrodie_interp::{Interpreter, Step};
+use schrodie_native::abi::task;
 use schrodie_runtime::{Buffers, ErrorCode, Failure, Io, Stop};
 use schrodie_syntax::SourceFile;
 use std::collections::BTreeMap;
@@ -20,6 +21,12 @@ const MAX_WRITES: usize = 300;
 struct Rationed {
     buffers: Buffers,
     writes_left: usize,
+}
+
+impl Rationed {
+    fn new(case: &Case) -> Self {
+        Self { buffers: Buffers::with_input(case.input.as_bytes()), writes_left: MAX_WRITES }
+    }
 }
 
 impl Io for Rationed {
@@ -95,11 +102,61 @@ pub fn compare_seed(seed: u64) -> Result<Tally, String> {
     })
 }
 
-fn compare_case(case: &Case, tally: &mut Tally) -> Result<(), String> {
+/// Compares a program as a library. Its start and a few of its labels are called in turn, whatever
+/// errors they end in. Returns how many calls agreed.
+pub fn compare_as_library(seed: u64) -> Result<usize, String> {
+    const START: u32 = 65_535;
+    let mut case = generate(seed);
+    case.source.insert_str(0, &format!("({START}) DO NOTE\n"));
+    let mut random = fastrand::Rng::with_seed(seed);
+    let labels = case.source.lines().filter_map(|line| line.strip_prefix('(')?.split(')').next());
+    let labels = random.choose_multiple(labels, 3);
+    let export = |(index, label)| Signature::of_export(&format!("f{index}={label}()"));
+    let start = START.to_string();
+    let exports = [start.as_str()].into_iter().chain(labels).enumerate().map(export);
+    let exports: Vec<Signature> = exports.collect::<Result<_, _>>()?;
+    let calls: Vec<usize> =
+        (0..6).map(|call| if call == 0 { 0 } else { random.usize(..exports.len()) }).collect();
+    let program = check(&case, exports.clone())?;
+
+    let mut expected = Rationed::new(&case);
+    let mut interpreter = Interpreter::new(&program, &mut expected, case.settings);
+    let endings: Vec<Option<Failure>> = (calls.iter())
+        .map_while(|&call| {
+            interpreter.enter(&program.exports[call]);
+            interpret(&program, &mut interpreter, &case).map(|(failure, _)| failure)
+        })
+        .collect();
+    drop(interpreter);
+    if endings.len() < calls.len() {
+        return Ok(0);
+    }
+    for way in COMPILED_WAYS {
+        let options = Options { exports: exports.clone(), ..way.options() };
+        let code = schrodie_driver::in_memory(&program, &options).map_err(|e| format!("{e:?}"))?;
+        let mut actual = Rationed::new(&case);
+        let mut instance = code.instantiate(&mut actual, case.settings);
+        instance.perform(task::INITIALIZE);
+        let found: Vec<Option<Failure>> =
+            calls.iter().map(|&call| instance.perform(task::FIRST_EXPORT + call as u64)).collect();
+        drop(instance);
+        if found != endings || actual.buffers.output != expected.buffers.output {
+            return Err(format!(
+                "seed {seed}: {way:?} differs on {calls:?} of {exports:?}:\n{found:#?}\n\
+                 instead of\n{endings:#?}\n{}",
+                case.source
+            ));
+        }
+    }
+    Ok(calls.len())
+}
+
+fn check(case: &Case, exports: Vec<Signature>) -> Result<Program, String> {
     let options = Options {
         dialect: Some(case.dialect),
         politeness: Some(false),
         next_limit: Some(case.next_limit),
+        exports,
         ..Options::default()
     };
     let analysis = schrodie_driver::check_sources(
@@ -110,19 +167,21 @@ fn compare_case(case: &Case, tally: &mut Tally) -> Result<(), String> {
     if let Some(error) = analysis.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         return Err(format!("the generator wrote a program with an error: {error:?}"));
     }
-    let new_io = || Rationed {
-        buffers: Buffers::with_input(case.input.as_bytes()),
-        writes_left: MAX_WRITES,
-    };
-    let mut expected = new_io();
-    let Some((failure, statements)) = interpret(&analysis.program, &mut expected, case) else {
+    Ok(analysis.program)
+}
+
+fn compare_case(case: &Case, tally: &mut Tally) -> Result<(), String> {
+    let program = check(case, Vec::new())?;
+    let mut expected = Rationed::new(case);
+    let ending =
+        interpret(&program, &mut Interpreter::new(&program, &mut expected, case.settings), case);
+    let Some((failure, statements)) = ending else {
         tally.endless += 1;
         return Ok(());
     };
     for way in COMPILED_WAYS {
-        let mut actual = new_io();
-        let actual_failure =
-            Runnable::new(&analysis.program, way).run_on(&mut actual, case.settings);
+        let mut actual = Rationed::new(case);
+        let actual_failure = Runnable::new(&program, way).run_on(&mut actual, case.settings);
         if actual.buffers.output != expected.buffers.output || actual_failure != failure {
             let show = |io: &Rationed, failure: &Option<Failure>| {
                 let report =
@@ -148,10 +207,9 @@ fn compare_case(case: &Case, tally: &mut Tally) -> Result<(), String> {
 /// How the program ends, and how many of its own statements it ran.
 fn interpret(
     program: &Program,
-    io: &mut Rationed,
+    interpreter: &mut Interpreter,
     case: &Case,
 ) -> Option<(Option<Failure>, usize)> {
-    let mut interpreter = Interpreter::new(program, io, case.settings);
     let mut statements = 0;
     for _ in 0..MAX_STEPS.max(MAX_STEPS_PER_LINE * case.source.lines().count()) {
         statements += usize::from(!program.is_bundled(interpreter.current()));

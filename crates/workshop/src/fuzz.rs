@@ -32,6 +32,6 @@ pub fn bytes_to_object(bytes: &[u8]) {
         }
     }
     if !analysis.has_errors() {
-        schrodie_driver::object(program, &options).expect("a checked program compiles");
+        schrodie_driver::object(program, &options, "").expect("a checked program compiles");
     }
 }

@@ -25,7 +25,8 @@ use schrodie_syntax::Diagnostic;
 pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     // Where a label is missing, the flow is unknown. A library by itself has no start.
-    let has_start = !analysis.program.units[Program::MAIN_UNIT].files.is_empty();
+    let has_start = !analysis.program.units[Program::MAIN_UNIT].files.is_empty()
+        && analysis.program.exports.is_empty();
     let abstentions = abstentions::Abstentions::of(&analysis.program);
     let flow = (has_start && !analysis.has_errors())
         .then(|| flow::Flow::explore(&analysis.program, &abstentions));

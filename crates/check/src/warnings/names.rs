@@ -7,6 +7,8 @@ use schrodie_syntax::{Diagnostic, Label, Variable, VariableKind, Warning};
 
 fn assigned_variables(program: &Program) -> FxHashSet<VariableId> {
     let mut assigned = FxHashSet::default();
+    assigned.extend(program.imports.iter().flat_map(|import| &import.results));
+    assigned.extend(program.exports.iter().flat_map(|export| &export.operands));
     for callee in callees(program) {
         if let Some(routine) = program.routines.get(&callee) {
             assigned.extend(routine.results.iter().map(|result| program.shared_variables[result]));

@@ -122,9 +122,7 @@ impl Translator<'_> {
 
     fn move_and_jump(&mut self, moves: &Moves, to: BlockId) {
         for &cell in &moves.stores {
-            let register = self.register(cell);
-            let value = self.b.use_var(register);
-            self.store_state(cell.offset(self.layout.ir), value);
+            self.write_back(cell);
         }
         if moves.renews_state {
             let state = self.saved_state();

@@ -2,7 +2,8 @@
 //!
 //! Neighbouring checks of one value against limits, as nested calls make of the NEXT stack's depth,
 //! become one comparison with the lowest limit. Only if that fails are they made in turn. This is
-//! sound because nothing between them can fail or be seen: a fault reads no slot.
+//! sound because nothing between them can fail or be seen: a fault reads no slot. A library's
+//! next call may, so there no store is passed, and a fault writes back what is in registers.
 //!
 //! ```text
 //! fail_if depth > 79, site 1         if depth > 78 {
@@ -36,14 +37,14 @@ impl LimitCheck {
 }
 
 /// The checks from `start` on that can be made together.
-fn limit_checks(block: &Block, start: usize) -> Vec<LimitCheck> {
+fn limit_checks(block: &Block, start: usize, passes_stores: bool) -> Vec<LimitCheck> {
     let mut checks: Vec<LimitCheck> = Vec::new();
     for &(inst, _) in &block.insts[start..] {
         match LimitCheck::of(block, inst) {
             Some(check) if checks.first().is_none_or(|first| first.value == check.value) => {
                 checks.push(check)
             }
-            _ if !inst.has_effect() || matches!(inst, Inst::Set(..)) => {}
+            _ if !inst.has_effect() || (passes_stores && matches!(inst, Inst::Set(..))) => {}
             _ => break,
         }
     }
@@ -57,7 +58,7 @@ impl Translator<'_> {
             self.checks_made_early -= 1;
             return;
         }
-        let checks = limit_checks(block, self.values.len());
+        let checks = limit_checks(block, self.values.len(), !self.layout.ir.is_library());
         let [earlier @ .., last] = &checks[..] else {
             self.fail_if(self.values[condition.index()], Some(self.values[message.index()]));
             return;
@@ -114,6 +115,11 @@ impl Translator<'_> {
 
     /// Ends the block with a fault at the next site.
     pub fn fail(&mut self, message: Option<clif::Value>) {
+        if self.layout.ir.is_library() {
+            for held in self.held.iter().filter(|held| held.is_dirty) {
+                self.write_back(held.cell);
+            }
+        }
         self.next_site += 1;
         let site = self.constant(self.next_site.into());
         self.store_state(word_offset(state::FAULT_SITE), site);

@@ -148,6 +148,12 @@ impl Translator<'_> {
         }
     }
 
+    /// Brings the word of a held cell up to date.
+    fn write_back(&mut self, cell: Cell) {
+        let value = self.read(cell);
+        self.store_state(cell.offset(self.layout.ir), value);
+    }
+
     fn import(&mut self, id: FuncId) -> FuncRef {
         *self.imports.entry(id).or_insert_with(|| self.layout.import(id, self.b.func))
     }

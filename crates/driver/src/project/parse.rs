@@ -80,6 +80,9 @@ impl Parser<'_> {
             self.field(&fields, key, |value| setter(&mut program.options, value));
         }
         program.options.output = program.options.output.map(|name| self.resolve(&name));
+        for file in program.options.linked_files() {
+            *file = self.resolve(file);
+        }
         for node in self.list(&fields, "tests") {
             program.tests.extend(self.test(node));
         }

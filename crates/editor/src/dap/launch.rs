@@ -4,8 +4,8 @@ use super::client::{Client, Request};
 use super::reply::Refusal;
 use schrodie_check::Analysis;
 use schrodie_driver::find::{Launched, program_to_debug};
-use schrodie_driver::{Disk, Options, ProgramSpec, Reader, render};
-use schrodie_runtime::Settings;
+use schrodie_driver::{Disk, Options, Outcome, ProgramSpec, Reader, render};
+use schrodie_runtime::{CFunction, Settings};
 use schrodie_syntax::{Diagnostic, Sources};
 use serde::Deserialize;
 use std::env;
@@ -14,6 +14,9 @@ use std::path::{self, PathBuf};
 
 /// The debug console is not the place to read a long list of diagnostics.
 const MAX_REPORTED: usize = 20;
+
+/// Finds the C functions that a program imports.
+pub type LoadImports = fn(&Options) -> Outcome<&'static [CFunction]>;
 
 /// The keys that only a launch has. The driver reads those that are a program's options.
 #[derive(Deserialize)]
@@ -50,14 +53,21 @@ pub struct Launch {
 }
 
 impl Launch {
-    pub fn new(request: &Request, client: &mut Client) -> Result<Self, Refusal> {
+    pub fn new(
+        request: &Request,
+        client: &mut Client,
+        load_imports: LoadImports,
+    ) -> Result<Self, Refusal> {
         let arguments: Arguments = request.parse()?;
-        let (options, warnings) =
+        let (mut options, warnings) =
             Options::from_launch(&request.arguments).map_err(Refusal::CannotLaunch)?;
         for warning in warnings {
             client.print("stderr", &format!("warning: {warning}\n"));
         }
 
+        for file in options.linked_files() {
+            *file = arguments.locate(&file.to_string_lossy(), client);
+        }
         let program = find_program(&arguments, &options, client)?;
         let analysis = schrodie_driver::check(&program, &Disk)?;
         report(&analysis.diagnostics, &analysis.program.sources, client)?;
@@ -65,6 +75,7 @@ impl Launch {
         let fresh_seed = RandomState::new().hash_one(0);
         let mut settings = Settings::from_variables(|name| env::var(name).ok(), fresh_seed)
             .map_err(Refusal::CannotLaunch)?;
+        settings.imports = load_imports(&program.options)?;
         if let Some(seed) = program.options.seed {
             settings.seed = seed;
         }

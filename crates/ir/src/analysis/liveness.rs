@@ -2,6 +2,7 @@
 //!
 //! Assumes that the NEXT stack has been resolved. A store counts as a read of what it stores only
 //! if its own slot is live, so a chain of dead stores dies at once. A fault reads no slot.
+//! But in a library, the next call follows every fault and every end.
 //! The budget is a fixed number of slots, the most used ones; the others are always live.
 
 use super::Worklist;
@@ -15,10 +16,22 @@ const MAX_VISITS: usize = 40;
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct SlotSet([u64; WORDS]);
 
+impl SlotSet {
+    const ALL: Self = Self([u64::MAX; WORDS]);
+
+    fn add(&mut self, other: Self) {
+        for (word, other) in self.0.iter_mut().zip(other.0) {
+            *word |= other;
+        }
+    }
+}
+
 pub struct Liveness {
     bit_of: SecondaryMap<SlotId, Option<u8>>,
     is_ever_read: EntitySet<SlotId>,
     live_in: SecondaryMap<BlockId, SlotSet>,
+    /// What is live once the code has ended or faulted. Only a library has any.
+    afterwards: SlotSet,
 }
 
 impl Liveness {
@@ -33,23 +46,45 @@ impl Liveness {
                 is_ever_read.insert(slot);
             }
         }
+        is_ever_read.extend(ir.result_slots());
         let mut ranked: Vec<SlotId> = is_ever_read.iter().collect();
         ranked.sort_by_key(|&slot| std::cmp::Reverse(uses[slot]));
         let bit_of = ranked.into_iter().zip((0..=u8::MAX).map(Some)).collect();
-        let mut liveness = Self { bit_of, is_ever_read, live_in: SecondaryMap::new() };
-        liveness.solve(ir);
-        liveness
+        let mut liveness = Self {
+            bit_of,
+            is_ever_read,
+            live_in: SecondaryMap::new(),
+            afterwards: SlotSet::default(),
+        };
+        let mut afterwards = SlotSet::default();
+        for slot in ir.result_slots() {
+            liveness.put(&mut afterwards, slot, true);
+        }
+        let mut visits_left = MAX_VISITS * ir.blocks.len() + 1;
+        loop {
+            liveness.afterwards = afterwards;
+            if liveness.solve(ir, &mut visits_left).is_none() {
+                liveness.live_in = SecondaryMap::with_default(SlotSet::ALL);
+                afterwards = SlotSet::ALL;
+                liveness.afterwards = if ir.is_library() { afterwards } else { SlotSet::default() };
+            }
+            afterwards.add(liveness.live_in[Ir::ENTRY]);
+            if !ir.is_library() || afterwards == liveness.afterwards {
+                return liveness;
+            }
+        }
     }
 
-    fn solve(&mut self, ir: &Ir) {
+    /// `None` if it runs out of visits.
+    fn solve(&mut self, ir: &Ir, visits_left: &mut usize) -> Option<()> {
         let predecessors = ir.predecessors();
         let mut worklist = Worklist::backward();
         for id in ir.blocks.keys() {
             worklist.push(id);
         }
         let mut needed = Vec::new();
-        for _ in 0..=MAX_VISITS * ir.blocks.len() {
-            let Some(id) = worklist.pop() else { return };
+        while let Some(id) = worklist.pop() {
+            *visits_left = visits_left.checked_sub(1)?;
             let live = self.scan(&ir.blocks[id], &mut needed);
             if live != self.live_in[id] {
                 self.live_in[id] = live;
@@ -58,16 +93,15 @@ impl Liveness {
                 }
             }
         }
-        self.live_in = SecondaryMap::with_default(SlotSet([u64::MAX; WORDS]));
+        Some(())
     }
 
     /// Marks the instructions of `block` that are needed, and gives the slots live at its start.
     pub fn scan(&self, block: &Block, needed: &mut Vec<bool>) -> SlotSet {
-        let mut live = SlotSet::default();
+        let mut live =
+            if block.exit.targets().is_empty() { self.afterwards } else { SlotSet::default() };
         for &target in block.exit.targets() {
-            for word in 0..WORDS {
-                live.0[word] |= self.live_in[target].0[word];
-            }
+            live.add(self.live_in[target]);
         }
         needed.clear();
         needed.resize(block.insts.len(), false);
@@ -83,6 +117,9 @@ impl Liveness {
                 }
                 Inst::Get(slot) if needed[value.index()] => self.put(&mut live, slot, true),
                 _ => needed[value.index()] |= inst.has_effect(),
+            }
+            if inst.can_fail() {
+                live.add(self.afterwards);
             }
             if needed[value.index()] {
                 inst.for_each_operand(|operand| need(needed, operand));

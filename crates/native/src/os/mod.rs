@@ -29,6 +29,15 @@ impl Stream {
     }
 }
 
+/// Writes out what C code has printed, which came before whatever is about to be written.
+pub fn flush_c_streams() {
+    unsafe extern "C" {
+        fn fflush(stream: *mut core::ffi::c_void) -> core::ffi::c_int;
+    }
+    // SAFETY: null stands for every stream.
+    unsafe { fflush(core::ptr::null_mut()) };
+}
+
 /// A function for an interrupt's handler to call, since the system passes it nothing of ours.
 struct Callback(AtomicPtr<()>);
 

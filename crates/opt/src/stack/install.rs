@@ -4,7 +4,8 @@ use super::context::Node;
 use super::copies::{Callee, Copies};
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
-use schrodie_ir::{BinaryOp, BlockId, Call, Exit, FrameId, Inst, Ir};
+use schrodie_ir::{BinaryOp, Block, BlockId, Call, Exit, FrameId, Inst, Ir};
+use std::mem;
 
 pub fn install(mut copies: Copies, ir: &mut Ir) {
     let entries = copies.entries.values();
@@ -15,6 +16,14 @@ pub fn install(mut copies: Copies, ir: &mut Ir) {
     write_returns(&mut copies, &first_frames);
     drop_needless_depth_checks(&mut copies);
     ir.blocks = copies.blocks;
+    if ir.is_library() {
+        // The call before may have ended with frames on the stack.
+        let mut entry = Block::default();
+        let zero = entry.constant(0);
+        entry.push(Inst::Set(copies.support.depth, zero));
+        crate::tidy::append(&mut entry, mem::take(&mut ir.blocks[Ir::ENTRY]));
+        ir.blocks[Ir::ENTRY] = entry;
+    }
 }
 
 /// Numbers the frames callee by callee, which keeps each return's jump table dense. Gives the

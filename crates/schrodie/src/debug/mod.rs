@@ -94,7 +94,8 @@ pub fn run(command: &Debug) -> CommandResult {
     if let Some(path) = &command.input {
         input.extend(Reader::new(&Disk).bytes(path)?);
     }
-    let settings = with_project_seed(settings()?, &spec.options);
+    let imports = crate::imports::load(&spec.options)?;
+    let settings = Settings { imports, ..with_project_seed(settings()?, &spec.options) };
     let launch =
         Launch { program: &program, settings, input, is_all_input: command.input.is_some() };
     let mut shell = Shell {

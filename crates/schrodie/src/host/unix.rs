@@ -1,6 +1,8 @@
 //! Linux and macOS.
 
 use std::fs::{self, File, Metadata, Permissions};
+use std::io::{self, Write};
+use std::os::fd::AsFd;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{self, Path};
 
@@ -46,4 +48,39 @@ pub fn split_words(text: &str) -> Option<Vec<String>> {
 /// Makes one word of any text, for a shell.
 pub fn quote(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
+}
+
+pub const C_LIBRARY: &str = if cfg!(target_vendor = "apple") {
+    "libSystem.B.dylib"
+} else if cfg!(target_env = "musl") {
+    "libc.so"
+} else {
+    "libc.so.6"
+};
+
+/// Takes standard output for a protocol. Whatever C code prints from now on goes to standard error.
+pub fn take_output() -> impl Write {
+    let taken = io::stdout().as_fd().try_clone_to_owned().ok();
+    Taken(taken.filter(|_| rustix::stdio::dup2_stdout(io::stderr()).is_ok()).map(File::from))
+}
+
+/// `None` if standard output could not be moved, and so is where it was.
+struct Taken(Option<File>);
+
+impl Write for Taken {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let Some(file) = &mut self.0 else { return io::stdout().write(bytes) };
+        loop {
+            match file.write(bytes) {
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                    schrodie_native::os::sleep_briefly()
+                }
+                written => return written,
+            }
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
 }

@@ -34,3 +34,10 @@ pub fn split_words(text: &str) -> Option<Vec<String>> {
 pub fn quote(text: &str) -> String {
     format!("\"{text}\"")
 }
+
+pub const C_LIBRARY: &str = if cfg!(target_env = "msvc") { "ucrtbase.dll" } else { "msvcrt.dll" };
+
+/// Standard output for a protocol. Each C library keeps a handle of its own, so C code shares it.
+pub fn take_output() -> impl std::io::Write {
+    crate::stdio::OUTPUT
+}

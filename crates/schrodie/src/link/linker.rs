@@ -95,7 +95,7 @@ impl Linker {
     }
 
     /// Whether it takes the options of Microsoft's compiler, and not those of GNU's.
-    fn is_like_msvc(&self) -> bool {
+    pub fn is_like_msvc(&self) -> bool {
         let name = self.program.file_stem().unwrap_or_default().to_ascii_lowercase();
         name == "cl" || name == "clang-cl"
     }
@@ -114,6 +114,16 @@ impl Linker {
             arguments.extend(["-o".into(), executable.into()]);
         }
         arguments
+    }
+
+    /// What else it is told if there is C to compile.
+    pub fn flags_for_c(&self, system: System) -> &'static [&'static str] {
+        match system {
+            // By now Microsoft's compiler is passing all on to its linker.
+            _ if self.is_like_msvc() => &[],
+            System::Linux | System::MacOs => &["-O2", "-fPIC"],
+            System::WindowsGnu | System::WindowsMsvc => &["-O2"],
+        }
     }
 
     /// The whole command, which also drops what the program does not use.

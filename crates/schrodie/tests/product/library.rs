@@ -136,6 +136,7 @@ fn check_routine(&Routine { label, operands, results, model }: &Routine, dialect
         numerals: Some(Numerals::Arabic),
         politeness: false,
         next_limit: 2,
+        ..Default::default()
     };
     let program =
         schrodie_check::check(vec![SourceFile::new("test", source)], Vec::new(), &options).program;

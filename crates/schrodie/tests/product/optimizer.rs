@@ -11,6 +11,13 @@ fn random_programs_agree_in_every_way() {
 }
 
 #[test]
+fn random_libraries_agree_from_call_to_call() {
+    let compare =
+        |seed| differential::compare_as_library(seed).unwrap_or_else(|problem| panic!("{problem}"));
+    assert!((0..150).map(compare).sum::<usize>() > 500);
+}
+
+#[test]
 fn mangled_programs_compile_or_are_refused() {
     let mut random = fastrand::Rng::with_seed(1);
     for source in crate::support::sources_in("tests/conformance") {

@@ -88,7 +88,7 @@ pub fn generate(seed: u64) -> Case {
         dialect: if generator.is_schrodie { Dialect::Schrodie } else { Dialect::Classic },
         input: (0..200).map(number).collect(),
         next_limit: generator.next_limit,
-        settings: Settings { seed, memory_limit: generator.memory_limit },
+        settings: Settings { memory_limit: generator.memory_limit, ..Settings::with_seed(seed) },
         source: generator.finish(),
     }
 }

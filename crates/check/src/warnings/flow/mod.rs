@@ -274,11 +274,14 @@ impl<'a> Flow<'a> {
                 remember(&mut path.history, op);
             }
         }
-        let exit = match program.routines[&callee].ending {
-            Ending::Returns => ops().next_back(),
-            Ending::Branches => ops().find(|op| matches!(op, Op::Control(Control::Resume { .. }))),
-            Ending::Stops => None,
-        };
+        let exit =
+            match program.routines.get(&callee).map_or(Ending::Returns, |routine| routine.ending) {
+                Ending::Returns => ops().next_back(),
+                Ending::Branches => {
+                    ops().find(|op| matches!(op, Op::Control(Control::Resume { .. })))
+                }
+                Ending::Stops => None,
+            };
         if let Some(Op::Control(Control::Resume { count, strict })) = exit {
             self.resume(path, site, count, *strict);
         }
@@ -373,6 +376,7 @@ fn remember<'a>(history: &mut History<'a>, op: &'a Op) {
                 history.store(place.variable, Some(value));
             }
         }
+        Op::Data(Data::CallC { result: Some(place), .. }) => history.store(place.variable, None),
         Op::Data(Data::Retrieve(variables)) => {
             for &variable in latest(variables) {
                 history.store(variable, None);

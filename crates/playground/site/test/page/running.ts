@@ -86,3 +86,9 @@ scenario("stepping shows breakpoints, variables, the stack and COME FROM", async
   await site.press("Continue");
   await site.sees("#status", "Finished");
 });
+
+scenario("a program that needs C is told that it cannot have it", async (site) => {
+  await site.visit(program(["DO (UPPER) NEXT", "PLEASE GIVE UP"]));
+  await site.press("Run");
+  await site.sees("body", "the playground cannot call C");
+});

@@ -3,6 +3,8 @@
 //! Variables are addressed by their index in the list given to [`Machine::new`]. The caller keeps
 //! the `IGNORE` flags, and passes `ignored` where one matters.
 
+mod calls;
+
 use crate::array::Spares;
 use crate::explain::{empty_stash, shape, undimensioned};
 use crate::memory::{Budget, exhausted};
@@ -10,8 +12,8 @@ use crate::random::Random;
 use crate::store::{ArrayVariable, Store};
 use crate::streams::Streams;
 use crate::{
-    Array, ErrorCode, Fate, Io, Location, Numerals, Settings, Stash, Stop, Tape, Trap, Turn,
-    Variable,
+    Array, CFunction, ErrorCode, Fate, Io, Location, Numerals, Settings, Stash, Stop, Tape, Trap,
+    Turn, Variable,
 };
 use alloc::boxed::Box;
 use alloc::format;
@@ -26,6 +28,8 @@ pub struct Machine<'io> {
     world: World<'io>,
     /// The sizes of the array that is about to be made.
     pending_extents: Vec<u64>,
+    /// The arguments of the C function that is about to be called.
+    pending_arguments: Vec<u64>,
 }
 
 /// What a run has only one of, whatever becomes of its variables.
@@ -34,6 +38,7 @@ struct World<'io> {
     random: Random,
     budget: Budget,
     spares: Spares,
+    imports: &'static [CFunction],
 }
 
 impl World<'_> {
@@ -49,8 +54,14 @@ impl<'io> Machine<'io> {
             random: Random::new(settings.seed),
             budget: Budget::new(settings.memory_limit),
             spares: Spares::new(),
+            imports: settings.imports,
         };
-        Self { store: Store::new(names), world, pending_extents: Vec::new() }
+        Self {
+            store: Store::new(names),
+            world,
+            pending_extents: Vec::new(),
+            pending_arguments: Vec::new(),
+        }
     }
 
     pub fn chance(&mut self, percent: u8) -> bool {
@@ -93,12 +104,12 @@ impl<'io> Machine<'io> {
     }
 
     pub fn write_text(&mut self, array: usize, tape: Tape) -> Result<(), Stop> {
-        let text = as_text(self.store.names[array], &mut self.store.arrays[array])?;
+        let text = as_row(self.store.names[array], &mut self.store.arrays[array], "text")?;
         self.world.streams.write_tape(text, tape)
     }
 
     pub fn read_text(&mut self, array: usize, tape: Tape, ignored: bool) -> Result<(), Stop> {
-        let text = as_text(self.store.names[array], &mut self.store.arrays[array])?;
+        let text = as_row(self.store.names[array], &mut self.store.arrays[array], "text")?;
         self.world.streams.read_tape(text, tape, ignored)
     }
 
@@ -306,10 +317,16 @@ impl<'io> Machine<'io> {
     }
 }
 
-fn as_text(name: Variable, array: &mut ArrayVariable) -> Result<&mut Array, Stop> {
+/// The array, if it has the one axis that its `purpose` needs.
+fn as_row<'a>(
+    name: Variable,
+    array: &'a mut ArrayVariable,
+    purpose: &str,
+) -> Result<&'a mut Array, Stop> {
     let array = array.current.as_mut().ok_or_else(|| undimensioned(name))?;
     if array.extents().len() != 1 {
-        let cause = format!("{name} has size {}, but text needs one axis", shape(array.extents()));
+        let cause =
+            format!("{name} has size {}, but {purpose} needs one axis", shape(array.extents()));
         return Err(Stop::new(ErrorCode::BadSubscript, cause));
     }
     Ok(array)

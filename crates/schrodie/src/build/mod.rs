@@ -1,13 +1,15 @@
 //! `schrodie build`.
 
+mod library;
+
 use crate::cli::{Build, MessageFormat};
 use crate::files::is_dash;
 use crate::link::{self, Linker};
 use crate::output::{self, Kind};
-use crate::report::CommandResult;
+use crate::report::{CommandResult, Error};
 use crate::target::Target;
 use crate::{host, select, stdio};
-use schrodie_driver::{Emit, Listing, Outcome, ProgramSpec, Project, render};
+use schrodie_driver::{Emit, Listing, Options, Outcome, ProgramSpec, Project, render};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -30,10 +32,18 @@ pub fn run(command: &Build) -> CommandResult {
         Some(Emit::Asm) => {
             outputs.listing(&schrodie_driver::listing(&program, options, Listing::Assembly)?)?;
         }
-        Some(Emit::Obj) => outputs.objects(&schrodie_driver::object(&program, options)?)?,
+        Some(emit @ (Emit::Shared | Emit::Static)) => outputs.library(&program, options, emit)?,
+        Some(Emit::Obj) | None if !options.exports.is_empty() => {
+            return Err(Error::usage(
+                "exports belong to a library; add `--emit shared` or `--emit static`",
+            ));
+        }
+        Some(Emit::Obj) => {
+            outputs.objects(&schrodie_driver::object(&program, options, "")?, options)?
+        }
         None => {
-            let object = schrodie_driver::object(&program, options)?;
-            outputs.executable(&link::link(&object, target, options)?)?;
+            let object = schrodie_driver::object(&program, options, "")?;
+            outputs.executable(&link::executable(&object, target, options)?)?;
         }
     }
     Ok(())
@@ -52,7 +62,7 @@ struct Outputs<'a> {
 
 impl<'a> Outputs<'a> {
     fn new(spec: &'a ProgramSpec, target: Target, project: Option<&'a Project>) -> Self {
-        let mut inputs: Vec<&PathBuf> = spec.sources().collect();
+        let mut inputs: Vec<&PathBuf> = spec.sources().chain(&spec.options.links).collect();
         let mut default = default_name(spec);
         if let Some(project) = project {
             inputs.push(&project.path);
@@ -86,7 +96,7 @@ impl<'a> Outputs<'a> {
     }
 
     /// Writes the program's object and the runtime's, and says how to link them.
-    fn objects(&self, object: &[u8]) -> Outcome {
+    fn objects(&self, object: &[u8], options: &Options) -> Outcome {
         let extension = self.target.system.object_extension();
         let own = match self.chosen {
             Some(path) => path.to_path_buf(),
@@ -105,7 +115,9 @@ impl<'a> Outputs<'a> {
         let linker = &Linker::usual(self.target)[0];
         let executable = not_an_option(self.executable_name(&self.default));
         let mut advice = format!("link with: {}", shell_word(linker.program.as_ref()));
-        for argument in linker.arguments(&[own, runtime].map(not_an_option), &executable) {
+        let mut inputs = [own, runtime].map(not_an_option).to_vec();
+        inputs.extend_from_slice(&options.links);
+        for argument in linker.arguments(&inputs, &executable) {
             advice += &format!(" {}", shell_word(&argument));
         }
         stdio::print(format!("{advice}\n").as_bytes())

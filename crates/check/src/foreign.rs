@@ -1,0 +1,124 @@
+//! Imports and exports, as a sealed unit of little routines. So a call of C is a `NEXT` like any other,
+//! and so is a call from C.
+//!
+//! The unit's source has a placeholder wherever the language has no statement to say what happens:
+//!
+//! ```text
+//! (UPPER) DO NOTE Calls C: toupper=UPPER(:1)->:3        an import
+//!         DO GIVE UP                                    becomes the call
+//!         DO RESUME #1
+//!         DO GIVE UP                                    an export; becomes its NEXT
+//!         DO GIVE UP
+//! ```
+
+use crate::{
+    Control, Data, Expr, ExprKind, Labels, Op, Options, Output, Place, Program, Signature,
+    StatementId, UnitId, UnitKind, VariableId,
+};
+use rustc_hash::FxHashSet;
+use schrodie_syntax::{Diagnostic, ErrorCode, SourceFile, Variable};
+
+/// A signature, with the statement that makes its call.
+pub struct Binding {
+    pub signature: Signature,
+    pub call: StatementId,
+    pub operands: Vec<VariableId>,
+    pub results: Vec<VariableId>,
+}
+
+pub(crate) fn source(options: &Options) -> Option<SourceFile> {
+    let mut text = String::new();
+    for import in &options.imports {
+        text += &format!("{} DO NOTE Calls C: {import}\nDO GIVE UP\nDO RESUME #1\n", import.label);
+    }
+    text += &"DO GIVE UP\nDO GIVE UP\n".repeat(options.exports.len());
+    (!text.is_empty()).then(|| SourceFile::new("imports.schrodie", text))
+}
+
+/// The variables that the signatures name.
+pub(crate) fn variables(options: &Options) -> impl Iterator<Item = Variable> {
+    let signatures = options.imports.iter().chain(&options.exports);
+    signatures.flat_map(|signature| signature.operands.iter().chain(&signature.results)).copied()
+}
+
+/// Replaces the placeholders, and lists the program's imports and exports.
+pub(crate) fn link(
+    program: &mut Program,
+    labels: &Labels,
+    options: &Options,
+    errors: &mut Vec<Diagnostic>,
+) {
+    let Some((unit_id, unit)) =
+        program.units.iter().find(|(_, unit)| unit.kind == UnitKind::Foreign)
+    else {
+        return;
+    };
+    let statements: Vec<StatementId> = unit.statements().collect();
+    // Nothing is kept of a program that is over a limit.
+    let Some((of_imports, of_exports)) = statements.split_at_checked(3 * options.imports.len())
+    else {
+        return;
+    };
+    for (signature, routine) in options.imports.iter().zip(of_imports.chunks(3)) {
+        errors.extend(clash(program, labels, unit_id, signature));
+        let import = bind(program, signature, routine[1]);
+        program.statements[import.call].op = call_of(program, &import);
+        program.imports.push(import);
+    }
+    let dialect = program.units[Program::MAIN_UNIT].dialect;
+    let mut names = FxHashSet::default();
+    for (signature, routine) in options.exports.iter().zip(of_exports.chunks(2)) {
+        let Signature { c_name, label, .. } = signature;
+        if !names.insert(c_name) {
+            errors.push(
+                Diagnostic::error(ErrorCode::RepeatedLabel)
+                    .note(format!("two exports are called `{c_name}`")),
+            );
+        }
+        match labels.callee(Program::MAIN_UNIT, dialect, *label) {
+            Some(callee) => program.statements[routine[0]].op = Op::Control(Control::Next(callee)),
+            None => errors.push(Diagnostic::error(ErrorCode::NextToNowhere).note(format!(
+                "`{signature}` cannot be exported: no statement has the label {label}"
+            ))),
+        }
+        let export = bind(program, signature, routine[0]);
+        program.exports.push(export);
+    }
+}
+
+/// The error, if the user's source has an import's label too, and so would hide it.
+fn clash(
+    program: &Program,
+    labels: &Labels,
+    foreign: UnitId,
+    import: &Signature,
+) -> Option<Diagnostic> {
+    let mut earlier_units = program.units.keys().take_while(|&unit| unit != foreign);
+    let own = earlier_units.find_map(|unit| labels.local(unit, import.label))?;
+    let error = Diagnostic::error(ErrorCode::RepeatedLabel)
+        .at(program.statements[own].span, format!("this has the label {}", import.label));
+    Some(error.note(format!("so has the import `{import}`")))
+}
+
+fn bind(program: &Program, signature: &Signature, call: StatementId) -> Binding {
+    let ids =
+        |names: &[Variable]| names.iter().map(|name| program.shared_variables[name]).collect();
+    Binding {
+        signature: signature.clone(),
+        call,
+        operands: ids(&signature.operands),
+        results: ids(&signature.results),
+    }
+}
+
+fn call_of(program: &Program, import: &Binding) -> Op {
+    let argument = |&operand: &VariableId| match program.variables[operand].kind {
+        kind if kind.is_array() => Output::Text(operand),
+        kind => Output::Number(Expr { kind: ExprKind::Scalar(operand), width: kind.width() }),
+    };
+    Op::Data(Data::CallC {
+        import: program.imports.len(),
+        arguments: import.operands.iter().map(argument).collect(),
+        result: import.results.first().map(|&variable| Place { variable, subscripts: Vec::new() }),
+    })
+}

@@ -1,0 +1,69 @@
+//! The C header of a library.
+
+use schrodie_check::Signature;
+use schrodie_syntax::Variable;
+
+/// The first line, by which a header is known to be ours, and so safe to replace.
+pub const FIRST_LINE: &str = "/* Written by schrodie, which will overwrite any changes. */";
+
+/// The names of all the functions that a library defines.
+pub fn function_names(prefix: &str, exports: &[Signature]) -> Vec<String> {
+    let exported = exports.iter().map(|export| export.c_name.as_str());
+    ["new", "free", "error"]
+        .into_iter()
+        .chain(exported)
+        .map(|name| format!("{prefix}_{name}"))
+        .collect()
+}
+
+pub fn text(prefix: &str, exports: &[Signature]) -> String {
+    let functions: String = exports.iter().map(|export| declaration(prefix, export)).collect();
+    format!(
+        r#"{FIRST_LINE}
+#ifndef SCHRODIE_{prefix}_H
+#define SCHRODIE_{prefix}_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {{
+#endif
+
+/* Variables, stashes and abstention, which last from call to call. One thread may use it at a time. */
+typedef struct {prefix}_state {prefix}_state;
+
+/* A state in which every variable is 0. NULL if SCHRODIE_SEED or SCHRODIE_MEMORY is malformed. */
+{prefix}_state *{prefix}_new(void);
+void {prefix}_free({prefix}_state *state);
+/* The report of the last error, or "". It is valid until the next error. */
+const char *{prefix}_error(const {prefix}_state *state);
+
+/* Each of these returns 0, or else nonzero after an error. A result may be NULL if it is not wanted.
+   An array that is a result stays valid until the next call. */
+{functions}
+#ifdef __cplusplus
+}}
+#endif
+
+#endif
+"#
+    )
+}
+
+fn declaration(prefix: &str, export: &Signature) -> String {
+    let mut parameters = format!("{prefix}_state *state");
+    let roles = [("operand", "", &export.operands), ("result", "*", &export.results)];
+    for (role, pointer, variables) in roles {
+        for (position, Variable { kind, .. }) in (1..).zip(variables) {
+            let number = format!("uint{}_t", kind.width());
+            let name = format!("{role}{position}");
+            parameters += &if kind.is_array() {
+                format!(", const {number} *{pointer}{name}, size_t {pointer}{name}_length")
+            } else {
+                format!(", {number} {pointer}{name}")
+            };
+        }
+    }
+    format!("\n/* {export} */\nint {prefix}_{}({parameters});\n", export.c_name)
+}

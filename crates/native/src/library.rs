@@ -1,0 +1,124 @@
+//! A program as a library for C: the state that its exported functions take.
+//!
+//! To C, the address of a state is that of its block, so that an exported function can store its
+//! arguments and enter the code with no call into the runtime. Nothing here exits, handles a signal
+//! or touches a global.
+
+use crate::abi::{Descriptor, Instance, state, task};
+use crate::os::{self, Stream};
+use crate::process::{read_input, unwritten, write_failed};
+use alloc::boxed::Box;
+use alloc::ffi::CString;
+use alloc::format;
+use alloc::vec::Vec;
+use core::ffi::{c_char, c_int};
+use core::ptr;
+use schrodie_runtime::{Io, OutputBuffer, Settings, Stop};
+
+pub const NEW_SYMBOL: &str = "schrodie_new";
+pub const FREE_SYMBOL: &str = "schrodie_free";
+pub const ERROR_SYMBOL: &str = "schrodie_error";
+/// Called after the code has faulted, or may have printed. It gives the call's status.
+pub const FINISH_SYMBOL: &str = "schrodie_finish";
+
+struct Library {
+    instance: Instance<'static>,
+    last_error: CString,
+}
+
+/// # Safety
+///
+/// `block` must be from [`new`], not yet freed, and in use on no other thread.
+unsafe fn owner(block: *mut u64) -> *mut Library {
+    // SAFETY: the caller's promise.
+    unsafe { *block.add(state::OWNER) as *mut Library }
+}
+
+/// # Safety
+///
+/// `program` must be a library's, as the compiler wrote it.
+#[cfg_attr(standalone, unsafe(export_name = "schrodie_new"))]
+pub unsafe extern "C" fn new(program: &Descriptor) -> *mut u64 {
+    let settings = match Settings::from_variables(os::environment, os::fresh_seed()) {
+        Ok(settings) => settings,
+        Err(complaint) => {
+            let _ = Stream::Error.write_all(format!("error: {complaint}\n").as_bytes());
+            return ptr::null_mut();
+        }
+    };
+    // SAFETY: the caller's promise, and the block has a word for its owner.
+    unsafe {
+        let (image, imports) = program.parts();
+        let settings = Settings { imports, ..settings };
+        let mut instance = Instance::new(program.entry, image, HostStreams::default(), settings);
+        instance.perform(task::INITIALIZE);
+        let block = instance.block_address();
+        let library = Box::new(Library { instance, last_error: CString::default() });
+        *block.add(state::OWNER) = Box::into_raw(library) as u64;
+        block
+    }
+}
+
+/// # Safety
+///
+/// `block` must be null, or from [`new`] and never used again.
+#[cfg_attr(standalone, unsafe(export_name = "schrodie_free"))]
+pub unsafe extern "C" fn free(block: *mut u64) {
+    if !block.is_null() {
+        // SAFETY: the caller's promise.
+        drop(unsafe { Box::from_raw(owner(block)) });
+    }
+}
+
+/// # Safety
+///
+/// `block` must be from [`new`], and not yet freed.
+#[cfg_attr(standalone, unsafe(export_name = "schrodie_error"))]
+pub unsafe extern "C" fn error(block: *mut u64) -> *const c_char {
+    // SAFETY: the caller's promise.
+    unsafe { (*owner(block)).last_error.as_ptr() }
+}
+
+/// # Safety
+///
+/// As for [`error`].
+#[cfg_attr(standalone, unsafe(export_name = "schrodie_finish"))]
+pub unsafe extern "C" fn finish(block: *mut u64) -> c_int {
+    // SAFETY: the caller's promise.
+    let library = unsafe { &mut *owner(block) };
+    let failure = library.instance.recover();
+    let Some(failure) = failure.or(library.instance.flush().err().and_then(unwritten)) else {
+        return 0;
+    };
+    // A report escapes control characters, so it has no NUL.
+    library.last_error = CString::new(failure.render(false)).unwrap_or_default();
+    1
+}
+
+/// The host's standard streams, with a buffer for each state.
+#[derive(Default)]
+struct HostStreams {
+    output: Vec<u8>,
+}
+
+impl Io for HostStreams {
+    fn read(&mut self, buffer: &mut Vec<u8>) -> Result<(), Stop> {
+        self.flush()?;
+        read_input(buffer)
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> Result<(), Stop> {
+        self.output.extend_from_slice(bytes);
+        if self.output.len() >= OutputBuffer::CAPACITY { self.flush() } else { Ok(()) }
+    }
+
+    fn flush(&mut self) -> Result<(), Stop> {
+        if self.output.is_empty() {
+            return Ok(());
+        }
+        os::flush_c_streams();
+        let written = Stream::Output.write_all(&self.output);
+        self.output.clear();
+        written.map_err(write_failed)
+    }
+}
