@@ -27,4 +27,5 @@ interrupt "$schrodie" run "$scratch/endless.schrodie"
 # The tests that touch the system.
 export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=$WINE
 cargo test --locked --profile cross --target "$WINDOWS" -p schrodie --test product -- \
-    platforms:: language_server:: language_clients:: debugger:: projects:: saved_files::
+    platforms:: language_server:: language_clients:: debugger:: projects:: saved_files:: \
+    c_exports:: c_imports::

@@ -2,7 +2,7 @@
 //! one subject.
 
 mod breakpoints;
-mod client;
+pub mod client;
 mod console;
 mod launching;
 mod lists;

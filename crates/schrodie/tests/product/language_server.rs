@@ -243,6 +243,10 @@ fn no_file_of_the_examples_gets_a_false_error() {
         .collect();
     let mut editor = Editor::with(&[]);
     names.iter().for_each(|name| editor.scratch.write(name, read(&format!("examples/{name}"))));
+    // The rest are found without their projects, but only a project can name imports and exports.
+    for project in ["median/schrodie.json", "route/schrodie.json"] {
+        editor.scratch.write(project, read(&format!("examples/{project}")));
+    }
     for name in names {
         assert_eq!(editor.open(name), [] as [Value; 0], "{name}");
     }

@@ -3,6 +3,8 @@
 #![allow(clippy::disallowed_methods, reason = "files are read and written here")]
 
 mod arithmetic;
+mod c_exports;
+mod c_imports;
 #[cfg(unix)]
 mod colours;
 mod commands;

@@ -44,6 +44,16 @@ pub fn sources_in(folder: &str) -> Vec<PathBuf> {
     sources
 }
 
+/// Whether a tool that only some tests need can be started. `.ci/run` installs them all.
+pub fn is_installed(tool: &str) -> bool {
+    let is_found =
+        Command::new(tool).arg("--version").output().is_ok_and(|ran| ran.status.success());
+    if !is_found {
+        eprintln!("{tool} is not installed, so this test leaves it out");
+    }
+    is_found
+}
+
 /// A `file:` URI with nothing escaped. On Windows its path starts with a drive letter.
 pub fn raw_uri(path: &Path) -> String {
     format!("file:///{}", path.to_str().unwrap().replace('\\', "/").trim_start_matches('/'))
@@ -163,6 +173,14 @@ impl Scratch {
             env::var("PATH").unwrap()
         );
         finish(self.command("sh").args(["-c", script]).env("PATH", path), b"")
+    }
+
+    /// Runs the C compiler, which must not complain. The arguments are split at spaces.
+    #[track_caller]
+    pub fn cc(&self, arguments: &str) {
+        let mut command = self.command(if cfg!(windows) { "gcc" } else { "cc" });
+        command.args(["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]);
+        finish(command.args(arguments.split(' ')), b"").quiet_output();
     }
 
     /// Runs a program in one of the [`MODES`], as if `build` ran what it built.
