@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "files are read and written here")]
 
 mod appended;
+mod calls;
 mod long_loop;
 mod measure;
 mod peers;
@@ -51,6 +52,7 @@ struct Options {
 enum Part {
     Twins,
     LongLoop,
+    Calls,
     Peers,
     Appended,
     Stores,
@@ -84,6 +86,9 @@ fn main() -> Result {
     }
     if wants(Part::LongLoop) {
         long_loop::compare(scratch.path(), runs)?;
+    }
+    if wants(Part::Calls) {
+        calls::compare(scratch.path(), runs)?;
     }
     if wants(Part::Peers) {
         peers::compare(outside.as_deref(), scratch.path(), runs)?;
