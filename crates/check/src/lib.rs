@@ -42,6 +42,8 @@ pub const MAX_NEXT_LIMIT: u32 = 1_000_000;
 pub struct Options {
     /// The program's dialect; `None` chooses it from the files.
     pub dialect: Option<Dialect>,
+    /// Whether classic INTERCAL has threads, `WHILE` and backtracking.
+    pub threads: bool,
     /// `None` leaves it to the dialect.
     pub numerals: Option<Numerals>,
     pub politeness: bool,
@@ -54,6 +56,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             dialect: None,
+            threads: false,
             numerals: None,
             politeness: true,
             next_limit: DEFAULT_NEXT_LIMIT,

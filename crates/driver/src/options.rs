@@ -16,6 +16,7 @@ pub const MAX_OPT_LEVEL: u8 = 3;
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub dialect: Option<Dialect>,
+    pub threads: Option<bool>,
     pub numerals: Option<Numerals>,
     pub politeness: Option<bool>,
     pub next_limit: Option<u32>,
@@ -78,6 +79,7 @@ type Setter = fn(&mut Options, &Value) -> Result<(), String>;
 /// The options by their keys, in `schrodie.json` and in a launch configuration alike.
 pub(crate) const SETTERS: &[(&str, Setter)] = &[
     ("dialect", |options, value| set(&mut options.dialect, one_of(value, DIALECTS))),
+    ("threads", |options, value| set(&mut options.threads, boolean(value))),
     ("numerals", |options, value| set(&mut options.numerals, one_of(value, NUMERALS))),
     ("politeness", |options, value| set(&mut options.politeness, boolean(value))),
     ("nextLimit", |options, value| set(&mut options.next_limit, number(value, 1..=MAX_NEXT_LIMIT))),
@@ -123,6 +125,7 @@ impl Options {
     pub fn over(self, base: Self) -> Self {
         Self {
             dialect: self.dialect.or(base.dialect),
+            threads: self.threads.or(base.threads),
             numerals: self.numerals.or(base.numerals),
             politeness: self.politeness.or(base.politeness),
             next_limit: self.next_limit.or(base.next_limit),
@@ -182,6 +185,7 @@ impl Options {
     pub(crate) fn for_checker(&self) -> schrodie_check::Options {
         schrodie_check::Options {
             dialect: self.dialect,
+            threads: self.threads.unwrap_or(false),
             numerals: self.numerals,
             politeness: self.politeness.unwrap_or(true),
             next_limit: self.next_limit.unwrap_or(DEFAULT_NEXT_LIMIT),

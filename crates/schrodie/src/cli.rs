@@ -75,6 +75,12 @@ pub struct Source {
     /// The program's dialect [default: chosen from its files]
     #[arg(long)]
     pub dialect: Option<Dialect>,
+    /// Allow C-INTERCAL's threads, WHILE and backtracking
+    #[arg(long)]
+    pub threads: bool,
+    /// Do not, whatever schrodie.json says
+    #[arg(long, overrides_with = "threads")]
+    pub no_threads: bool,
     /// How numbers are printed [default: as the dialect does]
     #[arg(long)]
     pub numerals: Option<Numerals>,
@@ -208,6 +214,7 @@ impl Source {
     pub fn options(&self) -> Options {
         Options {
             dialect: self.dialect.map(Into::into),
+            threads: switch(self.threads, self.no_threads),
             numerals: self.numerals.map(Into::into),
             politeness: switch(self.politeness, self.no_politeness),
             next_limit: self.next_limit,
@@ -301,6 +308,9 @@ pub struct Fmt {
     /// The files' dialect [default: chosen from the files]
     #[arg(long)]
     pub dialect: Option<Dialect>,
+    /// Read C-INTERCAL's threads, WHILE and backtracking as statements
+    #[arg(long)]
+    pub threads: bool,
 }
 
 #[derive(Args)]

@@ -45,7 +45,11 @@ struct Job {
 }
 
 pub fn run(command: &Fmt) -> CommandResult {
-    let options = Options { dialect: command.dialect.map(Into::into), ..Options::default() };
+    let options = Options {
+        dialect: command.dialect.map(Into::into),
+        threads: command.threads.then_some(true),
+        ..Options::default()
+    };
     let selected = select::programs(&command.selection, &[], &options, MessageFormat::Human)?;
     // Every refusal comes before the first write, so that one wrong name changes nothing.
     let mut job = Job::read(&selected, command.together)?;
