@@ -2,13 +2,18 @@
 
 use crate::MAX_STATEMENTS;
 use schrodie_syntax::ast::Body;
-use schrodie_syntax::{Dialect, FileId, Label, SourceFile, lex, parse};
+use schrodie_syntax::{Dialect, FileId, Label, SourceFile, Syntax, lex, parse};
 use schrodie_syslib::{ROUTINES, Routine};
 
 pub const SOURCE_EXTENSIONS: [&str; 3] = ["schrodie", "i", "ic64"];
 
 pub fn choose_dialect(files: &[SourceFile]) -> Dialect {
     dialect_of(files.iter())
+}
+
+/// `dialect` is the one that the user has asked for, if any.
+pub fn choose_syntax(files: &[SourceFile], dialect: Option<Dialect>, threads: bool) -> Syntax {
+    Syntax { dialect: dialect.unwrap_or_else(|| choose_dialect(files)), threads }
 }
 
 pub(crate) fn dialect_of<'a>(mut files: impl Iterator<Item = &'a SourceFile> + Clone) -> Dialect {

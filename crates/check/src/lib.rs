@@ -17,10 +17,11 @@ mod resolve;
 mod rules;
 mod signature;
 pub mod text;
+mod threads;
 mod units;
 mod warnings;
 
-pub use dialect::{SOURCE_EXTENSIONS, choose_dialect};
+pub use dialect::{SOURCE_EXTENSIONS, choose_dialect, choose_syntax};
 pub use expression::{ExpressionChecker, apply_unary};
 pub use foreign::Binding;
 pub use labels::Labels;

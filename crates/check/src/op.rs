@@ -38,6 +38,15 @@ pub enum Control {
     },
     GiveUp,
     TryAgain,
+    GoBack,
+    GoAhead,
+    /// Starts a `WHILE`: reinstates `armed`, and makes a woven thread at `start`.
+    Weave {
+        start: StatementId,
+        armed: StatementId,
+    },
+    /// A step of a `WHILE` that ends its turn at another.
+    Jump(StatementId),
 }
 
 /// An operation that only touches variables and I/O. It fails, or else the statement finishes.
@@ -167,7 +176,11 @@ impl Control {
             | Self::ThornNext(_)
             | Self::Reinstate(_)
             | Self::GiveUp
-            | Self::TryAgain => None,
+            | Self::TryAgain
+            | Self::GoBack
+            | Self::GoAhead
+            | Self::Weave { .. }
+            | Self::Jump(_) => None,
         }
     }
 }

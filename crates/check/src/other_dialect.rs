@@ -1,4 +1,4 @@
-//! Points to `--dialect` from the errors that the other dialect would not give.
+//! Points to `--dialect` or `--threads` from the errors that would go away with it.
 
 use crate::{Analysis, Options, Program, UnitKind, analyze};
 use rustc_hash::FxHashSet;
@@ -13,15 +13,23 @@ pub(crate) fn add_notes(analysis: &mut Analysis, options: &Options) {
     if !analysis.has_errors() || bytes > MAX_BYTES {
         return;
     }
-    let (dialect, flag) = match program.units[Program::MAIN_UNIT].dialect {
+    let main = &program.units[Program::MAIN_UNIT];
+    let (dialect, flag) = match main.dialect {
         Dialect::Classic => (Dialect::Schrodie, "--dialect schrodie"),
         Dialect::Schrodie => (Dialect::Classic, "--dialect classic"),
     };
-    let other = analyze(
-        copies(program, UnitKind::Program),
-        copies(program, UnitKind::Library),
-        &Options { dialect: Some(dialect), ..options.clone() },
-    );
+    let may_want_threads = main.dialect == Dialect::Classic && !options.threads;
+    compare(analysis, &Options { dialect: Some(dialect), ..options.clone() }, flag);
+    if may_want_threads {
+        compare(analysis, &Options { threads: true, ..options.clone() }, "--threads");
+    }
+}
+
+/// Checks the program again with other options, which `flag` would give.
+fn compare(analysis: &mut Analysis, options: &Options, flag: &str) {
+    let program = &analysis.program;
+    let other =
+        analyze(copies(program, UnitKind::Program), copies(program, UnitKind::Library), options);
     let ours = errors(analysis);
     let theirs = errors(&other);
     // An error also goes away when its statement no longer parses.
@@ -29,7 +37,8 @@ pub(crate) fn add_notes(analysis: &mut Analysis, options: &Options) {
         return;
     }
     for error in &mut analysis.diagnostics {
-        if error.is_error() && !theirs.contains(&identity(error)) {
+        let is_named = error.notes.iter().any(|note| note.contains(flag));
+        if error.is_error() && !is_named && !theirs.contains(&identity(error)) {
             error.notes.push(format!("with `{flag}` this is not an error"));
         }
     }

@@ -3,7 +3,9 @@
 use crate::dialect::dialect_of;
 use crate::{Analysis, Program, Rules};
 use schrodie_syntax::ast::Statement;
-use schrodie_syntax::{Diagnostic, Dialect, Edit, ErrorCode, SourceFile, Sources, is_blank, parse};
+use schrodie_syntax::{
+    Diagnostic, Dialect, Edit, ErrorCode, SourceFile, Sources, Syntax, is_blank, parse,
+};
 
 pub(crate) fn check(analysis: &Analysis) -> Option<Diagnostic> {
     let Analysis { program, trees, .. } = analysis;
@@ -11,8 +13,7 @@ pub(crate) fn check(analysis: &Analysis) -> Option<Diagnostic> {
     let statements: Vec<&Statement> = unit.statements().map(|id| &trees[id]).collect();
     let edits = repair(&statements, unit.dialect, &program.sources);
     let first = edits.first()?.span;
-    let all = statements.iter().filter(|statement| !statement.is_title()).count();
-    let polite = statements.iter().filter(|statement| statement.polite).count();
+    let (polite, all) = tally(&statements);
     let too_rude = polite * 4 < all;
     let (code, verb, remark) = match too_rude {
         true => (ErrorCode::TooRude, "add", "this one could say PLEASE"),
@@ -33,6 +34,15 @@ pub(crate) fn check(analysis: &Analysis) -> Option<Diagnostic> {
     )
 }
 
+/// How many statements say `PLEASE`, and how many there are without the titles.
+fn tally(statements: &[&Statement]) -> (usize, usize) {
+    let count = |test: fn(&Statement) -> bool| statements.iter().filter(|it| test(it)).count();
+    // C-INTERCAL counts the statements that it expands a `WHILE` into.
+    let whiles = count(|statement| statement.alongside.is_some());
+    let written = count(|statement| !statement.is_title() && !statement.is_part);
+    (count(|statement| statement.polite) + 3 * whiles, written + 10 * whiles)
+}
+
 /// The `fmt` command that counts statements as the check of this program does.
 fn fmt_command(program: &Program) -> String {
     const MAX_LISTED_FILES: usize = 8;
@@ -44,6 +54,9 @@ fn fmt_command(program: &Program) -> String {
             Dialect::Classic => " --dialect classic",
             Dialect::Schrodie => " --dialect schrodie",
         };
+    }
+    if unit.syntax.threads {
+        command += " --threads";
     }
     if unit.files.len() > 1 {
         let names: Vec<&str> = files.map(SourceFile::name).collect();
@@ -60,14 +73,15 @@ fn fmt_command(program: &Program) -> String {
 }
 
 /// The files of one program, with as few `PLEASE`s changed as make it polite.
-pub fn make_polite(texts: &[&str], dialect: Dialect) -> Vec<String> {
+pub fn make_polite(texts: &[&str], syntax: impl Into<Syntax>) -> Vec<String> {
+    let syntax = syntax.into();
     let mut sources = Sources::default();
     let mut statements = Vec::new();
     for &text in texts {
         let file = sources.add(SourceFile::new("", text.into()));
-        statements.extend(parse(file, text, dialect));
+        statements.extend(parse(file, text, syntax));
     }
-    let edits = repair(&statements.iter().collect::<Vec<_>>(), dialect, &sources);
+    let edits = repair(&statements.iter().collect::<Vec<_>>(), syntax.dialect, &sources);
     let mut polite = Vec::new();
     for (id, file) in sources.iter() {
         let own: Vec<Edit> = edits.iter().filter(|edit| edit.span.file == id).cloned().collect();
@@ -80,10 +94,10 @@ pub fn make_polite(texts: &[&str], dialect: Dialect) -> Vec<String> {
 /// order. There are none if they pass already.
 pub fn repair(statements: &[&Statement], dialect: Dialect, sources: &Sources) -> Vec<Edit> {
     let is_polite = Rules::of(dialect).is_polite;
-    let polite = statements.iter().filter(|statement| statement.polite).count();
-    let all = statements.iter().filter(|statement| !statement.is_title()).count();
+    let (polite, all) = tally(statements);
+    let titles = statements.iter().filter(|statement| statement.is_title()).count();
     // A title counts only if the program would otherwise fail.
-    if is_polite(polite, all) || is_polite(polite, statements.len()) {
+    if is_polite(polite, all) || is_polite(polite, all + titles) {
         return Vec::new();
     }
     let passing = (0..=all).filter(|&count| is_polite(count, all));
@@ -91,7 +105,9 @@ pub fn repair(statements: &[&Statement], dialect: Dialect, sources: &Sources) ->
     let needed = goal.abs_diff(polite);
 
     let mut candidates = statements.to_vec();
-    candidates.retain(|statement| !statement.is_title() && statement.polite == (goal < polite));
+    candidates.retain(|statement| {
+        !statement.is_title() && !statement.is_part && statement.polite == (goal < polite)
+    });
     let is_code = |statement: &&Statement| statement.defect().is_none();
     if candidates.iter().copied().filter(is_code).count() >= needed {
         candidates.retain(is_code);
@@ -104,6 +120,8 @@ fn switch_identifier(statement: &Statement, sources: &Sources) -> Option<Edit> {
     let span = statement.identifier?;
     let rest = sources.text(span.at_end().to(statement.span));
     let replacement = match statement.polite {
+        true if statement.maybe => "MAYBE DO",
+        false if statement.maybe => "MAYBE PLEASE DO",
         true => "DO",
         false if rest.starts_with(is_blank) => "PLEASE",
         // `DON'T` stays one word, and a bare `PLEASE` would swallow the `DO` that follows.

@@ -4,8 +4,9 @@ use crate::{Binding, Control, Op, Target, Trigger};
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use schrodie_runtime::Location;
-use schrodie_syntax::{Dialect, FileId, Gerund, Label, Sources, Span, Variable};
+use schrodie_syntax::{Dialect, FileId, Gerund, Label, Sources, Span, Syntax, Variable};
 use schrodie_syslib::{Ending, Kernel, Routine};
+use std::iter;
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,6 +39,10 @@ pub struct Program {
     pub private_variables: FxHashMap<Variable, VariableId>,
     pub imports: Vec<Binding>,
     pub exports: Vec<Binding>,
+    /// Whether it may make a thread or a choice.
+    pub has_threads: bool,
+    /// For a static taker, the one before it in the text that names the same label.
+    pub(crate) earlier_takers: FxHashMap<StatementId, StatementId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +59,8 @@ pub enum UnitKind {
 pub struct Unit {
     pub kind: UnitKind,
     pub dialect: Dialect,
+    /// Its dialect again, with the extensions.
+    pub syntax: Syntax,
     pub files: Vec<FileId>,
     range: Range<StatementId>,
     pub(crate) by_gerund: FxHashMap<Gerund, Vec<StatementId>>,
@@ -67,12 +74,15 @@ pub struct Statement {
     pub unit: UnitId,
     pub label: Option<Label>,
     pub gerund: Option<Gerund>,
+    pub maybe: bool,
+    /// Whether it is a step of a `WHILE` that nobody wrote.
+    pub is_implied: bool,
     pub starts_abstained: bool,
     pub toggle: Option<Toggle>,
     pub chance: Option<u8>,
     pub thorn: Option<VariableId>,
     pub op: Op,
-    /// The `COME FROM` or `NEXT FROM` that names its label.
+    /// The `COME FROM` or `NEXT FROM` that names its label. With threads, the last of them.
     pub static_taker: Option<StatementId>,
 }
 
@@ -94,13 +104,14 @@ impl UnitKind {
 impl Unit {
     pub(crate) fn new(
         kind: UnitKind,
-        dialect: Dialect,
+        syntax: Syntax,
         files: Vec<FileId>,
         range: Range<StatementId>,
     ) -> Self {
         Self {
             kind,
-            dialect,
+            dialect: syntax.dialect,
+            syntax,
             files,
             range,
             by_gerund: FxHashMap::default(),
@@ -130,7 +141,7 @@ impl Program {
         let variables: PrimaryMap<_, _> = names.iter().copied().collect();
         let unit = Unit::new(
             UnitKind::Bundled,
-            Dialect::Schrodie,
+            Dialect::Schrodie.into(),
             Vec::new(),
             Self::START..StatementId(1),
         );
@@ -139,6 +150,8 @@ impl Program {
             unit: Self::MAIN_UNIT,
             label: None,
             gerund: None,
+            maybe: false,
+            is_implied: false,
             starts_abstained: false,
             toggle: None,
             chance: None,
@@ -159,6 +172,8 @@ impl Program {
             private_variables: FxHashMap::default(),
             imports: Vec::new(),
             exports: Vec::new(),
+            has_threads: false,
+            earlier_takers: FxHashMap::default(),
         }
     }
 
@@ -197,6 +212,17 @@ impl Program {
         };
         let unit = self.unit_of(id);
         single.into_iter().chain(gerunds.iter().flat_map(|&g| unit.with_gerund(g)).copied())
+    }
+
+    /// Whether a thread's turn ends when this statement finishes.
+    pub fn takes_turn(&self, id: StatementId) -> bool {
+        self.has_threads && !self.is_bundled(id)
+    }
+
+    /// The takers that name the label of `id`, last first.
+    pub fn static_takers_of(&self, id: StatementId) -> impl Iterator<Item = StatementId> {
+        let earlier = |taker: &StatementId| self.earlier_takers.get(taker).copied();
+        iter::successors(self.statements[id].static_taker, earlier)
     }
 
     /// The dynamic takers that may fire when `id` finishes, in order.
@@ -238,6 +264,10 @@ impl Program {
 }
 
 impl Statement {
+    pub fn is_next_from(&self) -> bool {
+        matches!(self.op, Op::Control(Control::ComeFrom { pushes: true, .. }))
+    }
+
     /// Whether it is a `COME FROM` or `NEXT FROM` of one label. Such a statement is toggled when
     /// its target finishes, and not when control passes through it.
     pub fn is_static_taker(&self) -> bool {

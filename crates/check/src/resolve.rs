@@ -9,14 +9,14 @@ use crate::op::*;
 use crate::program::*;
 use crate::units::{Trees, Units};
 use crate::warnings::defect_in_words;
-use crate::{Labels, Options, Rules, foreign};
+use crate::{Labels, Options, Rules, foreign, threads};
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 use schrodie_runtime::{Tape, Turn};
 use schrodie_syntax::ast::{self, Body, Marker, Number};
 use schrodie_syntax::{
-    Diagnostic, Dialect, ErrorCode, FileId, Label, Sources, Span, UnaryOp, Variable, VariableKind,
-    Warning,
+    Diagnostic, Dialect, ErrorCode, FileId, Label, Sources, Span, Syntax, UnaryOp, Variable,
+    VariableKind, Warning,
 };
 use schrodie_syslib::{ERROR_EXITS, Kernel};
 
@@ -67,6 +67,7 @@ pub(crate) fn resolve(
             },
             unit: unit_id,
             dialect: unit.dialect,
+            syntax: unit.syntax,
             is_bundled,
             strict_files,
             sources: &sources,
@@ -80,6 +81,9 @@ pub(crate) fn resolve(
             if let Some(&(_, kind)) = exits.iter().find(|exit| exit.0 == Some(id)) {
                 let result = (resolver.check.variable_id)(Kernel::RESULTS[0]);
                 statement.op = Op::Control(Control::Fail(kind, result));
+            }
+            if let Body::Implied(step) = trees[id].body {
+                threads::imply(&mut statement, id, step);
             }
             if let Some(gerund) = statement.gerund {
                 unit.by_gerund.entry(gerund).or_default().push(id);
@@ -105,14 +109,17 @@ pub(crate) fn resolve(
         private_variables,
         imports: Vec::new(),
         exports: Vec::new(),
+        has_threads: false,
+        earlier_takers: FxHashMap::default(),
     };
     foreign::link(&mut program, labels, options, errors);
-    connect(&mut program, trees, errors);
+    connect(&mut program, trees, options, errors);
+    threads::settle(&mut program, options, errors);
     program
 }
 
 /// Checks and records what depends on two statements.
-fn connect(program: &mut Program, trees: &Trees, errors: &mut Vec<Diagnostic>) {
+fn connect(program: &mut Program, trees: &Trees, options: &Options, errors: &mut Vec<Diagnostic>) {
     for id in program.statements.keys() {
         let span = program.statements[id].span;
         match program.statements[id].op {
@@ -120,12 +127,17 @@ fn connect(program: &mut Program, trees: &Trees, errors: &mut Vec<Diagnostic>) {
                 trigger: Trigger::Fixed(Target::Statement(target)),
                 ..
             }) => {
-                if let Some(first) = program.statements[target].static_taker.replace(id) {
+                let Some(first) = program.statements[target].static_taker.replace(id) else {
+                    continue;
+                };
+                if options.threads {
+                    program.earlier_takers.insert(id, first);
+                } else {
                     errors.push(
                         Diagnostic::error(ErrorCode::ComeFromClash)
                             .at(span, "this takes control from the same label")
                             .at(trees[first].span, "as this does")
-                            .note("that would start threads, which are not covered"),
+                            .note("that starts a thread, which classic INTERCAL may do with `--threads`"),
                     );
                 }
             }
@@ -143,6 +155,7 @@ struct Resolver<'a> {
     check: ExpressionChecker<'a>,
     unit: UnitId,
     dialect: Dialect,
+    syntax: Syntax,
     is_bundled: bool,
     /// The files of this unit whose `RESUME`s are strict, whatever its dialect says.
     strict_files: Vec<FileId>,
@@ -160,6 +173,8 @@ impl Resolver<'_> {
             unit: self.unit,
             label: tree.label.and_then(Number::as_label),
             gerund: tree.body.gerund(),
+            maybe: tree.maybe,
+            is_implied: false,
             starts_abstained: tree.negated,
             toggle: tree.marker.map(|marker| match (marker, tree.negated) {
                 (Marker::Once, false) | (Marker::Again, true) => Toggle::Abstain,
@@ -271,8 +286,11 @@ impl Resolver<'_> {
             }),
             Body::GiveUp => Op::Control(Control::GiveUp),
             Body::TryAgain => Op::Control(Control::TryAgain),
+            Body::GoBack => Op::Control(Control::GoBack),
+            Body::GoAhead => Op::Control(Control::GoAhead),
+            Body::Implied(_) => Op::Data(Data::Nothing),
             Body::Unparsable(defect) => Op::Control(Control::Unparsable(
-                defect_in_words(tree, *defect, self.sources, self.dialect).into(),
+                defect_in_words(tree, *defect, self.sources, self.syntax).into(),
             )),
         })
     }

@@ -3,8 +3,8 @@
 //! Guarantees that the program is the first unit and the bundled library the last, and that every
 //! file contributes at least one statement or an error.
 
-use crate::dialect::{choose_dialect, extension};
-use crate::{Options, StatementId, Unit, UnitId, UnitKind};
+use crate::dialect::{choose_syntax, extension};
+use crate::{Options, StatementId, Unit, UnitId, UnitKind, threads};
 use cranelift_entity::PrimaryMap;
 use schrodie_syntax::ast::{DefectKind, Statement};
 use schrodie_syntax::{Diagnostic, Dialect, ErrorCode, FileId, SourceFile, Sources, Span};
@@ -30,36 +30,37 @@ pub(crate) fn parse(
     errors: &mut Vec<Diagnostic>,
 ) -> (Units, Trees) {
     let mut plan =
-        vec![(UnitKind::Program, options.dialect.unwrap_or_else(|| choose_dialect(&files)), files)];
+        vec![(UnitKind::Program, choose_syntax(&files, options.dialect, options.threads), files)];
     for library in libraries {
-        plan.push((UnitKind::Library, choose_dialect(slice::from_ref(&library)), vec![library]));
+        let syntax = choose_syntax(slice::from_ref(&library), None, options.threads);
+        plan.push((UnitKind::Library, syntax, vec![library]));
     }
     if let Some(file) = crate::foreign::source(options) {
-        plan.push((UnitKind::Foreign, Dialect::Schrodie, vec![file]));
+        plan.push((UnitKind::Foreign, Dialect::Schrodie.into(), vec![file]));
     }
     let bundled =
         schrodie_syslib::FILES.iter().map(|file| SourceFile::new(file.name, file.text.into()));
-    plan.push((UnitKind::Bundled, Dialect::Schrodie, bundled.collect()));
+    plan.push((UnitKind::Bundled, Dialect::Schrodie.into(), bundled.collect()));
 
     let mut units = Units::new();
     let mut trees = Trees::new();
     let mut over_limit = None;
-    for (kind, dialect, files) in plan {
+    for (kind, syntax, files) in plan {
         let first = trees.next_key();
         let files: Vec<FileId> = files.into_iter().map(|file| sources.add(file)).collect();
         for &file in &files {
             errors.extend(other_base(&sources[file]));
-            for tree in schrodie_syntax::parse(file, sources[file].text(), dialect) {
+            for tree in schrodie_syntax::parse(file, sources[file].text(), syntax) {
                 if over_limit.is_none() && !kind.is_sealed() {
                     over_limit = check_limits(&tree, trees.len());
                 }
                 if over_limit.is_some() {
                     break;
                 }
-                trees.push(tree);
+                threads::push_expanded(&mut trees, tree);
             }
         }
-        let unit = Unit::new(kind, dialect, files, first..trees.next_key());
+        let unit = Unit::new(kind, syntax, files, first..trees.next_key());
         if over_limit.is_none() && unit.statements().all(|id| trees[id].is_title()) {
             errors.extend(unit.files.first().map(|&file| no_statements(file, sources)));
         }
@@ -79,7 +80,7 @@ pub(crate) fn parse(
 /// The error, if this statement takes the program over a limit.
 fn check_limits(tree: &Statement, earlier_statements: usize) -> Option<Diagnostic> {
     let error = || Diagnostic::error(ErrorCode::TooLarge);
-    if earlier_statements == MAX_STATEMENTS {
+    if earlier_statements >= MAX_STATEMENTS {
         let limit = "the source files together are over the limit of 1,000,000 statements";
         return Some(error().note(limit));
     }

@@ -35,6 +35,10 @@ pub fn number(ir: &Ir) -> Sites {
         let call = builder.call(newest);
         builder.tables.frames.push(call);
     }
+    for &statement in &ir.places {
+        let location = builder.location(statement);
+        builder.tables.places.push(location);
+    }
     let store_tables = store_tables::encode(ir, |statement| builder.location(statement));
     let constants = Constants {
         lookups: ir.lookups.values().flat_map(|table| *table.results).collect(),

@@ -19,6 +19,7 @@ pub struct Monitor<'a> {
 /// One step, once it is over.
 pub(crate) struct Visit {
     pub statement: StatementId,
+    pub thread: u64,
     /// The NEXT entries that there were before it.
     pub depth: usize,
     /// The statement that it took control from, as a `COME FROM` or `NEXT FROM`.
@@ -76,6 +77,7 @@ impl<'a> Monitor<'a> {
         let mut taken_from = None;
         loop {
             let statement = interpreter.current();
+            let thread = interpreter.thread();
             let depth = interpreter.stack().len();
             let is_step = !interpreter.is_at_comment();
             if is_step {
@@ -91,18 +93,18 @@ impl<'a> Monitor<'a> {
                 trace.arrive(interpreter);
             }
 
-            let mut result = interpreter.step().map_err(Ending::Failed);
+            let mut result = interpreter.step_in_thread().map_err(Ending::Failed);
             let library_entry = self.place_in_library(interpreter, &result);
             while self.place_in_library(interpreter, &result).is_some() {
                 result = if is_interrupted() {
                     Err(interrupted())
                 } else {
-                    interpreter.step().map_err(Ending::Failed)
+                    interpreter.step_in_thread().map_err(Ending::Failed)
                 };
             }
 
             if is_step {
-                let step = Visit { statement, depth, taken_from, library_entry };
+                let step = Visit { statement, thread, depth, taken_from, library_entry };
                 self.record(&step, interpreter).map_err(Ending::Stopped)?;
             }
             taken_from = match result? {
@@ -110,6 +112,9 @@ impl<'a> Monitor<'a> {
                 Step::Taken { from } => Some(from),
                 Step::Ended => return Ok(()),
             };
+            if interpreter.pass_turn() {
+                taken_from = None;
+            }
             if let Some(profile) = &mut self.profile {
                 profile.follow_stack(interpreter);
             }

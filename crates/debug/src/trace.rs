@@ -53,8 +53,11 @@ impl<'a> Trace<'a> {
             return Ok(());
         }
         let at = self.program.locate(step.statement);
+        let has_threads = self.program.has_threads;
+        let thread =
+            if has_threads { format!("thread {:<2} ", step.thread) } else { String::new() };
         let line = format!(
-            "{:width$} {:>4} {:TEXT_WIDTH$}  {}",
+            "{thread}{:width$} {:>4} {:TEXT_WIDTH$}  {}",
             at.file_and_line(),
             format!("[{}]", step.depth),
             at.text,
@@ -76,6 +79,7 @@ impl<'a> Trace<'a> {
                 Skip::Abstained => "skipped: abstained",
                 Skip::Chance => "skipped: by chance",
                 Skip::Thorn => "skipped: the thorn's cat did not remain",
+                Skip::Retried => "skipped: a GO BACK is trying the other way",
             }));
         }
         let mut shown = Vec::new();

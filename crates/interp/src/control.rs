@@ -1,5 +1,6 @@
 //! Which statements run, and where control goes after each.
 
+use crate::threads::Place;
 use crate::{Interpreter, Interruption, Skip};
 use schrodie_check::{Control, Op, Program, StatementId, Toggle, Trigger};
 use schrodie_runtime::{Trap, TrapKind};
@@ -9,7 +10,7 @@ pub struct NextEntry {
     /// The `NEXT`, or the statement that a `NEXT FROM` took control from.
     pub site: StatementId,
     /// A `NEXT` finishes when it is resumed to. The target of a `NEXT FROM` has finished already.
-    has_finished: bool,
+    pub(crate) has_finished: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +23,7 @@ pub enum Step {
     Ended,
 }
 
-fn trap<T>(kind: TrapKind, value: u64) -> Result<T, Interruption> {
+pub(crate) fn trap<T>(kind: TrapKind, value: u64) -> Result<T, Interruption> {
     Err(Interruption::Trap(Trap::new(kind), value))
 }
 
@@ -31,13 +32,16 @@ impl Interpreter<'_> {
         let id = self.current;
         let statement = &self.program.statements[id];
         if let Op::Control(Control::ComeFrom { .. }) = statement.op {
+            if let Some(round) = self.retried_round() {
+                return self.offer(round);
+            }
             if !statement.is_static_taker() {
                 self.toggle(id);
             }
             return self.finish(id);
         }
         let mut transfer = Transfer::Finish;
-        if let Some(skip) = self.reason_to_skip(id)? {
+        if let Some(skip) = self.choose_or_retry(id, Place::at(id))? {
             self.record_skip(skip);
         } else {
             match &statement.op {
@@ -48,7 +52,12 @@ impl Interpreter<'_> {
         self.toggle(id);
         match transfer {
             Transfer::Finish => self.finish(id),
-            Transfer::End => Ok(Step::Ended),
+            Transfer::End => Ok(self.end_thread()),
+            Transfer::GoBack => self.go_back(id),
+            Transfer::Jump(target) => {
+                self.end_turn(id);
+                self.go_to(target)
+            }
             Transfer::Restart => self.go_to(Program::START),
             Transfer::Next(target) => {
                 self.push(NextEntry { site: id, has_finished: false })?;
@@ -91,6 +100,10 @@ impl Interpreter<'_> {
                     self.abstentions[other] = self.abstentions[other].saturating_sub(1);
                 }
             }
+            Control::GoBack => return Ok(Transfer::GoBack),
+            Control::GoAhead => self.go_ahead()?,
+            Control::Weave { start, armed } => self.weave(*start, *armed)?,
+            Control::Jump(target) => return Ok(Transfer::Jump(*target)),
             // It acts when another statement finishes.
             Control::ComeFrom { .. } => {}
         }
@@ -103,7 +116,7 @@ impl Interpreter<'_> {
     }
 
     /// Tests abstention, then chance, then the thorn.
-    fn reason_to_skip(&mut self, id: StatementId) -> Result<Option<Skip>, Interruption> {
+    pub(crate) fn reason_to_skip(&mut self, id: StatementId) -> Result<Option<Skip>, Interruption> {
         let statement = &self.program.statements[id];
         Ok(if self.abstentions[id] > 0 {
             Some(Skip::Abstained)
@@ -118,7 +131,7 @@ impl Interpreter<'_> {
         })
     }
 
-    fn toggle(&mut self, id: StatementId) {
+    pub(crate) fn toggle(&mut self, id: StatementId) {
         match self.program.statements[id].toggle {
             Some(Toggle::Abstain) => self.abstentions[id] = self.abstentions[id].max(1),
             Some(Toggle::Reinstate) => self.abstentions[id] = 0,
@@ -151,27 +164,22 @@ impl Interpreter<'_> {
     }
 
     /// Offers a finished statement to the `COME FROM`s.
-    fn finish(&mut self, id: StatementId) -> Result<Step, Interruption> {
+    pub(crate) fn finish(&mut self, id: StatementId) -> Result<Step, Interruption> {
         let program = self.program;
+        if program.takes_turn(id) {
+            return self.offer(id.into());
+        }
         let mut taker = None;
         let mut fired = 0;
         for candidate in
             program.statements[id].static_taker.into_iter().chain(program.dynamic_takers_of(id))
         {
             self.current = candidate;
-            let statement = &program.statements[candidate];
-            let matches = match &statement.op {
-                Op::Control(Control::ComeFrom { trigger: Trigger::Computed(label), .. }) => {
-                    let label = self.count(label)?;
-                    program.statements[id].label.is_some_and(|own| own.0 == label)
-                }
-                _ => true,
-            };
-            if matches && self.reason_to_skip(candidate)?.is_none() {
+            if self.matches(candidate, id)? && self.reason_to_skip(candidate)?.is_none() {
                 taker = Some(candidate);
                 fired += 1;
             }
-            if statement.is_static_taker() {
+            if program.statements[candidate].is_static_taker() {
                 self.toggle(candidate);
             }
         }
@@ -182,19 +190,47 @@ impl Interpreter<'_> {
         if fired > 1 {
             return trap(TrapKind::ComeFromClash, 0);
         }
-        if let Op::Control(Control::ComeFrom { pushes: true, .. }) = program.statements[taker].op {
-            self.push(NextEntry { site: id, has_finished: true })?;
-        }
-        self.current = taker;
-        Ok(Step::Taken { from: id })
+        self.take(taker, id)
     }
 
-    fn fall_through(&mut self, id: StatementId) -> Result<Step, Interruption> {
+    /// False for a computed taker that names another label.
+    pub(crate) fn matches(
+        &mut self,
+        taker: StatementId,
+        id: StatementId,
+    ) -> Result<bool, Interruption> {
+        let statements = &self.program.statements;
+        let Op::Control(Control::ComeFrom { trigger: Trigger::Computed(label), .. }) =
+            &statements[taker].op
+        else {
+            return Ok(true);
+        };
+        let label = self.count(label)?;
+        Ok(statements[id].label.is_some_and(|own| own.0 == label))
+    }
+
+    pub(crate) fn take(
+        &mut self,
+        taker: StatementId,
+        from: StatementId,
+    ) -> Result<Step, Interruption> {
+        if self.program.statements[taker].is_next_from() {
+            self.push(NextEntry { site: from, has_finished: true })?;
+        }
+        self.end_turn(from);
+        self.current = taker;
+        Ok(Step::Taken { from })
+    }
+
+    pub(crate) fn fall_through(&mut self, id: StatementId) -> Result<Step, Interruption> {
         self.current = id;
         match self.program.successor(id) {
-            Some(next) => self.go_to(next),
+            Some(next) => {
+                self.end_turn(id);
+                self.go_to(next)
+            }
             None if matches!(self.program.statements[id].op, Op::Control(Control::TryAgain)) => {
-                Ok(Step::Ended)
+                Ok(self.end_thread())
             }
             None => trap(TrapKind::FellOff, 0),
         }
@@ -208,4 +244,6 @@ enum Transfer {
     Restart,
     Next(StatementId),
     Resume(u64, bool),
+    GoBack,
+    Jump(StatementId),
 }

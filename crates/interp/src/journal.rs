@@ -18,6 +18,8 @@ pub enum Skip {
     Abstained,
     Chance,
     Thorn,
+    /// It would have run, but a `GO BACK` is trying the other way.
+    Retried,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

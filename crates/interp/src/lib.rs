@@ -5,9 +5,11 @@
 mod control;
 mod data;
 mod journal;
+mod threads;
 
 pub use control::{NextEntry, Step};
 pub use journal::{Journal, Skip, Store};
+pub use threads::WaitingThread;
 
 use cranelift_entity::SecondaryMap;
 use schrodie_check::{Binding, Control, Op, Program, StatementId, VariableId};
@@ -36,14 +38,18 @@ pub struct Interpreter<'a> {
     /// The statement to run next, or the one at fault after a failure.
     current: StatementId,
     journal: Option<Journal>,
+    /// The fields above are those of the thread whose turn it is.
+    scheduler: Option<Box<threads::Scheduler>>,
 }
 
 impl<'a> Interpreter<'a> {
     /// `program` must have been checked without errors.
     pub fn new(program: &'a Program, io: impl Io + 'a, settings: Settings) -> Self {
+        let mut machine = Machine::new(program.variables.values().copied().collect(), io, settings);
         Self {
             program,
-            machine: Machine::new(program.variables.values().copied().collect(), io, settings),
+            scheduler: program.has_threads.then(|| threads::Scheduler::new(&mut machine).into()),
+            machine,
             scalars: SecondaryMap::new(),
             ignored: SecondaryMap::new(),
             abstentions: program
@@ -77,6 +83,13 @@ impl<'a> Interpreter<'a> {
 
     /// Runs the current statement. After a failure the state stays as it was when that occurred.
     pub fn step(&mut self) -> Result<Step, Box<Failure>> {
+        let step = self.step_in_thread()?;
+        Ok(if self.pass_turn() { Step::Moved } else { step })
+    }
+
+    /// The first half of a [`Self::step`], after which the thread's variables can still be seen.
+    /// [`Self::pass_turn`] must follow.
+    pub fn step_in_thread(&mut self) -> Result<Step, Box<Failure>> {
         self.advance().or_else(|interruption| match self.failure(interruption) {
             Some(failure) => Err(failure.into()),
             None => Ok(Step::Ended),
@@ -106,10 +119,12 @@ impl<'a> Interpreter<'a> {
         self.current
     }
 
-    /// Whether the current statement is a comment, and has not been reinstated.
+    /// Whether the current statement is a comment that has not been reinstated, or a step of a
+    /// `WHILE` that nobody wrote.
     pub fn is_at_comment(&self) -> bool {
-        let op = &self.program.statements[self.current].op;
-        self.abstentions[self.current] > 0 && matches!(op, Op::Control(Control::Unparsable(_)))
+        let statement = &self.program.statements[self.current];
+        let is_unparsable = matches!(statement.op, Op::Control(Control::Unparsable(_)));
+        statement.is_implied || (is_unparsable && self.abstentions[self.current] > 0)
     }
 
     /// The NEXT stack, oldest first.

@@ -74,6 +74,8 @@ pub struct Ir {
     pub imports: Vec<String>,
     /// Only a library has any. See [`Ir::is_library`].
     pub exports: Vec<Export>,
+    /// In a program with threads, the statement to blame at each place where one can go on.
+    pub places: Vec<StatementId>,
 }
 
 /// A C function that enters a library. Its caller stores the arguments in their slots beforehand,
@@ -132,11 +134,15 @@ pub struct Block {
 impl Ir {
     pub const ENTRY: BlockId = BlockId(0);
 
-    /// A library is entered many times, and its state lasts from each time to the next. So nothing is
-    /// known of a slot or a stash at the entry, and whatever the entry may read must be up to date
-    /// wherever the code ends or can fail.
     pub fn is_library(&self) -> bool {
         !self.exports.is_empty()
+    }
+
+    /// A library is entered many times, and so is a program with threads. Its state lasts from each
+    /// time to the next. So nothing is known of a slot or a stash at the entry, and whatever the entry
+    /// may read must be up to date wherever the code ends or can fail.
+    pub fn is_reentered(&self) -> bool {
+        self.is_library() || !self.places.is_empty()
     }
 
     /// The slots that a library's caller reads.

@@ -41,9 +41,11 @@ impl Lowering<'_> {
             .dynamic_takers
             .entry(class)
             .or_insert_with(|| program.dynamic_takers_of(id).collect());
+        let has_rival = program.static_takers_of(id).nth(1).is_some();
         match (statement.static_taker, &dynamic_takers[..]) {
             (None, []) => self.fall_through(id),
-            (Some(only), []) | (None, &[only]) => self.offer_to_one(id, only),
+            (Some(only), []) | (None, &[only]) if !has_rival => self.offer_to_one(id, only),
+            _ if program.takes_turn(id) => self.offer_to_threads(id, class),
             _ => self.offer_to_all(id, class),
         }
     }
@@ -73,7 +75,34 @@ impl Lowering<'_> {
         otherwise
     }
 
-    fn toggle_if_static(&mut self, candidate: StatementId) {
+    /// Readies [`Self::test_against_label`].
+    pub(crate) fn note_label(&mut self, id: StatementId) {
+        self.set_constant(LABEL, self.label_of(id));
+    }
+
+    pub(crate) fn test_against_label(&mut self, candidate: StatementId) -> BlockId {
+        self.test(candidate, |this| this.get(LABEL))
+    }
+
+    /// Lowers `test` for each dynamic taker of a class, in code that is shared if there are many.
+    pub(crate) fn for_dynamic_takers(
+        &mut self,
+        class: TakerClass,
+        test: fn(&mut Self, StatementId),
+    ) {
+        let test_all = |this: &mut Self| {
+            for taker in this.dynamic_takers[&class].clone() {
+                test(this, taker);
+            }
+        };
+        if self.dynamic_takers[&class].len() > MAX_INLINE_TAKERS {
+            self.share(SharedKey::DynamicTakers(class), test_all);
+        } else {
+            test_all(self);
+        }
+    }
+
+    pub(crate) fn toggle_if_static(&mut self, candidate: StatementId) {
         if self.program.statements[candidate].is_static_taker() {
             self.toggle(candidate);
         }
@@ -84,10 +113,7 @@ impl Lowering<'_> {
     }
 
     fn pushes(&self, candidate: StatementId) -> bool {
-        matches!(
-            self.program.statements[candidate].op,
-            Op::Control(Control::ComeFrom { pushes: true, .. })
-        )
+        self.program.statements[candidate].is_next_from()
     }
 
     /// Hands control from `id` to `target`, with an entry that resumes at `after` if it `pushes`.
@@ -105,16 +131,26 @@ impl Lowering<'_> {
         let after = self.new_block();
         let declined = self.test(candidate, |this| this.block.constant(label));
         self.toggle_if_static(candidate);
-        let target = self.entry_of(candidate);
-        self.hand_over(id, target, self.pushes(candidate), after);
+        if self.program.takes_turn(id) {
+            self.blame(id);
+            if self.pushes(candidate) {
+                self.push_entry(after);
+            }
+            self.end_turn(candidate);
+        } else {
+            let target = self.entry_of(candidate);
+            self.hand_over(id, target, self.pushes(candidate), after);
+        }
         self.start(declined);
         self.toggle_if_static(candidate);
         self.continue_at(after);
         self.fall_through(id);
     }
 
-    fn count_if_it_fires(&mut self, candidate: StatementId, position: u64) {
-        let declined = self.test(candidate, |this| this.get(LABEL));
+    fn count_if_it_fires(&mut self, candidate: StatementId) {
+        let takers = &self.program.unit_of(candidate).dynamic_takers;
+        let position = takers.binary_search(&candidate).map_or(STATIC_TAKER, |found| found as u64);
+        let declined = self.test_against_label(candidate);
         let fired = self.get(FIRED);
         let fired = self.block.binary_with(BinaryOp::Add, fired, 1);
         self.set(FIRED, fired);
@@ -127,23 +163,11 @@ impl Lowering<'_> {
     fn offer_to_all(&mut self, id: StatementId, class: TakerClass) {
         let static_taker = self.program.statements[id].static_taker;
         self.set_constant(FIRED, 0);
-        self.set_constant(LABEL, self.label_of(id));
+        self.note_label(id);
         if let Some(taker) = static_taker {
-            self.count_if_it_fires(taker, STATIC_TAKER);
+            self.count_if_it_fires(taker);
         }
-        let test_takers = |this: &mut Self| {
-            for taker in this.dynamic_takers[&class].clone() {
-                let position = this.program.units[class.unit]
-                    .dynamic_takers
-                    .partition_point(|&other| other < taker);
-                this.count_if_it_fires(taker, position as u64);
-            }
-        };
-        if self.dynamic_takers[&class].len() > MAX_INLINE_TAKERS {
-            self.share(SharedKey::DynamicTakers(class), test_takers);
-        } else {
-            test_takers(self);
-        }
+        self.for_dynamic_takers(class, Self::count_if_it_fires);
 
         self.blame(id);
         let fired = self.get(FIRED);

@@ -143,6 +143,13 @@ impl Lowering<'_> {
         self.reload_shape(array, known_shape);
     }
 
+    pub(crate) fn reload_all_shapes(&mut self) {
+        for (array, _) in self.program.variables.iter().filter(|(_, name)| name.kind.is_array()) {
+            self.reload_shape(array, None);
+            self.split_if_long();
+        }
+    }
+
     /// Brings the slots that describe an array up to date. A known shape lets constants propagate.
     pub(crate) fn reload_shape(&mut self, array: VariableId, shape: Option<&[Value]>) {
         let index = self.index(array);
@@ -178,6 +185,9 @@ impl Lowering<'_> {
         if self.program.variables[variable].kind.is_array() {
             let index = self.index(variable);
             self.call(Service::StashArray, &[index]);
+        } else if self.program.has_threads {
+            let arguments = [self.index(variable), self.get(SlotKey::Scalar(variable))];
+            self.call(Service::StashScalar, &arguments);
         } else {
             let value = self.get(SlotKey::Scalar(variable));
             self.block.push(Inst::MakeRoom(ir_variable(variable), 0));
@@ -190,6 +200,10 @@ impl Lowering<'_> {
             let arguments = [self.index(variable), self.ignored(variable)];
             self.call(Service::RetrieveArray, &arguments);
             self.reload_shape(variable, None);
+        } else if self.program.has_threads {
+            let index = self.index(variable);
+            let value = self.call(Service::RetrieveScalar, &[index]);
+            self.store_scalar(variable, value);
         } else {
             let value = self.block.push(Inst::Pop(ir_variable(variable)));
             self.store_scalar(variable, value);

@@ -55,7 +55,8 @@ impl Flags {
         let mut flags = Self::default();
         let mut gerunds = FxHashSet::default();
         for (id, statement) in &program.statements {
-            if statement.toggle.is_some() {
+            // A retried statement may run although it is abstained.
+            if statement.toggle.is_some() || statement.maybe {
                 flags.named.insert(id);
             }
             flags.has_computed_abstain |=

@@ -43,10 +43,7 @@ impl Lowering<'_> {
         self.end(Exit::Halt);
 
         self.start(tasks[1]);
-        for (array, _) in program.variables.iter().filter(|(_, name)| name.kind.is_array()) {
-            self.reload_shape(array, None);
-            self.split_if_long();
-        }
+        self.reload_all_shapes();
         self.end(Exit::Halt);
 
         for (export, &block) in program.exports.iter().zip(&tasks[2..]) {

@@ -20,6 +20,7 @@ mod foreign;
 mod source_map;
 mod statement;
 mod store_tables;
+mod threads;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
@@ -43,7 +44,10 @@ pub fn lower(program: &Program) -> Ir {
 /// take most of the build.
 pub fn lower_with_tables(program: &Program) -> Ir {
     let mut lowering = Lowering::new(program);
-    lowering.find_store_runs();
+    // Each of the stores would be a turn.
+    if !program.has_threads {
+        lowering.find_store_runs();
+    }
     lower_program(lowering)
 }
 
@@ -56,6 +60,10 @@ pub fn lower_library(program: &Program) -> Ir {
 }
 
 fn lower_program(mut lowering: Lowering) -> Ir {
+    if lowering.program.has_threads {
+        lowering.start_threads();
+        return lower_statements(lowering);
+    }
     lowering.initialize_counters();
     let start = lowering.entry_of(Program::START);
     lowering.end(Exit::Jump(start));
@@ -74,6 +82,9 @@ fn lower_statements(mut lowering: Lowering) -> Ir {
         }
     }
     lowering.link_shared_code();
+    if program.has_threads {
+        lowering.link_places();
+    }
     lowering.ir.source_map = source_map::of(program);
     lowering.ir
 }
@@ -112,6 +123,7 @@ struct Lowering<'a> {
     shared_code: FxHashMap<SharedKey, Shared>,
     /// The stores that become data, with their last statement, by their first.
     store_runs: FxHashMap<StatementId, (store_tables::Run, StatementId)>,
+    threading: threads::Threading,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -164,6 +176,7 @@ impl<'a> Lowering<'a> {
             dispatchers: FxHashMap::default(),
             shared_code: FxHashMap::default(),
             store_runs: FxHashMap::default(),
+            threading: threads::Threading::default(),
         }
     }
 
@@ -245,13 +258,19 @@ impl<'a> Lowering<'a> {
     }
 
     fn get(&mut self, key: SlotKey) -> Value {
-        let slot = self.slot(key);
-        self.block.push(Inst::Get(slot))
+        let inst = match self.common_word(key) {
+            Some(element) => Inst::Load(element),
+            None => Inst::Get(self.slot(key)),
+        };
+        self.block.push(inst)
     }
 
     fn set(&mut self, key: SlotKey, value: Value) {
-        let slot = self.slot(key);
-        self.block.push(Inst::Set(slot, value));
+        let inst = match self.common_word(key) {
+            Some(element) => Inst::Store(element, value),
+            None => Inst::Set(self.slot(key), value),
+        };
+        self.block.push(inst);
     }
 
     fn set_constant(&mut self, key: SlotKey, value: u64) {

@@ -2,10 +2,9 @@
 
 use crate::flags::Change;
 use crate::{Lowering, SlotKey};
-use schrodie_check::{Control, Op, Program, StatementId, VariableId};
+use schrodie_check::{Control, Op, Program, StatementId, Target, VariableId};
 use schrodie_ir::{BinaryOp, BlockId, Exit};
-use schrodie_runtime::Service;
-use schrodie_runtime::{Trap, TrapKind};
+use schrodie_runtime::{Request, Service, Trap, TrapKind};
 
 impl Lowering<'_> {
     pub(crate) fn statement(&mut self, id: StatementId) {
@@ -49,8 +48,18 @@ impl Lowering<'_> {
         *meeting.get_or_insert_with(|| self.new_block())
     }
 
-    /// Tests abstention, then chance, then the thorn, and leaves for `skipped` if one says no.
+    /// Goes on if the statement is to run, and otherwise leaves for `skipped`.
     pub(crate) fn guard(&mut self, id: StatementId, skipped: &mut Option<BlockId>) {
+        if self.program.statements[id].maybe {
+            let skipped = self.block_for(skipped);
+            self.choose(id, skipped);
+        } else {
+            self.test_prefix(id, skipped);
+        }
+    }
+
+    /// Tests abstention, then chance, then the thorn, and leaves for `skipped` if one says no.
+    pub(crate) fn test_prefix(&mut self, id: StatementId, skipped: &mut Option<BlockId>) {
         let statement = &self.program.statements[id];
         let mut require = |this: &mut Self, condition| {
             let skipped = this.block_for(skipped);
@@ -98,7 +107,10 @@ impl Lowering<'_> {
                 let exit = Exit::Fail(trap, self.get(SlotKey::Scalar(*shown)));
                 self.end(exit);
             }
-            Control::GiveUp => self.end(Exit::Halt),
+            Control::GiveUp => {
+                self.toggle(id);
+                self.give_up();
+            }
             Control::TryAgain => {
                 self.toggle(id);
                 let start = self.entry_of(Program::START);
@@ -120,7 +132,16 @@ impl Lowering<'_> {
                 let count = self.count(count);
                 self.toggle(id);
                 let on_zero = can_be_zero.then(|| self.block_for(finished));
-                self.end(Exit::Resume { count, strict: *strict, on_zero });
+                if self.uses_thread_stack(id) {
+                    self.resume_in_thread(count, *strict, on_zero);
+                } else {
+                    self.end(Exit::Resume { count, strict: *strict, on_zero });
+                }
+            }
+            Control::Forget(count) if self.uses_thread_stack(id) => {
+                let count = self.count(count);
+                self.call(Service::PopEntries, &[count]);
+                return true;
             }
             Control::Forget(count) => {
                 let exit = Exit::Forget(self.count(count), self.block_for(done));
@@ -135,6 +156,25 @@ impl Lowering<'_> {
                 self.change_target(id, target, Change::Reinstate);
                 return true;
             }
+            Control::GoBack => {
+                self.toggle(id);
+                let finished = self.block_for(finished);
+                self.go_back(finished);
+            }
+            Control::GoAhead => {
+                self.call(Service::GoAhead, &[]);
+                return true;
+            }
+            Control::Weave { start, armed } => {
+                self.change_target(id, &Target::Statement(*armed), Change::Reinstate);
+                let start = self.entry_of(*start);
+                self.branch_off(Request::Weave, start);
+                return true;
+            }
+            Control::Jump(target) => {
+                self.toggle(id);
+                self.end_turn(*target);
+            }
             // It acts when another statement finishes.
             Control::ComeFrom { .. } => return true,
         }
@@ -144,18 +184,22 @@ impl Lowering<'_> {
     fn next(&mut self, id: StatementId, callee: StatementId, finished: &mut Option<BlockId>) {
         self.toggle(id);
         let blocks = [self.entry_of(callee), self.block_for(finished)];
+        if self.program.takes_turn(id) {
+            return self.next_in_thread(callee, blocks[1]);
+        }
         self.end(Exit::Next { blocks, limited: !self.program.is_bundled(id) });
     }
 
     pub(crate) fn fall_through(&mut self, id: StatementId) {
         self.blame(id);
         match self.program.successor(id) {
+            Some(next) if self.program.takes_turn(id) => self.end_turn(next),
             Some(next) => {
                 let next = self.entry_of(next);
                 self.end(Exit::Jump(next));
             }
             None if matches!(self.program.statements[id].op, Op::Control(Control::TryAgain)) => {
-                self.end(Exit::Halt)
+                self.give_up()
             }
             None => self.fail(TrapKind::FellOff),
         }

@@ -3,10 +3,12 @@
 //! Compiled code is an [`EntryPoint`]. It gets a block of words, laid out as [`state`] says, calls
 //! [`crate::services`] for whatever it does not do inline, and returns when the program ends or faults.
 
-use crate::image::{Constants, Reader};
+use crate::image::{Constants, FaultTables, Reader};
+use crate::threads::Threaded;
 use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::mem::ManuallyDrop;
 use core::slice;
 use schrodie_runtime::{CFunction, Failure, Io, Machine, Settings, StashWindow, Stop};
 
@@ -27,6 +29,8 @@ pub mod state {
     pub const SLOTS: usize = 7;
     /// In a library, the first slot says what to do. It holds one of [`super::task`].
     pub const TASK: usize = SLOTS;
+    /// With threads, that holds the place at which to go on. The next says whether no other is waiting.
+    pub(crate) const ALONE: usize = SLOTS + 1;
 }
 
 /// What a library's code can be entered for.
@@ -98,16 +102,20 @@ pub(crate) struct Session<'io> {
     /// The location that it blames, if that is not its site's.
     pub culprit: Option<u32>,
     pub store_tables: Vec<&'io [u8]>,
+    /// Only a program that starts threads sets these, and its scheduler drops the first. So the
+    /// linker leaves all their code out of any other program.
+    pub threaded: Option<ManuallyDrop<Box<Threaded>>>,
+    pub scheduler: Option<fn(Instance) -> Option<Failure>>,
 }
 
 /// A program's state, on which its code can be entered.
 pub struct Instance<'io> {
-    entry: EntryPoint,
+    pub(crate) entry: EntryPoint,
     /// Compiled code holds addresses in both, so no reference to either is kept.
     block: *mut [u64],
     session: *mut Session<'io>,
     _lookups: Vec<u64>,
-    shape: Shape,
+    pub(crate) shape: Shape,
     /// The rest of the image.
     fault_tables: &'io [u8],
 }
@@ -133,8 +141,14 @@ impl<'io> Instance<'io> {
             // SAFETY: these words have the size and the alignment of a window.
             unsafe { words.as_mut_ptr().cast::<StashWindow>().write(stash.window()) };
         }
-        let session =
-            Box::into_raw(Box::new(Session { machine, stop: None, culprit: None, store_tables }));
+        let session = Box::into_raw(Box::new(Session {
+            machine,
+            stop: None,
+            culprit: None,
+            store_tables,
+            threaded: None,
+            scheduler: None,
+        }));
         block[state::LOOKUPS] = lookups.as_ptr() as u64;
         block[state::SESSION] = session as u64;
         let block = Box::into_raw(block.into_boxed_slice());
@@ -145,7 +159,7 @@ impl<'io> Instance<'io> {
         self.block.cast()
     }
 
-    fn parts(&mut self) -> (&mut [u64], &mut Session<'io>) {
+    pub(crate) fn parts(&mut self) -> (&mut [u64], &mut Session<'io>) {
         // SAFETY: both are owned, and no code is running on them while `self` is borrowed.
         unsafe { (&mut *self.block, &mut *self.session) }
     }
@@ -158,7 +172,10 @@ impl<'io> Instance<'io> {
     /// Runs a program to its end, and returns its run-time error if it has one.
     pub fn run(mut self) -> Option<Failure> {
         self.enter();
-        self.failure()
+        match self.parts().1.scheduler {
+            Some(scheduler) => scheduler(self),
+            None => self.failure(Vec::new()),
+        }
     }
 
     /// Does one of a library's [`task`]s, and returns its run-time error if it has one.
@@ -175,7 +192,7 @@ impl<'io> Instance<'io> {
         if self.parts().0[state::FAULT_SITE] == 0 {
             return None;
         }
-        let failure = self.failure();
+        let failure = self.failure(Vec::new());
         let (block, session) = self.parts();
         block[state::FAULT_SITE] = 0;
         block[state::SERVICE_FAILED] = 0;
@@ -184,14 +201,18 @@ impl<'io> Instance<'io> {
         failure
     }
 
-    fn failure(&mut self) -> Option<Failure> {
-        let Self { shape, fault_tables, .. } = *self;
+    pub(crate) fn fault_tables(&self) -> FaultTables {
+        Reader(self.fault_tables).tables()
+    }
+
+    /// The error, if the code has faulted. `calls` are the NEXT entries beneath its frames.
+    pub(crate) fn failure(&mut self, mut calls: Vec<u32>) -> Option<Failure> {
+        let site = self.parts().0[state::FAULT_SITE].checked_sub(1)?;
+        let (shape, tables) = (self.shape, self.fault_tables());
         let (block, session) = self.parts();
-        let site = block[state::FAULT_SITE].checked_sub(1)?;
-        let tables = Reader(fault_tables).tables();
         let site = tables.sites[site as usize];
-        let calls =
-            tables.stack(&block[shape.frames()..][..block[state::FRAME_COUNT] as usize], site);
+        let frames = &block[shape.frames()..][..block[state::FRAME_COUNT] as usize];
+        calls.extend(tables.stack(frames, site));
         let locate = |index: u32| tables.locations[index as usize].clone();
         let stop = session.stop.take().unwrap_or_else(|| {
             let at = site.location.map(locate);

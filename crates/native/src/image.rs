@@ -47,6 +47,8 @@ pub struct FaultTables {
     /// For each frame id, the newest of the calls that the frame stands for.
     pub frames: Vec<u32>,
     pub sites: Vec<Site>,
+    /// The location of each place where a thread can go on.
+    pub places: Vec<Option<u32>>,
 }
 
 impl FaultTables {
@@ -87,6 +89,7 @@ pub fn encode(header: &Header, constants: &Constants, tables: &FaultTables) -> V
         out.numbers([trap.kind as u32, trap.variable, trap.rank, trap.axis]);
         out.numbers([location, calls].map(optional));
     });
+    out.list(&tables.places, |out, &location| out.numbers([optional(location)]));
     out.0
 }
 
@@ -171,6 +174,7 @@ impl<'a> Reader<'a> {
                 location: this.optional(),
                 calls: this.optional(),
             }),
+            places: self.list(Self::optional),
         }
     }
 

@@ -19,6 +19,7 @@ pub mod services;
 #[cfg(standalone)]
 mod standalone;
 pub mod store_table;
+mod threads;
 
 /// This crate and the runtime, compiled for one target.
 pub struct Runtime {

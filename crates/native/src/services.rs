@@ -2,7 +2,10 @@
 
 use crate::abi::{Session, state};
 use crate::store_table;
-use schrodie_runtime::{Numerals, Service, StashWindow, Stop, Tape, Turn, bits};
+use crate::threads::{self, Threaded};
+use alloc::boxed::Box;
+use core::mem::ManuallyDrop;
+use schrodie_runtime::{Numerals, Request, Service, StashWindow, Stop, Tape, Turn, bits};
 
 /// The name of [`select`] in the runtime object.
 pub const SELECT_SYMBOL: &str = "schrodie_select";
@@ -199,5 +202,37 @@ services! {
     }
     CatRemains = fn cat_remains(machine, cat_box) {
         Ok(machine.observe(cat_box as usize)?.is_some().into())
+    }
+    StartThreads = fn start_threads(machine, words) with threaded, scheduler {
+        *scheduler = Some(threads::run);
+        let started = ManuallyDrop::new(Box::new(Threaded::new(machine, words as usize)));
+        Ok(threaded.insert(started).common_address())
+    }
+    Request = fn request(_machine, kind, place, entry) with threaded {
+        Threaded::of(threaded).request = (Request::ALL[kind as usize], place, entry);
+        Ok(0)
+    }
+    GoAhead = fn go_ahead(machine) with threaded {
+        Threaded::of(threaded).threads.go_ahead(machine).map(|()| 0)
+    }
+    Depth = fn depth(_machine) with threaded {
+        Ok(Threaded::of(threaded).threads.running.stack.len() as u64)
+    }
+    PushEntry = fn push_entry(_machine, place) with threaded {
+        Threaded::of(threaded).threads.running.stack.push(place);
+        Ok(0)
+    }
+    PopEntries = fn pop_entries(_machine, count) with threaded {
+        let stack = &mut Threaded::of(threaded).threads.running.stack;
+        let kept = (stack.len() as u64).saturating_sub(count) as usize;
+        let oldest = stack.get(kept).copied();
+        stack.truncate(kept);
+        Ok(oldest.unwrap_or(0))
+    }
+    StashScalar = fn stash_scalar(machine, scalar, value) {
+        machine.stash_scalar(scalar as usize, value).map(|()| 0)
+    }
+    RetrieveScalar = fn retrieve_scalar(machine, scalar) {
+        machine.retrieve_scalar(scalar as usize)
     }
 }

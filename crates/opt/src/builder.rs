@@ -35,7 +35,7 @@ pub struct Builder<'a> {
     element_contents: Vec<(Element, Value)>,
     /// A check that always fails has ended the block.
     has_failed: bool,
-    is_library: bool,
+    is_reentered: bool,
 }
 
 /// A pass's part in the rebuilding.
@@ -50,7 +50,7 @@ pub trait Rewrite {
 /// Passes each block that `pass` wants through a builder.
 pub fn rebuild(ir: &mut Ir, pass: &mut impl Rewrite) {
     let mut builder = Builder {
-        is_library: ir.is_library(),
+        is_reentered: ir.is_reentered(),
         slots: &ir.slots,
         variables: &ir.variables,
         block: Block::default(),
@@ -206,7 +206,7 @@ impl Builder<'_> {
 
     fn finish(&mut self) -> Block {
         let mut block = mem::take(&mut self.block);
-        crate::dead_code::sweep_locally(&mut block, self.is_library);
+        crate::dead_code::sweep_locally(&mut block, self.is_reentered);
         self.facts.clear();
         self.element_contents.clear();
         self.has_failed = false;

@@ -49,7 +49,7 @@ fn drop_needless_room(ir: &mut Ir) {
 }
 
 /// The same for one block, taking every slot to be live at its end, and in a library at its faults.
-pub fn sweep_locally(block: &mut Block, is_library: bool) {
+pub fn sweep_locally(block: &mut Block, is_reentered: bool) {
     let mut needed = vec![false; block.insts.len()];
     let mut overwritten = FxHashSet::default();
     if let Some(operand) = block.exit.operand() {
@@ -63,7 +63,7 @@ pub fn sweep_locally(block: &mut Block, is_library: bool) {
             }
             _ => needed[value.index()] |= inst.has_effect(),
         }
-        if is_library && inst.can_fail() {
+        if is_reentered && inst.can_fail() {
             overwritten.clear();
         }
         if needed[value.index()] {

@@ -28,7 +28,7 @@ const MAX_STEPS: usize = 128;
 const MAX_TABLES: usize = 8;
 
 pub fn run(ir: &mut Ir) {
-    let is_library = ir.is_library();
+    let is_reentered = ir.is_reentered();
     for block in ir.blocks.values_mut() {
         if block.iter().map(|(_, &inst)| cost(inst)).sum::<u32>() < MIN_SAVING {
             continue;
@@ -41,7 +41,7 @@ pub fn run(ir: &mut Ir) {
             });
         }
         if tabulate_block(block, &facts, &mut ir.lookups) {
-            sweep_locally(block, is_library);
+            sweep_locally(block, is_reentered);
         }
     }
 }

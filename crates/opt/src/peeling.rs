@@ -76,7 +76,7 @@ fn later_rounds(ir: &Ir, blocks: &[BlockId], dominators: &Dominators) -> Option<
         let mut copy = ir.blocks[id].clone();
         if latches.iter().all(|&latch| dominators.dominates(id, latch)) {
             has_dropped_any |= drop_invariant_checks(&mut copy, &written);
-            dead_code::sweep_locally(&mut copy, ir.is_library());
+            dead_code::sweep_locally(&mut copy, ir.is_reentered());
         }
         copies.push(copy);
     }

@@ -75,7 +75,7 @@ struct Stashes {
 
 pub fn run(ir: &mut Ir) {
     // An entry that is held would be lost at a fault, which a library outlives.
-    if ir.is_library() {
+    if ir.is_reentered() {
         return;
     }
     let stashes = Stashes::choose(ir);

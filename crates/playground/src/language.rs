@@ -2,11 +2,11 @@
 
 use crate::Answer;
 use crate::project::Project;
-use schrodie_check::choose_dialect;
+use schrodie_check::choose_syntax;
 use schrodie_check::politeness::make_polite;
 use schrodie_driver::ProgramSpec;
 use schrodie_editor::LanguageServer;
-use schrodie_syntax::{Dialect, Encoding};
+use schrodie_syntax::{Encoding, Syntax};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -55,21 +55,23 @@ pub fn ask(project: &Project, file: usize, method: &str, mut params: Value) -> A
     }
 }
 
-fn main_dialect(project: &Project) -> Answer<Dialect> {
-    Ok(project.options()?.dialect.unwrap_or_else(|| choose_dialect(&project.sources(false))))
+fn main_syntax(project: &Project) -> Answer<Syntax> {
+    let options = project.options()?;
+    Ok(choose_syntax(&project.sources(false), options.dialect, options.threads == Some(true)))
 }
 
 pub fn highlight(project: &Project, position: usize) -> Answer {
     let file = project.file(position)?;
-    let dialect =
-        if file.library { choose_dialect(&[file.source()]) } else { main_dialect(project)? };
+    let main = main_syntax(project)?;
+    let syntax =
+        if file.library { choose_syntax(&[file.source()], None, main.threads) } else { main };
     let (mut bytes, mut units) = (0, 0);
     let mut in_utf16 = |offset: usize| {
         units += file.text[bytes..offset].encode_utf16().count();
         bytes = offset;
         units
     };
-    let pieces = schrodie_syntax::highlight(&file.text, dialect).into_iter();
+    let pieces = schrodie_syntax::highlight(&file.text, syntax).into_iter();
     Ok(pieces
         .map(|(at, class)| json!([in_utf16(at.start), in_utf16(at.end), class.name()]))
         .collect())
@@ -78,7 +80,7 @@ pub fn highlight(project: &Project, position: usize) -> Answer {
 pub fn polite(project: &Project) -> Answer {
     let mut texts: Vec<&str> = project.files.iter().map(|file| file.text.as_str()).collect();
     let joined: Vec<&str> = project.positions(false).map(|position| texts[position]).collect();
-    let polite = make_polite(&joined, main_dialect(project)?);
+    let polite = make_polite(&joined, main_syntax(project)?);
     for (position, text) in project.positions(false).zip(&polite) {
         texts[position] = text;
     }

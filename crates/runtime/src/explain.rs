@@ -75,7 +75,7 @@ impl Store {
             TrapKind::ComeFromClash => (
                 ErrorCode::ComeFromClash,
                 "two COME FROMs or NEXT FROMs fired together after this statement \
-                 (threads are not covered)"
+                 (in classic INTERCAL, `--threads` makes that start a thread)"
                     .into(),
             ),
             TrapKind::ResumeZero => (

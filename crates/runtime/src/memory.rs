@@ -6,11 +6,12 @@ use alloc::format;
 pub(crate) struct Budget {
     limit: u64,
     used: u64,
+    pub spent_on: &'static str,
 }
 
 impl Budget {
     pub fn new(limit: u64) -> Self {
-        Self { limit, used: 0 }
+        Self { limit, used: 0, spent_on: "arrays and stashes" }
     }
 
     pub fn remaining(&self) -> u64 {
@@ -28,8 +29,9 @@ impl Budget {
 
     #[cold]
     fn over_limit(&self) -> Stop {
+        let what = self.spent_on;
         let cause = format!(
-            "arrays and stashes would need more than the limit of {} bytes; \
+            "{what} would need more than the limit of {} bytes; \
              SCHRODIE_MEMORY changes the limit",
             self.limit
         );

@@ -53,13 +53,53 @@ services! {
     Entangle = entangle(first, second),
     ReadBox = read_box(cat_box),
     CatRemains = cat_remains(cat_box),
+
+    // With threads, the runtime holds the NEXT stack and the scalars' stashes.
+    /// Gives the address of this many words, which all threads have in common.
+    StartThreads = start_threads(words),
+    /// Says what to do when the code next returns. It takes a [`Request`] by its position.
+    Request = request(kind, place, entry),
+    GoAhead = go_ahead(),
+    Depth = depth(),
+    PushEntry = push_entry(place),
+    /// Gives the place of the oldest entry that it pops.
+    PopEntries = pop_entries(count),
+    StashScalar = stash_scalar(scalar, value),
+    RetrieveScalar = retrieve_scalar(scalar),
 }
 
 impl Service {
     pub fn can_fail(self) -> bool {
         !matches!(
             self,
-            Self::Chance | Self::Elements | Self::Extent | Self::FillBox | Self::AddArgument
+            Self::Chance
+                | Self::Elements
+                | Self::Extent
+                | Self::FillBox
+                | Self::AddArgument
+                | Self::StartThreads
+                | Self::Request
+                | Self::Depth
+                | Self::PushEntry
+                | Self::PopEntries
         )
     }
+}
+
+/// What compiled code has to return for, since it needs the scalars that may be in registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Request {
+    /// What a return means if nothing has been requested.
+    EndTurn,
+    EndThread,
+    /// Makes a thread at a place, with an entry unless that is 0.
+    Fork,
+    Weave,
+    Choose,
+    GoBack,
+}
+
+impl Request {
+    pub const ALL: [Self; 6] =
+        [Self::EndTurn, Self::EndThread, Self::Fork, Self::Weave, Self::Choose, Self::GoBack];
 }

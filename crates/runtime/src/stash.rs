@@ -74,6 +74,10 @@ impl Stash {
         Ok(())
     }
 
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
+    }
+
     pub(crate) fn pop(&mut self) -> Option<u64> {
         self.0.pop()
     }

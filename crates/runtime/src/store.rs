@@ -20,6 +20,8 @@ pub(crate) struct ArrayVariable {
     /// `None` until it is given a size.
     pub current: Option<Array>,
     pub stash: Vec<Option<Array>>,
+    /// Whether it is the bundled library's, and so outside the budget.
+    pub is_buffer: bool,
 }
 
 impl Store {

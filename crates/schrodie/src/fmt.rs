@@ -6,10 +6,10 @@ use crate::output::{self, Kind};
 use crate::report::{CommandResult, Error};
 use crate::select::{self, Selected};
 use crate::stdio;
-use schrodie_check::{choose_dialect, has_source_name, is_plainly_a_program, politeness};
+use schrodie_check::{choose_syntax, has_source_name, is_plainly_a_program, politeness};
 use schrodie_driver::{Files, Options, Outcome, Reader};
 use schrodie_runtime::printable;
-use schrodie_syntax::{Diagnostic, Dialect, Encoding, ErrorCode, SourceFile, format};
+use schrodie_syntax::{Diagnostic, Dialect, Encoding, ErrorCode, SourceFile, Syntax, format};
 use std::path::{Path, PathBuf};
 
 /// Making one program polite can unbalance another that shares a file, so it may take some rounds.
@@ -33,7 +33,7 @@ impl Draft {
 struct Group {
     /// Indices of drafts.
     members: Vec<usize>,
-    dialect: Dialect,
+    syntax: Syntax,
     /// A library's politeness is never checked.
     is_library: bool,
 }
@@ -66,16 +66,17 @@ impl Job {
         let mut job = Self { reader, drafts: Vec::new(), groups: Vec::new() };
         for program in &selected.programs {
             selected.require_files(program.sources(), MessageFormat::Human)?;
-            let dialect = program.options.dialect;
+            let Options { dialect, threads, .. } = program.options;
+            let threads = threads.unwrap_or(false);
             if together || selected.project.is_some() {
-                job.add_group(&program.files, dialect, false)?;
+                job.add_group(&program.files, dialect, threads, false)?;
             } else {
                 for file in program.files.chunks(1) {
-                    job.add_group(file, dialect, false)?;
+                    job.add_group(file, dialect, threads, false)?;
                 }
             }
             for library in program.libs.chunks(1) {
-                job.add_group(library, None, true)?;
+                job.add_group(library, None, threads, true)?;
             }
         }
         Ok(job)
@@ -85,6 +86,7 @@ impl Job {
         &mut self,
         paths: &[PathBuf],
         dialect: Option<Dialect>,
+        threads: bool,
         is_library: bool,
     ) -> Outcome {
         let mut members = Vec::new();
@@ -95,8 +97,8 @@ impl Job {
             sources.push(SourceFile::new(original.name(), original.text().into()));
             members.push(index);
         }
-        let dialect = dialect.unwrap_or_else(|| choose_dialect(&sources));
-        self.groups.push(Group { members, dialect, is_library });
+        let syntax = choose_syntax(&sources, dialect, threads);
+        self.groups.push(Group { members, syntax, is_library });
         Ok(())
     }
 
@@ -117,7 +119,7 @@ impl Job {
             for group in self.groups.iter().filter(|group| !group.is_library) {
                 let texts: Vec<&str> =
                     group.members.iter().map(|&index| self.drafts[index].text.as_str()).collect();
-                let polite_texts = politeness::make_polite(&texts, group.dialect);
+                let polite_texts = politeness::make_polite(&texts, group.syntax);
                 for (&index, text) in group.members.iter().zip(polite_texts) {
                     has_changed |= self.drafts[index].text != text;
                     self.drafts[index].text = text;
@@ -137,7 +139,7 @@ impl Job {
         for group in &self.groups {
             for &index in &group.members {
                 let draft = &mut self.drafts[index];
-                draft.text = format::format(&draft.text, group.dialect);
+                draft.text = format::format(&draft.text, group.syntax);
             }
         }
     }

@@ -10,6 +10,7 @@ pub struct Statement {
     /// `DO` or `PLEASE`. Only a title, the text before a file's first statement, has none.
     pub identifier: Option<Span>,
     pub polite: bool,
+    pub maybe: bool,
     pub negated: bool,
     pub chance: Option<Number>,
     pub thorn: Option<Name>,
@@ -17,6 +18,10 @@ pub struct Statement {
     /// What follows the prefix: the thorn, the body and the marker.
     pub body_span: Span,
     pub marker: Option<Marker>,
+    /// In `DO a WHILE b`, this is `b`, with the `WHILE` as its identifier.
+    pub alongside: Option<Box<Statement>>,
+    /// Whether it is only a part of a statement with a `WHILE`.
+    pub is_part: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +85,10 @@ pub enum Body {
     Entangle(Vec<Name>),
     GiveUp,
     TryAgain,
+    GoBack,
+    GoAhead,
+    /// One of the steps that a `WHILE` stands for, by its position. Only the checker makes these.
+    Implied(u8),
     Unparsable(Defect),
 }
 
@@ -164,6 +173,25 @@ impl Expr {
 }
 
 impl Statement {
+    /// A part of a statement with a `WHILE`. It has no label, prefix or marker of its own.
+    pub fn part(span: Span, word: Span, body: Body, body_span: Span) -> Self {
+        Self {
+            span,
+            label: None,
+            identifier: Some(word),
+            polite: false,
+            maybe: false,
+            negated: false,
+            chance: None,
+            thorn: None,
+            body,
+            body_span,
+            marker: None,
+            alongside: None,
+            is_part: true,
+        }
+    }
+
     pub fn is_title(&self) -> bool {
         self.identifier.is_none()
     }
@@ -201,7 +229,9 @@ impl Body {
             Self::Entangle(_) => Gerund::Entangling,
             Self::TryAgain => Gerund::TryingAgain,
             Self::Unparsable(_) => Gerund::Commenting,
-            Self::GiveUp => return None,
+            Self::GoBack => Gerund::GoingBack,
+            Self::GoAhead => Gerund::GoingAhead,
+            Self::GiveUp | Self::Implied(_) => return None,
         })
     }
 

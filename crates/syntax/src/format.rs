@@ -4,23 +4,23 @@
 //! are, except that every line ends as the first one does.
 
 use crate::ast::Statement;
-use crate::{Dialect, FileId, Lexeme, Token, is_blank, lex, marks, parse};
+use crate::{FileId, Lexeme, Syntax, Token, is_blank, lex, marks, parse};
 
 const MARGIN: usize = 8;
 const CONTINUATION: &str = "            ";
 /// A longer statement keeps the line breaks that it has.
 const MAX_JOINED_LENGTH: usize = 100;
 
-pub fn format(text: &str, dialect: Dialect) -> String {
-    lay_out(&text.replace("\r\n", "\n").replace('\r', "\n"), dialect)
+pub fn format(text: &str, syntax: impl Into<Syntax>) -> String {
+    lay_out(&text.replace("\r\n", "\n").replace('\r', "\n"), syntax.into())
         .replace('\n', line_end_of(text))
 }
 
 /// Formats a text whose line ends are all LF.
-fn lay_out(text: &str, dialect: Dialect) -> String {
+fn lay_out(text: &str, syntax: Syntax) -> String {
     let mut out = String::with_capacity(text.len());
     let mut previous: Option<Statement> = None;
-    for statement in parse(FileId::default(), text, dialect) {
+    for statement in parse(FileId::default(), text, syntax) {
         let gap_start = previous.as_ref().map_or(0, |previous| previous.span.end as usize);
         let gap = &text[gap_start..statement.span.start as usize];
         let has_comment = |p: &Statement| p.defect().is_some() || statement.defect().is_some();
@@ -43,7 +43,7 @@ fn lay_out(text: &str, dialect: Dialect) -> String {
         if statement.defect().is_some() {
             out += rest;
         } else {
-            out += &respace(rest, dialect);
+            out += &respace(rest, syntax);
         }
         previous = Some(statement);
     }
@@ -67,9 +67,9 @@ fn line_breaks(gap: &str) -> usize {
 }
 
 /// Respaces a well-formed statement from its `DO` or `PLEASE` on.
-fn respace(text: &str, dialect: Dialect) -> String {
-    let lexemes: Vec<Lexeme> = lex(text, dialect).collect();
-    let Ok(mut lexemes) = marks::resolve(&lexemes, dialect) else {
+fn respace(text: &str, syntax: Syntax) -> String {
+    let lexemes: Vec<Lexeme> = lex(text, syntax).collect();
+    let Ok(mut lexemes) = marks::resolve(&lexemes, syntax.dialect) else {
         return text.into();
     };
     // A wow is two tokens in one character.
@@ -95,7 +95,11 @@ fn respace(text: &str, dialect: Dialect) -> String {
 fn spelling(text: &str, lexeme: Lexeme) -> String {
     let words = text[lexeme.range()].split(is_blank);
     let squeezed: String = words.clone().collect();
-    let mut phrases = crate::KEYWORDS.iter().chain(&["PLEASE DO"]).filter(|k| k.contains(' '));
+    let mut phrases = crate::KEYWORDS
+        .iter()
+        .chain(crate::THREAD_KEYWORDS)
+        .chain(&["PLEASE DO"])
+        .filter(|k| k.contains(' '));
     match phrases.find(|phrase| phrase.split(' ').flat_map(str::chars).eq(squeezed.chars())) {
         Some(phrase) => (*phrase).into(),
         None if matches!(lexeme.token, Token::Number | Token::Label | Token::Thorn) => squeezed,

@@ -1,6 +1,6 @@
 //! Sorts the pieces of a text into the classes that an editor colours.
 
-use crate::{Dialect, FileId, Token, lex, parse};
+use crate::{FileId, Syntax, Token, lex, parse};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,9 +20,10 @@ impl Class {
 }
 
 /// Ranges of bytes, in order. Text that is neither a token nor a comment is in none.
-pub fn highlight(text: &str, dialect: Dialect) -> Vec<(Range<usize>, Class)> {
+pub fn highlight(text: &str, syntax: impl Into<Syntax>) -> Vec<(Range<usize>, Class)> {
+    let syntax = syntax.into();
     let mut pieces = Vec::new();
-    for statement in parse(FileId::default(), text, dialect) {
+    for statement in parse(FileId::default(), text, syntax) {
         pieces.extend(statement.label.map(|label| (label.span.range(), Class::Label)));
         let rest = statement.identifier.unwrap_or(statement.span).to(statement.span);
         if statement.is_comment() {
@@ -31,7 +32,7 @@ pub fn highlight(text: &str, dialect: Dialect) -> Vec<(Range<usize>, Class)> {
         }
         // Digits belong to the sigil before them.
         let mut digits = Class::Number;
-        for lexeme in lex(&text[rest.range()], dialect) {
+        for lexeme in lex(&text[rest.range()], syntax) {
             let class = match lexeme.token {
                 Token::Text => continue,
                 Token::Number => digits,
@@ -56,6 +57,7 @@ pub fn highlight(text: &str, dialect: Dialect) -> Vec<(Range<usize>, Class)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Dialect;
 
     #[test]
     fn a_comment_ends_where_its_dialect_says() {

@@ -2,7 +2,7 @@
 //!
 //! Every character that is not blank ends up in exactly one token.
 
-use crate::{Dialect, Token};
+use crate::{Syntax, Token};
 use logos::Logos;
 use std::iter;
 use std::ops::Range;
@@ -36,8 +36,9 @@ pub fn plain_number(text: &str) -> Option<u128> {
     }
 }
 
-pub fn lex(text: &str, dialect: Dialect) -> impl Iterator<Item = Lexeme> {
-    let mut lexemes = Scanner { text, dialect, position: 0, after_identifier: false }.peekable();
+pub fn lex(text: &str, syntax: impl Into<Syntax>) -> impl Iterator<Item = Lexeme> {
+    let syntax = syntax.into();
+    let mut lexemes = Scanner { text, syntax, position: 0, after_identifier: false }.peekable();
     iter::from_fn(move || {
         let mut lexeme = lexemes.next()?;
         while lexeme.token == Token::Text
@@ -51,7 +52,7 @@ pub fn lex(text: &str, dialect: Dialect) -> impl Iterator<Item = Lexeme> {
 
 struct Scanner<'a> {
     text: &'a str,
-    dialect: Dialect,
+    syntax: Syntax,
     position: usize,
     after_identifier: bool,
 }
@@ -63,13 +64,13 @@ impl Iterator for Scanner<'_> {
         let rest = self.text[self.position..].trim_start_matches(is_blank);
         let first = rest.chars().next()?;
         let is_note = self.after_identifier && rest.starts_with("NOTE");
-        let (token, length) = if is_note && self.dialect.notes_run_to_line_end() {
+        let (token, length) = if is_note && self.syntax.dialect.notes_run_to_line_end() {
             let line = &rest[..rest.find(['\r', '\n']).unwrap_or(rest.len())];
             (Token::Note, line.trim_end_matches(is_blank).len())
         } else {
             let mut lexer = Token::lexer(rest);
             match lexer.next()? {
-                Ok(token) if self.dialect.has_token(token) => (token, lexer.span().end),
+                Ok(token) if self.syntax.has_token(token) => (token, lexer.span().end),
                 // Giving up only one character finds the `DO` in `(DONE)`.
                 _ => (Token::Text, first.len_utf8()),
             }

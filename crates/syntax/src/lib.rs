@@ -29,7 +29,7 @@ pub use lexer::{Lexeme, is_blank, lex, plain_number};
 pub use schrodie_runtime::{ErrorCode, Variable, VariableKind};
 pub use source::{FileId, SourceFile, Sources, Span};
 pub use statements::{parse, parse_expression};
-pub use token::{Gerund, KEYWORDS, Token, UnaryOp};
+pub use token::{Gerund, KEYWORDS, THREAD_KEYWORDS, Token, UnaryOp};
 
 /// The deepest that one expression may nest.
 pub const MAX_EXPRESSION_DEPTH: u32 = 1000;
@@ -42,13 +42,33 @@ pub enum Dialect {
     Schrodie,
 }
 
-/// How a dialect is written. What it means is in `schrodie_check::Rules`.
-impl Dialect {
+/// A dialect, with those of C-INTERCAL's extensions that are switched on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Syntax {
+    pub dialect: Dialect,
+    pub threads: bool,
+}
+
+impl From<Dialect> for Syntax {
+    fn from(dialect: Dialect) -> Self {
+        Self { dialect, threads: false }
+    }
+}
+
+impl Syntax {
     /// Whether the token exists. The others are plain text.
     fn has_token(self, token: Token) -> bool {
-        self == Self::Schrodie || !token.is_schrodie_only()
+        match self.dialect {
+            Dialect::Schrodie => !token.needs_threads(),
+            Dialect::Classic => {
+                !token.is_schrodie_only() && (self.threads || !token.needs_threads())
+            }
+        }
     }
+}
 
+/// How a dialect is written. What it means is in `schrodie_check::Rules`.
+impl Dialect {
     /// Whether the rest of the line after `NOTE` is text, whatever words it holds.
     pub fn notes_run_to_line_end(self) -> bool {
         self == Self::Schrodie

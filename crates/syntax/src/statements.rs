@@ -3,14 +3,19 @@
 use crate::ast::{Body, Defect, DefectKind, Expr, Marker, Name, Statement};
 use crate::build::Builder;
 use crate::grammar::StatementParser;
-use crate::{Dialect, FileId, Lexeme, MAX_STATEMENT_TOKENS, Span, Token, lex, marks};
+use crate::{Dialect, FileId, Lexeme, MAX_STATEMENT_TOKENS, Span, Syntax, Token, lex, marks};
 use lalrpop_util::ParseError;
 use std::iter;
 
 /// The statements of one file, in order. Every token belongs to exactly one of them.
-pub fn parse(file: FileId, text: &str, dialect: Dialect) -> impl Iterator<Item = Statement> {
-    let build = Builder { file, text, dialect };
-    let mut lexemes = lex(text, dialect).fuse();
+pub fn parse(
+    file: FileId,
+    text: &str,
+    syntax: impl Into<Syntax>,
+) -> impl Iterator<Item = Statement> {
+    let syntax = syntax.into();
+    let build = Builder { file, text, dialect: syntax.dialect };
+    let mut lexemes = lex(text, syntax).fuse();
     let mut pending: Vec<Lexeme> = Vec::new();
     iter::from_fn(move || {
         loop {
@@ -92,9 +97,16 @@ fn statement(build: &Builder, lexemes: &[Lexeme]) -> Option<Statement> {
         (_, Some(first)) => build.span(first.start, span.end),
         (_, None) => span.at_end(),
     };
+    let mut alongside = None;
     let parsed = match identifier {
         Some(_) if is_too_long(lexemes) => Err(Defect { span, kind: DefectKind::TooLong }),
-        Some(_) => body(build, rest, span),
+        Some(_) => match rest.iter().position(|lexeme| lexeme.token == Token::While) {
+            Some(at) => joined_bodies(build, rest, at, span).map(|(left, right, marker)| {
+                alongside = Some(right.into());
+                (None, left, marker)
+            }),
+            None => body(build, rest, span),
+        },
         None => Err(Defect { span, kind: DefectKind::Prose }),
     };
     let (thorn, body, marker) =
@@ -103,14 +115,34 @@ fn statement(build: &Builder, lexemes: &[Lexeme]) -> Option<Statement> {
         span,
         label: label.map(|label| build.label(label.start, label.end)),
         identifier: identifier.map(|word| build.span(word.start, word.end)),
-        polite: identifier.is_some_and(|word| word.token == Token::Please),
+        polite: identifier
+            .is_some_and(|word| matches!(word.token, Token::Please | Token::MaybePlease)),
+        maybe: identifier.is_some_and(|word| word.token.needs_threads()),
         negated,
         chance,
         thorn,
         body,
         body_span,
         marker,
+        alongside,
+        is_part: false,
     })
+}
+
+/// `a WHILE b [ONCE]`, where the `WHILE` is at this position.
+fn joined_bodies(
+    build: &Builder,
+    lexemes: &[Lexeme],
+    at: usize,
+    whole: Span,
+) -> Result<(Body, Statement, Option<Marker>), Defect> {
+    let word = build.span(lexemes[at].start, lexemes[at].end);
+    let (_, left, None) = body(build, &lexemes[..at], whole.to(word))? else {
+        return Err(Defect { span: word, kind: DefectKind::Rule("ONCE and AGAIN come last") });
+    };
+    let (_, right, marker) = body(build, &lexemes[at + 1..], whole)?;
+    let right_span = build.span(lexemes[at + 1].start, whole.end);
+    Ok((left, Statement::part(word.to(whole), word, right, right_span), marker))
 }
 
 /// Plain text makes a statement unparsable at once, so a comment may have any length.

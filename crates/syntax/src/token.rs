@@ -34,8 +34,11 @@ pub enum Gerund {
     TryingAgain,
     Entangling,
     Commenting,
-    /// Names statements of C-INTERCAL's extensions, of which a program here has none.
-    Extension,
+    GoingBack,
+    GoingAhead,
+    Creating,
+    /// C-INTERCAL accepts these words, but they name no statement.
+    Empty,
 }
 
 /// The English keywords, for completion and for catching misspellings.
@@ -49,6 +52,10 @@ pub const KEYWORDS: &[&str] = &[
     "WRITING IN", "TRYING AGAIN", "ENTANGLING", "COMMENTS",
 ];
 
+/// Those that exist only with threads.
+pub const THREAD_KEYWORDS: &[&str] =
+    &["MAYBE", "WHILE", "GO BACK", "GO AHEAD", "GOING BACK", "GOING AHEAD"];
+
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(subpattern blank = r"[\s\x1A\u{200B}\u{FEFF}]")]
 #[logos(subpattern digits = r"[0-9]((?&blank)*[0-9])*")]
@@ -59,6 +66,10 @@ pub enum Token {
     Do,
     #[regex("PLEASE((?&blank)*DO)?|PLACET((?&blank)*FACERE)?")]
     Please,
+    #[regex("MAYBE((?&blank)*DO)?")]
+    Maybe,
+    #[regex("MAYBE(?&blank)*PLEASE((?&blank)*DO)?")]
+    MaybePlease,
     #[regex("NOT|N'T|NON|¬")]
     Not,
     #[token("%")]
@@ -102,6 +113,12 @@ pub enum Token {
     TryAgain,
     #[token("ENTANGLE")]
     Entangle,
+    #[token("WHILE")]
+    While,
+    #[regex("GO(?&blank)*BACK|REDIRE")]
+    GoBack,
+    #[regex("GO(?&blank)*AHEAD|GRASSOR")]
+    GoAhead,
 
     #[regex("CALCULATING|CALCULANDUM", |_| Gerund::Calculating)]
     #[regex("NEXTING|PROXIMANDUM", |_| Gerund::Nexting)]
@@ -120,8 +137,10 @@ pub enum Token {
     #[regex("TRYING(?&blank)*AGAIN", |_| Gerund::TryingAgain)]
     #[token("ENTANGLING", |_| Gerund::Entangling)]
     #[regex("COMMENT(S|ING)?|COMMEMERO", |_| Gerund::Commenting)]
-    #[regex("GOING(?&blank)*(BACK|AHEAD)|REDENDUM", |_| Gerund::Extension)]
-    #[regex("CREATING|CREATION|CONFICENDUM|WHILING|LOOPING|PINNING", |_| Gerund::Extension)]
+    #[regex("GOING(?&blank)*BACK|REDENDUM", |_| Gerund::GoingBack)]
+    #[regex("GOING(?&blank)*AHEAD", |_| Gerund::GoingAhead)]
+    #[regex("CREATING|CREATION|CONFICENDUM", |_| Gerund::Creating)]
+    #[regex("WHILING|LOOPING|PINNING", |_| Gerund::Empty)]
     Gerund(Gerund),
 
     #[regex(r"\((?&blank)*(?&digits)(?&blank)*\)")]
@@ -189,7 +208,11 @@ pub enum Token {
 
 impl Token {
     pub fn starts_statement(self) -> bool {
-        matches!(self, Self::Do | Self::Please)
+        matches!(self, Self::Do | Self::Please | Self::Maybe | Self::MaybePlease)
+    }
+
+    pub fn needs_threads(self) -> bool {
+        matches!(self, Self::Maybe | Self::MaybePlease | Self::While | Self::GoBack | Self::GoAhead)
     }
 
     pub fn is_label(self) -> bool {

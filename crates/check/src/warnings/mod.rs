@@ -28,7 +28,7 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
     let has_start = !analysis.program.units[Program::MAIN_UNIT].files.is_empty()
         && analysis.program.exports.is_empty();
     let abstentions = abstentions::Abstentions::of(&analysis.program);
-    let flow = (has_start && !analysis.has_errors())
+    let flow = (has_start && !analysis.has_errors() && !analysis.program.has_threads)
         .then(|| flow::Flow::explore(&analysis.program, &abstentions));
     let expander = expansion::Expander::new(analysis, &abstentions);
     let mut repairs = slips::Repairs::new();

@@ -4,30 +4,30 @@ use super::expansion::Expander;
 use super::flow::Flow;
 use super::slips::{Repairs, Suspect};
 use super::{arithmetic, strings};
-use crate::{Analysis, Control, Op, StatementId};
+use crate::{Analysis, Control, Op, StatementId, Unit};
 use schrodie_runtime::printable;
 use schrodie_syntax::ast::{Defect, DefectKind, Statement};
-use schrodie_syntax::{Diagnostic, Dialect, Sources, Warning, is_blank, parse};
+use schrodie_syntax::{Diagnostic, Dialect, Sources, Syntax, Warning, is_blank, parse};
 
 /// The cause of E000, as the warning and the run-time error both give it.
 pub(crate) fn defect_in_words(
     tree: &Statement,
     defect: Defect,
     sources: &Sources,
-    dialect: Dialect,
+    syntax: Syntax,
 ) -> String {
     if tree.negated {
         return "it is a comment".into();
     }
-    if let Some(feature) = uncovered_feature(tree, defect, sources) {
-        return format!("it needs {feature}, which is not covered");
+    if let Some(feature) = uncovered_feature(tree, defect, sources, syntax) {
+        return format!("it uses {}, which {}", feature.name, feature.lack);
     }
     let text = sources.text(tree.span);
     let is_valid_schrodie =
         || parse(tree.span.file, text, Dialect::Schrodie).all(|s| s.defect().is_none());
     match defect.kind {
         DefectKind::Rule(rule) => rule.into(),
-        _ if dialect != Dialect::Schrodie && is_valid_schrodie() => {
+        _ if syntax.dialect != Dialect::Schrodie && is_valid_schrodie() => {
             "it is SCHRODIE, but the program is classic INTERCAL (see `--dialect`)".into()
         }
         DefectKind::Prose => "no statement starts this way".into(),
@@ -41,28 +41,56 @@ pub(crate) fn defect_in_words(
     }
 }
 
+/// An extension of other compilers that a program cannot use as it is.
+struct Feature {
+    name: &'static str,
+    lack: &'static str,
+    advice: &'static str,
+}
+
+impl Feature {
+    fn of_threads(name: &'static str) -> Self {
+        let advice = "add `--threads`, or `\"threads\": true` in schrodie.json";
+        Self { name, lack: "needs `--threads`, and classic INTERCAL", advice }
+    }
+
+    fn left_out(name: &'static str) -> Self {
+        Self { name, lack: "is not covered", advice: "rewrite the program without it" }
+    }
+}
+
 /// The extension of other compilers that a statement uses, judging by where it stops parsing.
-fn uncovered_feature(tree: &Statement, defect: Defect, sources: &Sources) -> Option<&'static str> {
+fn uncovered_feature(
+    tree: &Statement,
+    defect: Defect,
+    sources: &Sources,
+    syntax: Syntax,
+) -> Option<Feature> {
     let rest = sources.text(defect.span.to(tree.span));
     let start: String = rest.chars().filter(|&c| !is_blank(c)).take(8).collect();
     let starts_with = |words: &[&str]| words.iter().any(|word| start.starts_with(word));
     // With a blank on each side, `/` and `^` are the operators of other languages.
     let is_spaced = sources.text(tree.span.to(defect.span.at_start())).ends_with(is_blank)
         && rest.chars().nth(1).is_some_and(is_blank);
-    if starts_with(&["MAYBE", "GOBACK", "GOAHEAD"]) {
-        Some("backtracking (MAYBE, GO BACK, GO AHEAD)")
+    let lacks_threads = !syntax.threads || syntax.dialect == Dialect::Schrodie;
+    // `(1) MAYBE` leaves its label behind too.
+    let ends_in_maybe = rest.ends_with("MAYBE") && rest.starts_with('(');
+    if lacks_threads
+        && (ends_in_maybe || starts_with(&["MAYBE", "GOBACK", "GOAHEAD", "REDIRE", "GRASSOR"]))
+    {
+        Some(Feature::of_threads("backtracking"))
     } else if starts_with(&["CREATE"]) {
-        Some("CREATE")
+        Some(Feature::left_out("CREATE"))
     } else if defect.kind == DefectKind::Prose {
         None
-    } else if starts_with(&["WHILE"]) {
-        Some("WHILE (a form of threads)")
+    } else if lacks_threads && starts_with(&["WHILE"]) {
+        Some(Feature::of_threads("WHILE"))
     } else if is_spaced && starts_with(&["/", "^"]) {
         None
     } else if starts_with(&["/", "\\"]) {
-        Some("operand overloading")
+        Some(Feature::left_out("operand overloading"))
     } else if starts_with(&["@", "^"]) {
-        Some("an operator of other bases than 2")
+        Some(Feature::left_out("an operator of other bases than 2"))
     } else {
         None
     }
@@ -82,18 +110,19 @@ pub(super) fn check(
         return None;
     };
     let text = program.sources.text(tree.span);
-    let not_covered = |span, feature: &str| {
-        Diagnostic::warning(Warning::NotCovered, format!("{feature} is not covered"))
-            .at(span, "this is an extension of other compilers")
-            .advise("rewrite the program without it, or build it with C-INTERCAL")
+    let not_covered = |span, Feature { name, lack, advice }| {
+        Diagnostic::warning(Warning::NotCovered, format!("{name} {lack}"))
+            .at(span, "this is an extension of INTERCAL")
+            .advise(advice)
     };
     if tree.negated {
         // `MAYBE DO` after a comment or at the top of a file leaves its first word behind.
         let last_line = text.rsplit(['\r', '\n']).next()?;
         let word = tree.span.part(text.len().checked_sub("MAYBE".len())?..text.len());
-        return (last_line.trim() == "MAYBE").then(|| not_covered(word, "backtracking (MAYBE)"));
+        return (last_line.trim() == "MAYBE")
+            .then(|| not_covered(word, Feature::of_threads("backtracking")));
     }
-    let dialect = program.unit_of(id).dialect;
+    let Unit { dialect, syntax, .. } = *program.unit_of(id);
     if is_error_exit(tree, defect, &program.sources) {
         return None;
     }
@@ -103,7 +132,7 @@ pub(super) fn check(
         repairs.spend(text)?;
         strings::check(analysis, id, expander).or_else(|| arithmetic::check(analysis, id, expander))
     });
-    let warning = match uncovered_feature(tree, defect, &program.sources) {
+    let warning = match uncovered_feature(tree, defect, &program.sources, syntax) {
         Some(feature) => {
             let warning = not_covered(defect.span, feature);
             let is_operator = program.sources.text(defect.span).starts_with(['/', '^']);

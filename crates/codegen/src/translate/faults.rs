@@ -58,7 +58,7 @@ impl Translator<'_> {
             self.checks_made_early -= 1;
             return;
         }
-        let checks = limit_checks(block, self.values.len(), !self.layout.ir.is_library());
+        let checks = limit_checks(block, self.values.len(), !self.layout.ir.is_reentered());
         let [earlier @ .., last] = &checks[..] else {
             self.fail_if(self.values[condition.index()], Some(self.values[message.index()]));
             return;
@@ -115,7 +115,7 @@ impl Translator<'_> {
 
     /// Ends the block with a fault at the next site.
     pub fn fail(&mut self, message: Option<clif::Value>) {
-        if self.layout.ir.is_library() {
+        if self.layout.ir.is_reentered() {
             for held in self.held.iter().filter(|held| held.is_dirty) {
                 self.write_back(held.cell);
             }

@@ -7,7 +7,7 @@ use super::positions::range_of;
 use super::view::View;
 use lsp_types::{self as lsp, CompletionItem, CompletionItemKind, TextEdit};
 use schrodie_check::Program;
-use schrodie_syntax::{Dialect, KEYWORDS, Label, Span, Token, lex};
+use schrodie_syntax::{Dialect, KEYWORDS, Label, Span, Syntax, THREAD_KEYWORDS, Token, lex};
 use std::collections::BTreeSet;
 
 const MAX_LABELS: usize = 2000;
@@ -24,7 +24,7 @@ pub fn complete(
         Some(id) => analysis.program.statements[id].unit,
         None => Program::MAIN_UNIT,
     };
-    let dialect = analysis.program.units[unit].dialect;
+    let Syntax { dialect, threads, .. } = analysis.program.units[unit].syntax;
     let before_cursor = &view.source().text()[..offset as usize];
     let before_word = before_cursor.trim_end_matches(|c: char| c.is_ascii_alphanumeric());
     let is_in_label = before_word.ends_with('(');
@@ -33,7 +33,8 @@ pub fn complete(
     if !is_in_label {
         let word = Span::new(view.file, before_word.len()..before_cursor.len());
         let word = range_of(view.source(), word);
-        for keyword in KEYWORDS.iter().filter(|keyword| exists_in(dialect, keyword)) {
+        let keywords = KEYWORDS.iter().filter(|keyword| exists_in(dialect, keyword));
+        for keyword in keywords.chain(THREAD_KEYWORDS.iter().filter(|_| threads)) {
             items.push(keyword_item(keyword, before_word, word));
         }
     }

@@ -84,7 +84,7 @@ pub fn format(
     let file = view.source();
     let units = &view.analysis.program.units;
     let unit = units.values().find(|unit| unit.files.contains(&view.file));
-    let formatted = format::format(file.text(), unit.unwrap_or(&units[Program::MAIN_UNIT]).dialect);
+    let formatted = format::format(file.text(), unit.unwrap_or(&units[Program::MAIN_UNIT]).syntax);
     if formatted == file.text() {
         return Ok(Some(Vec::new()));
     }

@@ -66,10 +66,11 @@ impl Liveness {
             if liveness.solve(ir, &mut visits_left).is_none() {
                 liveness.live_in = SecondaryMap::with_default(SlotSet::ALL);
                 afterwards = SlotSet::ALL;
-                liveness.afterwards = if ir.is_library() { afterwards } else { SlotSet::default() };
+                liveness.afterwards =
+                    if ir.is_reentered() { afterwards } else { SlotSet::default() };
             }
             afterwards.add(liveness.live_in[Ir::ENTRY]);
-            if !ir.is_library() || afterwards == liveness.afterwards {
+            if !ir.is_reentered() || afterwards == liveness.afterwards {
                 return liveness;
             }
         }

@@ -39,7 +39,7 @@ pub struct SlotFacts {
     position: SecondaryMap<SlotId, Option<u16>>,
     /// The weakest facts of each followed slot.
     widths: Vec<Facts>,
-    is_library: bool,
+    is_reentered: bool,
     /// The facts of each value in the block that was run last.
     pub values: Vec<Facts>,
     /// The value that each slot has at the end of that block, if the block touched the slot.
@@ -60,14 +60,14 @@ impl SlotFacts {
         Self {
             position: slots.iter().copied().zip((0..).map(Some)).collect(),
             widths: slots.iter().map(|&slot| Facts::of_width(ir.slots[slot].width)).collect(),
-            is_library: ir.is_library(),
+            is_reentered: ir.is_reentered(),
             values: Vec::new(),
             contents: FxHashMap::default(),
         }
     }
 
     pub fn initial_state(&self) -> State {
-        if self.is_library {
+        if self.is_reentered {
             return State(self.widths.clone().into());
         }
         State(vec![Facts::exactly(0); self.widths.len()].into())

@@ -16,7 +16,7 @@ pub fn install(mut copies: Copies, ir: &mut Ir) {
     write_returns(&mut copies, &first_frames);
     drop_needless_depth_checks(&mut copies);
     ir.blocks = copies.blocks;
-    if ir.is_library() {
+    if ir.is_reentered() {
         // The call before may have ended with frames on the stack.
         let mut entry = Block::default();
         let zero = entry.constant(0);

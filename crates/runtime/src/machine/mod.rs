@@ -4,6 +4,10 @@
 //! the `IGNORE` flags, and passes `ignored` where one matters.
 
 mod calls;
+mod copies;
+mod threads;
+
+pub use threads::{Backtrack, Thread, Threads};
 
 use crate::array::Spares;
 use crate::explain::{empty_stash, shape, undimensioned};
@@ -24,7 +28,7 @@ use core::mem;
 const STASHED_ARRAY_BYTES: u64 = 2 * size_of::<Option<Array>>() as u64;
 
 pub struct Machine<'io> {
-    store: Store,
+    store: Box<Store>,
     world: World<'io>,
     /// The sizes of the array that is about to be made.
     pending_extents: Vec<u64>,
@@ -57,7 +61,7 @@ impl<'io> Machine<'io> {
             imports: settings.imports,
         };
         Self {
-            store: Store::new(names),
+            store: Box::new(Store::new(names)),
             world,
             pending_extents: Vec::new(),
             pending_arguments: Vec::new(),
@@ -140,6 +144,7 @@ impl<'io> Machine<'io> {
             let width = self.store.names[array].kind.width();
             let new = Array::new(&[1], width, &mut Budget::new(u64::MAX), &mut self.world.spares)?;
             self.store.arrays[array].current = Some(new);
+            self.store.arrays[array].is_buffer = true;
         }
         Ok(())
     }
@@ -225,7 +230,7 @@ impl<'io> Machine<'io> {
     }
 
     pub fn stash_array(&mut self, array: usize) -> Result<(), Stop> {
-        let ArrayVariable { current, stash } = &mut self.store.arrays[array];
+        let ArrayVariable { current, stash, .. } = &mut self.store.arrays[array];
         let World { budget, spares, .. } = &mut self.world;
         budget.charge(STASHED_ARRAY_BYTES)?;
         stash.try_reserve(1).map_err(|_| exhausted())?;

@@ -1,0 +1,237 @@
+//! Threads and backtracking. The runtime keeps the queue and the choices, and this the scalars.
+
+use crate::control::trap;
+use crate::{Interpreter, Interruption, NextEntry, Skip, Step};
+use cranelift_entity::SecondaryMap;
+use schrodie_check::{Program, StatementId, VariableId};
+use schrodie_runtime::{Backtrack, Machine, Stop, Threads, TrapKind};
+use std::mem;
+
+/// Where a thread goes on, or a choice is retried.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    statement: StatementId,
+    /// For a taker's choice, the tests that it was made in.
+    round: Option<Round>,
+}
+
+impl Place {
+    pub fn at(statement: StatementId) -> Self {
+        Self { statement, round: None }
+    }
+}
+
+/// How far the takers of a finished statement have been tested.
+#[derive(Clone, Copy)]
+pub(crate) struct Round {
+    finished: StatementId,
+    tested: usize,
+    last_fired: Option<StatementId>,
+}
+
+impl From<StatementId> for Round {
+    fn from(finished: StatementId) -> Self {
+        Self { finished, tested: 0, last_fired: None }
+    }
+}
+
+#[derive(Clone, Default)]
+struct Scalars {
+    values: SecondaryMap<VariableId, u64>,
+    ignored: SecondaryMap<VariableId, bool>,
+}
+
+pub(crate) struct Scheduler {
+    threads: Threads<Place, NextEntry>,
+    /// For each copy of the variables.
+    scalars: Vec<Scalars>,
+    turn_is_over: bool,
+    /// Set from a `GO BACK` until the statement that it has returned to is tried.
+    retried: Option<Place>,
+}
+
+impl Scheduler {
+    pub fn new(machine: &mut Machine) -> Self {
+        Self {
+            threads: Threads::new(machine, Place::at(Program::START)),
+            scalars: vec![Scalars::default()],
+            turn_is_over: false,
+            retried: None,
+        }
+    }
+
+    /// Gives a new copy of the variables the running thread's scalars.
+    fn fill(&mut self, copy: usize) {
+        self.scalars.resize_with(self.scalars.len().max(copy + 1), Scalars::default);
+        self.scalars[copy] = self.scalars[self.threads.running.variables].clone();
+    }
+}
+
+/// A thread whose turn it is not.
+pub struct WaitingThread<'a> {
+    pub number: u64,
+    pub next: StatementId,
+    pub stack: &'a [NextEntry],
+}
+
+impl Interpreter<'_> {
+    /// The number of the thread whose turn it is.
+    pub fn thread(&self) -> u64 {
+        self.scheduler.as_ref().map_or(1, |scheduler| scheduler.threads.running.number)
+    }
+
+    /// In the order of their turns.
+    pub fn waiting_threads(&self) -> impl Iterator<Item = WaitingThread<'_>> {
+        let waiting = self.scheduler.iter().flat_map(|scheduler| scheduler.threads.waiting());
+        waiting.map(|thread| WaitingThread {
+            number: thread.number,
+            next: thread.place.statement,
+            stack: &thread.stack,
+        })
+    }
+
+    /// If the last statement has ended a turn, starts the next. Says whether that is another thread's.
+    #[inline]
+    pub fn pass_turn(&mut self) -> bool {
+        let Some(scheduler) = &mut self.scheduler else {
+            return false;
+        };
+        let is_passed = mem::take(&mut scheduler.turn_is_over) && !scheduler.threads.is_alone();
+        if is_passed {
+            self.schedule(|scheduler, machine| scheduler.threads.end_turn(machine));
+        }
+        is_passed
+    }
+
+    /// Hands the running thread's state to the scheduler, and takes up that of whichever runs after
+    /// `act`. `None` in a program without threads.
+    fn schedule<T>(&mut self, act: impl FnOnce(&mut Scheduler, &mut Machine) -> T) -> Option<T> {
+        let mut scheduler = self.scheduler.take()?;
+        scheduler.threads.running.place = Place::at(self.current);
+        self.exchange_state(&mut scheduler);
+        let result = act(&mut scheduler, &mut self.machine);
+        self.exchange_state(&mut scheduler);
+        self.current = scheduler.threads.running.place.statement;
+        self.scheduler = Some(scheduler);
+        Some(result)
+    }
+
+    fn try_to(
+        &mut self,
+        act: impl FnOnce(&mut Scheduler, &mut Machine) -> Result<(), Stop>,
+    ) -> Result<(), Interruption> {
+        Ok(self.schedule(act).unwrap_or(Ok(()))?)
+    }
+
+    fn exchange_state(&mut self, scheduler: &mut Scheduler) {
+        let thread = &mut scheduler.threads.running;
+        let scalars = &mut scheduler.scalars[thread.variables];
+        mem::swap(&mut self.stack, &mut thread.stack);
+        mem::swap(&mut self.scalars, &mut scalars.values);
+        mem::swap(&mut self.ignored, &mut scalars.ignored);
+    }
+
+    /// Notes that control is leaving `id`, which ends the turn unless that is in the bundled library.
+    pub(crate) fn end_turn(&mut self, id: StatementId) {
+        if let Some(scheduler) = &mut self.scheduler {
+            scheduler.turn_is_over = self.program.takes_turn(id);
+        }
+    }
+
+    pub(crate) fn end_thread(&mut self) -> Step {
+        match self.schedule(|scheduler, machine| scheduler.threads.end(machine)) {
+            Some(true) => Step::Moved,
+            _ => Step::Ended,
+        }
+    }
+
+    pub(crate) fn weave(
+        &mut self,
+        start: StatementId,
+        armed: StatementId,
+    ) -> Result<(), Interruption> {
+        self.abstentions[armed] = 0;
+        self.try_to(|scheduler, machine| scheduler.threads.weave(machine, Place::at(start)))
+    }
+
+    /// Tests the rest of a statement's takers. Each that fires gives the one before it a new thread.
+    pub(crate) fn offer(&mut self, mut round: Round) -> Result<Step, Interruption> {
+        let (program, id) = (self.program, round.finished);
+        let takers = program.static_takers_of(id).chain(program.dynamic_takers_of(id));
+        for taker in takers.skip(round.tested) {
+            self.current = taker;
+            let place = Place { statement: taker, round: Some(round) };
+            if (self.retried_round().is_some() || self.matches(taker, id)?)
+                && self.choose_or_retry(taker, place)?.is_none()
+                && let Some(earlier) = round.last_fired.replace(taker)
+            {
+                self.fork(earlier, id)?;
+            }
+            if program.statements[taker].is_static_taker() {
+                self.toggle(taker);
+            }
+            round.tested += 1;
+        }
+        self.current = id;
+        match round.last_fired {
+            Some(taker) => self.take(taker, id),
+            None => self.fall_through(id),
+        }
+    }
+
+    fn fork(&mut self, taker: StatementId, from: StatementId) -> Result<(), Interruption> {
+        let pushes = self.program.statements[taker].is_next_from();
+        if pushes && self.stack.len() >= self.program.next_limit as usize {
+            return trap(TrapKind::StackFull, 0);
+        }
+        let entry = pushes.then_some(NextEntry { site: from, has_finished: true });
+        self.try_to(|scheduler, machine| {
+            let copy = scheduler.threads.fork(machine, Place::at(taker), entry)?;
+            scheduler.fill(copy);
+            Ok(())
+        })
+    }
+
+    pub(crate) fn retried_round(&self) -> Option<Round> {
+        self.scheduler.as_ref()?.retried?.round
+    }
+
+    /// Why a statement is skipped, if it is. With `MAYBE` it pushes a choice of `place` first, or
+    /// does the opposite of the usual if it is being retried.
+    pub(crate) fn choose_or_retry(
+        &mut self,
+        id: StatementId,
+        place: Place,
+    ) -> Result<Option<Skip>, Interruption> {
+        if self.program.statements[id].maybe {
+            if self.scheduler.as_mut().and_then(|scheduler| scheduler.retried.take()).is_some() {
+                return Ok(self.reason_to_skip(id)?.is_none().then_some(Skip::Retried));
+            }
+            self.try_to(|scheduler, machine| {
+                let copy = scheduler.threads.choose(machine, place)?;
+                scheduler.fill(copy);
+                Ok(())
+            })?;
+        }
+        self.reason_to_skip(id)
+    }
+
+    pub(crate) fn go_ahead(&mut self) -> Result<(), Interruption> {
+        self.try_to(|scheduler, machine| scheduler.threads.go_ahead(machine))
+    }
+
+    pub(crate) fn go_back(&mut self, id: StatementId) -> Result<Step, Interruption> {
+        let mut outcome = Backtrack::Spent;
+        self.try_to(|scheduler, machine| {
+            outcome = scheduler.threads.go_back(machine)?;
+            let place = scheduler.threads.running.place;
+            scheduler.retried = (outcome == Backtrack::Restored).then_some(place);
+            Ok(())
+        })?;
+        match outcome {
+            Backtrack::Spent => self.finish(id),
+            Backtrack::Shared => Ok(self.end_thread()),
+            Backtrack::Restored => Ok(Step::Moved),
+        }
+    }
+}
