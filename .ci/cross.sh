@@ -95,15 +95,16 @@ prints_tour() {
 passes_cases() {
     local step=$1 source input code status seen=0 passed=0
     shift
-    for source in tests/conformance/*/*.{i,3i,schrodie} tests/corners/*.{i,schrodie}; do
+    for source in tests/conformance/*/*.{i,[3-7]i,schrodie} tests/corners/*.{i,[3-7]i,schrodie}; do
         if [[ ! -f $source ]] || ((seen++ % step)); then
             continue
         fi
-        local stem=${source%.*}
+        local stem=${source%.*} flags=()
+        [[ ! -f $stem.flags ]] || read -ra flags <<< "$(< "$stem.flags")"
         input=$stem.in
         [[ -f $input ]] || input=/dev/null
         status=0
-        SCHRODIE_SEED=1 "$@" run "$source" < "$input" > "$scratch/out" 2> "$scratch/err" || status=$?
+        SCHRODIE_SEED=1 "$@" run "${flags[@]}" "$source" < "$input" > "$scratch/out" 2> "$scratch/err" || status=$?
         if [[ -f $stem.out ]]; then cmp "$scratch/out" "$stem.out"; else cmp "$scratch/out" /dev/null; fi
         code=$(cut -d' ' -f2 "$stem.err" 2> /dev/null) || code=
         if [[ -n $code ]] && ! { ((status == 1)) && grep -qF "error[$code]" "$scratch/err"; } ||

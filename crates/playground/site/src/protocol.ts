@@ -12,6 +12,7 @@ export interface SourceFile {
 /** The keys of a program in `schrodie.json`. */
 export interface Options {
   dialect?: "classic" | "schrodie";
+  threads?: boolean;
   numerals?: "roman" | "arabic";
   politeness?: boolean;
   nextLimit?: number;

@@ -28,6 +28,16 @@ function run(name: string, source: Buffer, input = Buffer.alloc(0), options: Opt
   }
 }
 
+/** The options that a case's `.flags` file stands for. */
+function optionsOf(flags: string): Options {
+  const options: Options = {};
+  for (const flag of flags.match(/\S+/g) ?? []) {
+    assert.equal(flag, "--threads", "this flag has no option here yet");
+    options.threads = true;
+  }
+  return options;
+}
+
 function runText(source: string) {
   return run("p.schrodie", Buffer.from(source), undefined, { politeness: false });
 }
@@ -44,7 +54,8 @@ for (const folder of ["tests/conformance", "tests/corners"]) {
         return existsSync(file) ? readFileSync(file) : Buffer.alloc(0);
       };
       const expected = { output: beside("out").toString("latin1"), ending: beside("err").toString().trim() };
-      assert.deepEqual({ name, ...run(name, readFileSync(path), beside("in")) }, { name, ...expected });
+      const options = optionsOf(beside("flags").toString());
+      assert.deepEqual({ name, ...run(name, readFileSync(path), beside("in"), options) }, { name, ...expected });
     }
   });
 }

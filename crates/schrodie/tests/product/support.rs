@@ -34,7 +34,7 @@ pub fn sources_in(folder: &str) -> Vec<PathBuf> {
         if path.is_dir() && !path.ends_with("src") {
             sources.extend(sources_in(path.to_str().unwrap()));
         } else if path.extension().is_some_and(|extension| {
-            ["i", "3i", "schrodie"].iter().any(|known| extension == *known)
+            ["i", "3i", "4i", "5i", "6i", "7i", "schrodie"].iter().any(|known| extension == *known)
         }) {
             sources.push(path);
         }
