@@ -35,6 +35,7 @@ const hasProgramShape = isShaped<Program>({
   files: isListOf(isShaped<SourceFile>({ name: isName, text: isText, library: isFlag })),
   options: isShaped<Options>({
     dialect: optional((value) => value === "classic" || value === "schrodie"),
+    threads: optional(isFlag),
     numerals: optional((value) => value === "roman" || value === "arabic"),
     politeness: optional(isFlag),
     nextLimit: optional(isCount),

@@ -55,6 +55,24 @@ scenario("a shared link carries the program and its options", async (site, page)
   assert.equal(await site.run(), "17\n");
 });
 
+scenario("the option for threads is saved and shared", async (site, page) => {
+  const threads = page.getByLabel("Threads");
+  await site.visit(LINK);
+  await site.press("Options");
+  assert.equal(await threads.isChecked(), false);
+  await threads.check();
+  await page.keyboard.press("Escape");
+  await page.waitForFunction(() => Object.values(localStorage).join().includes('"threads":true'));
+  await site.press("Share");
+  const link = await page.getByLabel("Link to this program").inputValue();
+  await page.evaluate("localStorage.clear()");
+  await page.goto("about:blank");
+  await site.visit(new URL(link).hash);
+  await site.sees(".cm-line", "WRITE IN");
+  await site.press("Options");
+  assert.equal(await threads.isChecked(), true);
+});
+
 scenario("a bad link gets a message, and changes nothing", async (site) => {
   await site.visit(program(["DO NOTE mine"]));
   for (const [link, message] of [
