@@ -45,6 +45,34 @@ test("a classic statement", async () => {
   ]);
 });
 
+test("the extensions of C-INTERCAL", async () => {
+  assert.deepEqual(await tokens("intercal", "MAYBE DON'T GO BACK WHILE .1 <- .2/'3@#2@5$:^1'"), [
+    "MAYBE DO = storage",
+    "N'T = keyword",
+    "GO BACK = keyword",
+    "WHILE = keyword",
+    ".1 = variable",
+    "<- = keyword",
+    ".2 = variable",
+    "/ = keyword",
+    "' = punctuation",
+    "3@ = keyword",
+    "#2@5 = constant",
+    "$ = keyword",
+    ":^1 = variable",
+    "' = punctuation",
+  ]);
+  assert.deepEqual(await tokens("intercal", "DO NOTE MAYBE SO\nMAYBE CREATE DO REINSTATE GOING AHEAD"), [
+    "DO NOT = comment",
+    "E MAYBE SO = comment",
+    "MAYBE = storage",
+    "CREATE = keyword",
+    "DO = storage",
+    "REINSTATE = keyword",
+    "GOING AHEAD = support",
+  ]);
+});
+
 test("a classic comment ends at any DO", async () => {
   const found = await tokens("intercal", "DO NOTE THE\nWINDOW");
   assert.deepEqual(found.slice(-3), ["WIN = comment", "DO = storage", "W = source"]);
