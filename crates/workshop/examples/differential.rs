@@ -1,13 +1,14 @@
 //! Runs random programs in every way, on all cores, and compares the results.
 
-use schrodie_workshop::differential::{Tally, compare_seed};
+use schrodie_workshop::differential::{Tally, compare_extended_seed, compare_seed};
 use std::collections::BTreeMap;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-const USAGE: &str = "usage: differential COUNT [FIRST_SEED] [--threads N] [--seconds N]";
+const USAGE: &str =
+    "usage: differential COUNT [FIRST_SEED] [--extensions] [--threads N] [--seconds N]";
 const REPORT_INTERVAL: Duration = Duration::from_secs(10);
 /// The interpreter has a limit on steps, so only the compiler or its code can take this long.
 const HANG: Duration = Duration::from_secs(120);
@@ -16,6 +17,7 @@ const STACK_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy)]
 struct Options {
+    compare: fn(u64) -> Result<Tally, String>,
     count: usize,
     first_seed: u64,
     threads: usize,
@@ -33,11 +35,13 @@ struct Progress {
 
 fn parse_options() -> Option<Options> {
     let mut threads = thread::available_parallelism().map_or(1, usize::from);
+    let mut has_extensions = false;
     let mut time_limit = Duration::MAX;
     let mut numbers: Vec<u64> = Vec::new();
     let mut arguments = std::env::args().skip(1);
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
+            "--extensions" => has_extensions = true,
             "--threads" => threads = arguments.next()?.parse().ok()?,
             "--seconds" => time_limit = Duration::from_secs(arguments.next()?.parse().ok()?),
             number => numbers.push(number.parse().ok()?),
@@ -48,7 +52,14 @@ fn parse_options() -> Option<Options> {
         [count, first_seed] => (count, first_seed),
         _ => return None,
     };
-    (threads > 0).then_some(Options { count: count as usize, first_seed, threads, time_limit })
+    let compare = if has_extensions { compare_extended_seed } else { compare_seed };
+    (threads > 0).then_some(Options {
+        compare,
+        count: count as usize,
+        first_seed,
+        threads,
+        time_limit,
+    })
 }
 
 fn work(shared: &Mutex<Progress>, options: Options, start: Instant) {
@@ -62,7 +73,7 @@ fn work(shared: &Mutex<Progress>, options: Options, start: Instant) {
         progress.running.insert(seed, Instant::now());
         drop(progress);
 
-        let outcome = compare_seed(seed);
+        let outcome = (options.compare)(seed);
 
         progress = shared.lock().unwrap();
         progress.running.remove(&seed);

@@ -1,6 +1,6 @@
 //! Holds compiled code to the interpreter, on random programs.
 
-use crate::generate::{Case, generate};
+use crate::generate::{Case, extended, generate};
 use crate::run::{COMPILED_WAYS, Runnable};
 use schrodie_check::{Program, Signature};
 use schrodie_driver::Options;
@@ -73,18 +73,39 @@ impl fmt::Display for Tally {
 
 /// Compares `count` programs, from `first_seed` on. The error describes the first disagreement.
 pub fn compare(first_seed: u64, count: usize) -> Result<Tally, String> {
+    compare_many(compare_seed, first_seed, count)
+}
+
+/// [`compare`] for programs that use C-INTERCAL's extensions.
+pub fn compare_extended(first_seed: u64, count: usize) -> Result<Tally, String> {
+    compare_many(compare_extended_seed, first_seed, count)
+}
+
+fn compare_many(
+    compare_one: fn(u64) -> Result<Tally, String>,
+    first_seed: u64,
+    count: usize,
+) -> Result<Tally, String> {
     let mut tally = Tally::default();
     let mut seeds = first_seed..;
     while tally.compared < count
         && let Some(seed) = seeds.next()
     {
-        tally.add(&compare_seed(seed)?);
+        tally.add(&compare_one(seed)?);
     }
     Ok(tally)
 }
 
 /// Compares one program. A panic in the compiler is an error like any other.
 pub fn compare_seed(seed: u64) -> Result<Tally, String> {
+    compare_generated(generate, seed)
+}
+
+pub fn compare_extended_seed(seed: u64) -> Result<Tally, String> {
+    compare_generated(extended, seed)
+}
+
+fn compare_generated(generate: fn(u64) -> Case, seed: u64) -> Result<Tally, String> {
     let case = panic::catch_unwind(|| generate(seed))
         .map_err(|_| format!("seed {seed}: the generator panicked"))?;
     let outcome = panic::catch_unwind(|| {
@@ -92,11 +113,12 @@ pub fn compare_seed(seed: u64) -> Result<Tally, String> {
         compare_case(&case, &mut tally).map(|()| tally)
     });
     outcome.unwrap_or_else(|_| Err("a panic".into())).map_err(|problem| {
-        let Case { dialect, next_limit, source, .. } = &case;
+        let Case { dialect, threads, base, next_limit, source, .. } = &case;
         let memory = case.settings.memory_limit;
         let input = case.input.replace('\n', " ");
         format!(
-            "seed {seed}: {problem}\n{dialect:?}, {next_limit} NEXT entries, {memory} bytes\n\
+            "seed {seed}: {problem}\n{dialect:?}, base {base}, threads {threads}, \
+             {next_limit} NEXT entries, {memory} bytes\n\
              input lines: {input}\n{source}"
         )
     })
@@ -154,13 +176,14 @@ pub fn compare_as_library(seed: u64) -> Result<usize, String> {
 fn check(case: &Case, exports: Vec<Signature>) -> Result<Program, String> {
     let options = Options {
         dialect: Some(case.dialect),
+        threads: Some(case.threads),
         politeness: Some(false),
         next_limit: Some(case.next_limit),
         exports,
         ..Options::default()
     };
     let analysis = schrodie_driver::check_sources(
-        vec![SourceFile::new("random", case.source.clone())],
+        vec![SourceFile::new(case.file_name(), case.source.clone())],
         Vec::new(),
         &options,
     );

@@ -10,11 +10,14 @@ mod budgets;
 mod control;
 mod dispatch;
 mod expression;
+mod extensions;
 mod huge;
 mod statement;
 mod storage;
 mod word;
 
+use extensions::Extensions;
+pub use extensions::extended;
 use fastrand::Rng;
 use schrodie_runtime::Settings;
 use schrodie_syntax::Dialect;
@@ -22,9 +25,19 @@ use schrodie_syntax::Dialect;
 pub struct Case {
     pub source: String,
     pub dialect: Dialect,
+    pub threads: bool,
+    /// From 2 to 7.
+    pub base: u8,
     pub input: String,
     pub next_limit: u32,
     pub settings: Settings,
+}
+
+impl Case {
+    /// A name for the source, which tells the checker its base.
+    pub fn file_name(&self) -> String {
+        if self.base == 2 { "random".into() } else { format!("random.{}i", self.base) }
+    }
 }
 
 /// Stands for a label until all of them are known.
@@ -38,6 +51,7 @@ struct Generator {
     random: Rng,
     is_schrodie: bool,
     has_boxes: bool,
+    extensions: Extensions,
     /// The chance of doing something reckless, wherever there is the choice.
     wildness: f64,
     lines: Vec<String>,
@@ -86,6 +100,8 @@ pub fn generate(seed: u64) -> Case {
     let number = |_| format!("{}\n", random.u16(..) >> random.u32(..16));
     Case {
         dialect: if generator.is_schrodie { Dialect::Schrodie } else { Dialect::Classic },
+        threads: false,
+        base: 2,
         input: (0..200).map(number).collect(),
         next_limit: generator.next_limit,
         settings: Settings { memory_limit: generator.memory_limit, ..Settings::with_seed(seed) },
@@ -99,6 +115,7 @@ impl Generator {
         Self {
             is_schrodie,
             has_boxes: is_schrodie && random.u32(..5) == 0,
+            extensions: Extensions::NONE,
             wildness: [0.0, 0.005, 0.02, 0.05, 0.15][random.usize(..5)],
             lines: Vec::new(),
             last_label: TEST + subroutines,

@@ -1,0 +1,97 @@
+//! Calls of the library: in any base, by its undocumented entries, and for floating point.
+
+use super::Generator;
+use super::operands::{NARROW, WIDE};
+
+const WRAPPING_ROUTINES: &[u32] =
+    &[1009, 1010, 1020, 1039, 1040, 1509, 1510, 1520, 1530, 1549, 1550, 1900];
+const FALLIBLE_ROUTINES: &[u32] = &[1000, 1030, 1050, 1500, 1540, 1910];
+#[rustfmt::skip]
+const FLOAT_ROUTINES: &[u32] = &[
+    5000, 5010, 5020, 5030, 5040, 5050, 5060, 5070, 5080, 5090, 5100, 5110, 5120, 5130, 5200, 5210,
+    5220, 5400, 5410, 5419,
+];
+
+impl Generator {
+    pub(super) fn routine_in_base(&mut self) -> u32 {
+        match (self.random.u32(..8), self.extensions.base) {
+            (0, _) => self.pick(FALLIBLE_ROUTINES),
+            (1 | 2, 4 | 6) => self.pick(&[1200, 1210, 1700, 1710]),
+            (1, 5 | 7) => 1720,
+            _ => self.pick(WRAPPING_ROUTINES),
+        }
+    }
+
+    pub(super) fn library_call(&mut self) {
+        match self.random.u32(..6) {
+            0 if self.is_binary() => self.branch_by_1001(),
+            1 if self.is_binary() => self.add_bit_by_1021(),
+            _ => {
+                let routine = self.routine_in_base();
+                for (operand, width) in [(".1", NARROW), (".2", NARROW), (":1", WIDE), (":2", WIDE)]
+                {
+                    if self.one_in(3) {
+                        let value = self.operand(width, 1);
+                        self.assign(operand, &value);
+                    }
+                }
+                self.put_adorned(format!("({routine}) NEXT"));
+                let wide_results = if routine < 1500 { "" } else { " + :1 + :2 + :3 + :4" };
+                self.put(format!("READ OUT .1 + .2 + .3 + .4{wide_results}"));
+            }
+        }
+    }
+
+    fn branch_by_1001(&mut self) {
+        let (test, otherwise, end) = (self.one_or_two(), self.new_label(), self.new_label());
+        self.assign(".5", &test);
+        self.call(otherwise);
+        self.put_mark();
+        self.call(end);
+        self.put_at(otherwise, "(1001) NEXT");
+        self.put_mark();
+        self.put_at(end, "FORGET #1");
+    }
+
+    fn add_bit_by_1021(&mut self) {
+        let adder = self.subroutine(|this, _| {
+            let bit = 1 << this.random.u32(..16);
+            this.put("STASH .2 + .3");
+            this.put(format!(".2 <- #{bit}"));
+            this.call(1021);
+        });
+        self.put_adorned(format!("({adder}) NEXT"));
+        self.put("READ OUT .1 + .2");
+    }
+
+    pub(super) fn float_call(&mut self) {
+        let routine = self.pick(FLOAT_ROUTINES);
+        for operand in [":1", ":2"] {
+            let value = match self.random.u32(..8) {
+                0 => self.operand(WIDE, 1),
+                _ => {
+                    let bits = self.float_bits();
+                    self.literal(WIDE, bits.into())
+                }
+            };
+            self.assign(operand, &value);
+        }
+        self.put_adorned(format!("({routine}) NEXT"));
+        self.put("READ OUT :1 + :2 + :3 + .5");
+    }
+
+    fn float_bits(&mut self) -> u32 {
+        const FRACTION: u32 = (1 << 23) - 1;
+        let exponent = match self.random.u32(..6) {
+            0 => self.pick(&[0, 0, 1, 127, 150, 158, 254, 255]),
+            1 => self.random.u32(..256),
+            _ => self.random.u32(120..136),
+        };
+        let fraction = match self.random.u32(..4) {
+            0 => self.pick(&[0, 0, 1, FRACTION]),
+            1 => self.random.u32(..8) << 20,
+            _ => self.random.u32(..=FRACTION),
+        };
+        u32::from(self.one_in(4)) << 31 | exponent << 23 | fraction
+    }
+}

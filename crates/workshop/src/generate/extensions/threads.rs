@@ -1,0 +1,163 @@
+//! Takers that fire together, threads that wait for each other, and `WHILE`.
+
+use super::operands::NARROW;
+use super::{Feature, Generator};
+
+/// A taker of some statement, which is yet to be written.
+struct Taker {
+    label: u32,
+    /// What follows `FROM`.
+    source: String,
+    /// It is abstained until just before its target, since it would catch other statements too.
+    is_guarded: bool,
+}
+
+impl Generator {
+    pub(super) fn threads(&mut self, depth: u32) {
+        match self.random.u32(..20) {
+            0 => self.endless_threads(),
+            1..=3 => self.handover(depth),
+            _ => {
+                let count = self.pick(&[2, 2, 2, 3, 4]);
+                self.fork(count, false, depth);
+            }
+        }
+    }
+
+    /// A statement with `count` takers, each at the head of an arm. Control meets again after them.
+    pub(super) fn fork(&mut self, count: u32, has_choices: bool, depth: u32) {
+        let (target, end) = (self.new_label(), self.new_label());
+        let (body, gerund) = match self.random.u32(..6) {
+            0 => (format!("({}) NEXT", self.subroutine(|this, _| this.parts(0))), "NEXTING"),
+            1 => (format!("({}) NEXT", self.routine_in_base()), "NEXTING"),
+            2 => (format!("REMEMBER {}", self.scalar()), "REMEMBERING"),
+            _ => (self.mark(), "READING OUT"),
+        };
+        let takers: Vec<Taker> = (0..count).map(|_| self.taker_of(target, gerund)).collect();
+        for taker in takers.iter().filter(|taker| taker.is_guarded) {
+            self.put(format!("REINSTATE ({})", taker.label));
+        }
+        let body = if self.one_in(4) { self.modified(&body) } else { body };
+        self.put_at(target, body);
+        self.call(end);
+        for (position, taker) in (1..).zip(&takers) {
+            let returns = self.one_in(4);
+            let is_choice = has_choices && (position == 1 || self.random.bool());
+            self.put_taker(taker, returns, is_choice);
+            self.parts(depth);
+            match self.random.u32(..4) {
+                0..=2 if is_choice => self.put("GO BACK"),
+                _ if returns => self.put("RESUME #1"),
+                0 | 1 if position < count => self.put("GIVE UP"),
+                _ => {}
+            }
+            self.call(end);
+        }
+        self.put_at(end, "FORGET #1");
+    }
+
+    fn taker_of(&mut self, target: u32, gerund: &str) -> Taker {
+        let kind = self.random.u32(..9);
+        let source = match kind {
+            0 => gerund.into(),
+            1 => format!("#{target}"),
+            2 => {
+                let variable = self.new_variable(NARROW);
+                if self.uses(Feature::Overloading) {
+                    self.put(format!(".8 <- {variable}/#{target}"));
+                } else {
+                    self.put(format!("{variable} <- #{target}"));
+                }
+                variable
+            }
+            _ => format!("({target})"),
+        };
+        Taker { label: self.new_label(), source, is_guarded: kind == 0 }
+    }
+
+    fn put_taker(&mut self, taker: &Taker, returns: bool, is_choice: bool) {
+        let Taker { label, source, is_guarded } = taker;
+        let body = format!("{} FROM {source}", if returns { "NEXT" } else { "COME" });
+        if *is_guarded {
+            self.put_at(*label, format!("NOT {body}"));
+            self.put(format!("ABSTAIN FROM ({label})"));
+            return;
+        }
+        let body = if self.one_in(4) { self.modified(&body) } else { body };
+        self.put_at(*label, body);
+        if is_choice {
+            self.add_maybe();
+        }
+    }
+
+    /// One thread spins on a taker of itself, until the other abstains from that.
+    fn handover(&mut self, depth: u32) {
+        let (start, lock) = (self.new_label(), self.new_label());
+        self.put_at(start, "NOTE");
+        self.put(format!("COME FROM ({start})"));
+        self.parts(depth);
+        self.put(format!("ABSTAIN FROM ({lock})"));
+        self.parts(0);
+        self.put("GIVE UP");
+        self.put(format!("COME FROM ({start})"));
+        self.maybe_parts(0);
+        self.put_at(lock, format!("COME FROM ({lock}) AGAIN"));
+        self.put_mark();
+    }
+
+    /// Each thread makes another, until memory runs out.
+    fn endless_threads(&mut self) {
+        self.memory_limit = self.random.u64(500..20_000);
+        let bottom = self.new_label();
+        for _ in 0..2 {
+            self.put(format!("COME FROM ({bottom})"));
+            self.maybe_parts(0);
+        }
+        self.put_at(bottom, "NOTE");
+    }
+
+    pub(super) fn while_statement(&mut self, depth: u32) {
+        let left = match self.random.u32(..8) {
+            0 => self.any_body(),
+            1 => self.quiet_body(),
+            _ => {
+                // It takes long enough for the right side to run, or not quite.
+                let callee = self.subroutine(|this, _| {
+                    for _ in 0..this.random.u32(1..=4) {
+                        this.parts(0);
+                    }
+                    this.maybe_parts(depth);
+                    if this.one_in(3) {
+                        this.counted_loop(Self::put_mark);
+                    }
+                });
+                format!("({callee}) NEXT")
+            }
+        };
+        let right = match self.random.u32(..8) {
+            0 => self.any_body(),
+            1 | 2 => format!("({}) NEXT", self.subroutine(|this, _| this.parts(depth))),
+            3 => self.mark(),
+            _ => self.quiet_body(),
+        };
+        let body = format!("{left} WHILE {right}");
+        if self.one_in(4) {
+            let (label, body) = (self.new_label(), self.modified(&body));
+            self.unclaimed.push(label);
+            self.put_at(label, body);
+            if self.uses(Feature::Backtracking) {
+                self.add_maybe();
+            }
+        } else {
+            self.put_adorned(body);
+        }
+        self.put_mark();
+    }
+
+    pub(super) fn any_body(&mut self) -> String {
+        if self.uses(Feature::Create) && self.one_in(4) {
+            return self.create_body(0);
+        }
+        self.stray_body()
+    }
+}
