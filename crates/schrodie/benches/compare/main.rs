@@ -4,6 +4,7 @@
 
 mod appended;
 mod calls;
+mod extensions;
 mod long_loop;
 mod measure;
 mod peers;
@@ -54,6 +55,7 @@ enum Part {
     LongLoop,
     Calls,
     Peers,
+    Extensions,
     Appended,
     Stores,
     Tours,
@@ -92,6 +94,9 @@ fn main() -> Result {
     }
     if wants(Part::Peers) {
         peers::compare(outside.as_deref(), scratch.path(), runs)?;
+    }
+    if wants(Part::Extensions) {
+        extensions::compare(scratch.path(), runs)?;
     }
     if wants(Part::Appended)
         && let Some(library) = from_top(&options.append)

@@ -1,6 +1,7 @@
 //! Timing whole processes.
 
 use crate::Result;
+use std::env;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -126,4 +127,9 @@ pub fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
 
 pub fn name_of(program: &Path) -> String {
     program.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub fn is_on_path(program: &str) -> bool {
+    env::split_paths(&env::var_os("PATH").unwrap_or_default())
+        .any(|folder| folder.join(program).is_file())
 }

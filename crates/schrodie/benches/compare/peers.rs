@@ -1,12 +1,12 @@
 //! Classic programs, against C-INTERCAL and rick.
 
 use crate::measure::{
-    Job, geometric_mean, median_times, milliseconds, name_of, print_header, programs_in,
-    require_equal_outputs,
+    Job, geometric_mean, is_on_path, median_times, milliseconds, name_of, print_header,
+    programs_in, require_equal_outputs,
 };
 use crate::{Result, SCHRODIE, repository};
+use std::fs;
 use std::path::Path;
-use std::{env, fs};
 
 /// One program's figures. A peer's are missing if it is not installed.
 struct Row {
@@ -104,11 +104,6 @@ pub fn compare(outside: Option<&Path>, scratch: &Path, runs: usize) -> Result {
     }
     print_means(2, 3);
     Ok(())
-}
-
-fn is_on_path(program: &str) -> bool {
-    env::split_paths(&env::var_os("PATH").unwrap_or_default())
-        .any(|folder| folder.join(program).is_file())
 }
 
 fn measure(program: &Path, scratch: &Path, runs: usize) -> Result<Row> {

@@ -1,0 +1,105 @@
+        DO NOTE A PIPELINE OF THREE THREADS. ONE MAKES N BYTES, ONE SCRAMBLES THEM, ONE ADDS THEM UP.
+        DO NOTE A BYTE TRAVELS AS THE ABSTENTIONS OF EIGHT STATEMENTS, AND A THREAD WAITS BY SPINNING.
+(1)     DO WRITE IN .10
+
+        DO NOTE THE MAKER, A LINEAR CONGRUENTIAL GENERATOR IN .12
+        PLEASE COME FROM (1)
+        DO COME FROM (10)
+        DO .1 <- .12
+        PLEASE .2 <- #25173
+        DO (1039) NEXT
+        DO .1 <- .3
+        DO .2 <- #13849
+        PLEASE (1009) NEXT
+        DO .12 <- .3
+        DO .11 <- .12~#65280
+(109)   DON'T COME FROM (109) ONCE
+        PLEASE ABSTAIN .11~#1 FROM (101)
+        DO ABSTAIN .11~#2 FROM (102)
+        DO ABSTAIN .11~#4 FROM (103)
+        DO ABSTAIN .11~#8 FROM (104)
+        PLEASE ABSTAIN .11~#16 FROM (105)
+        DO ABSTAIN .11~#32 FROM (106)
+        DO ABSTAIN .11~#64 FROM (107)
+        DO ABSTAIN .11~#128 FROM (108)
+        PLEASE ABSTAIN FROM (100)
+        DO (7) NEXT
+(10)    DO (11) NEXT
+(11)    DO (8) NEXT
+        PLEASE FORGET #1
+        DO GIVE UP
+
+        DO NOTE THE SCRAMBLER, A CYCLIC REDUNDANCY CHECK IN .12, WITH ITS ROUNDS COUNTED IN .13
+        DO COME FROM (1)
+        PLEASE COME FROM (20)
+(100)   DO COME FROM (100) AGAIN
+        DO .11 <- #255
+(101)   DO .11 <- '?.11$#1'~#21845 AGAIN
+(102)   PLEASE .11 <- '?.11$#2'~#21845 AGAIN
+(103)   DO .11 <- '?.11$#4'~#21845 AGAIN
+(104)   DO .11 <- '?.11$#8'~#21845 AGAIN
+(105)   DO .11 <- '?.11$#16'~#21845 AGAIN
+(106)   PLEASE .11 <- '?.11$#32'~#21845 AGAIN
+(107)   DO .11 <- '?.11$#64'~#21845 AGAIN
+(108)   DO .11 <- '?.11$#128'~#21845 AGAIN
+        DO ABSTAIN FROM (109)
+        PLEASE .12 <- '?.12$.11'~'#0$#65535'
+        DO .13 <- #255
+        DO COME FROM (22)
+        DO ABSTAIN "?'.12~#1'$#1"~#1 FROM (24)
+        PLEASE .12 <- .12~#65534
+(24)    DO .12 <- '?.12$#40961'~'#0$#65535' AGAIN
+        DO .13 <- .13~#65534
+        DO .5 <- "?'.13~#1'$#1"~#3
+(22)    PLEASE (23) NEXT
+(23)    DO (8) NEXT
+        DO FORGET #1
+        DO .11 <- .12~#255
+(209)   DON'T COME FROM (209) ONCE
+        PLEASE ABSTAIN .11~#1 FROM (201)
+        DO ABSTAIN .11~#2 FROM (202)
+        DO ABSTAIN .11~#4 FROM (203)
+        PLEASE ABSTAIN .11~#8 FROM (204)
+        DO ABSTAIN .11~#16 FROM (205)
+        DO ABSTAIN .11~#32 FROM (206)
+        DO ABSTAIN .11~#64 FROM (207)
+        PLEASE ABSTAIN .11~#128 FROM (208)
+        DO ABSTAIN FROM (200)
+        DO (7) NEXT
+(20)    DO (21) NEXT
+(21)    PLEASE (8) NEXT
+        DO FORGET #1
+        DO GIVE UP
+
+        DO NOTE THE ADDER, WITH ITS SUM IN :1
+        PLEASE COME FROM (1)
+        DO COME FROM (30)
+(200)   DO COME FROM (200) AGAIN
+        DO .11 <- #255
+(201)   PLEASE .11 <- '?.11$#1'~#21845 AGAIN
+(202)   DO .11 <- '?.11$#2'~#21845 AGAIN
+(203)   DO .11 <- '?.11$#4'~#21845 AGAIN
+(204)   DO .11 <- '?.11$#8'~#21845 AGAIN
+(205)   PLEASE .11 <- '?.11$#16'~#21845 AGAIN
+(206)   DO .11 <- '?.11$#32'~#21845 AGAIN
+(207)   DO .11 <- '?.11$#64'~#21845 AGAIN
+(208)   DO .11 <- '?.11$#128'~#21845 AGAIN
+        PLEASE ABSTAIN FROM (209)
+        DO :2 <- .11
+        DO (1500) NEXT
+        DO :1 <- :3
+        PLEASE (7) NEXT
+(30)    DO (31) NEXT
+(31)    DO (8) NEXT
+        DO FORGET #1
+        PLEASE READ OUT :1
+        DO GIVE UP
+
+        DO NOTE TAKES ONE OFF THE THREAD'S OWN .10, AND SETS .5 TO 1 IF IT IS NOW ZERO, OR ELSE TO 2
+(7)     DO .1 <- .10
+        PLEASE .2 <- #1
+        DO (1010) NEXT
+        DO .10 <- .3
+        DO .5 <- '?"'.10~.10'~#1"$#1'~#3
+        PLEASE RESUME #1
+(8)     DO RESUME .5
