@@ -33,6 +33,8 @@ pub struct Options {
     pub optimize: bool,
     /// Whether an object file gets DWARF line tables, and symbols for its routines.
     pub debug_info: bool,
+    /// Whether `main` looks for C-INTERCAL's switches among its arguments.
+    pub ick_switches: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

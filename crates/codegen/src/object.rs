@@ -8,6 +8,7 @@ use cranelift_module::{DataDescription, DataId, Linkage, Module};
 use cranelift_object::{ObjectBuilder, ObjectModule};
 use schrodie_ir::Finished;
 use schrodie_native::abi::{Descriptor, MAIN_SYMBOL};
+use schrodie_native::process::ICK_MAIN_SYMBOL;
 use std::mem::offset_of;
 
 fn new_module(platform: &Platform) -> Result<ObjectModule, Error> {
@@ -45,7 +46,7 @@ pub fn object(
     } else {
         let main = Forwarder {
             name: "main",
-            callee: MAIN_SYMBOL,
+            callee: if options.ick_switches { ICK_MAIN_SYMBOL } else { MAIN_SYMBOL },
             parameters: &[I32, I64],
             results: &[I32],
         };

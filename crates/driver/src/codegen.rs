@@ -71,6 +71,7 @@ fn for_codegen(options: &Options) -> schrodie_codegen::Options {
     schrodie_codegen::Options {
         optimize: options.level() != Level::None,
         debug_info: options.debug_info.unwrap_or(false),
+        ick_switches: options.ick_switches,
     }
 }
 

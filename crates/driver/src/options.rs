@@ -40,6 +40,8 @@ pub struct Options {
     /// The triple of another platform to compile for.
     pub target: Option<String>,
     pub output: Option<PathBuf>,
+    /// Whether the executable takes C-INTERCAL's switches, such as `+wimpmode`.
+    pub ick_switches: bool,
 
     // For running.
     pub interpret: Option<bool>,
@@ -141,6 +143,7 @@ impl Options {
             linker: self.linker.or(base.linker),
             target: self.target.or(base.target),
             output: self.output.or(base.output),
+            ick_switches: self.ick_switches || base.ick_switches,
             interpret: self.interpret.or(base.interpret),
             seed: self.seed.or(base.seed),
             args: self.args.or(base.args),

@@ -5,7 +5,12 @@ use crate::os::{self, OsError, Stream};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use schrodie_runtime::{ErrorCode, Failure, Io, Location, OutputBuffer, Settings, Stop};
+use schrodie_runtime::{
+    ErrorCode, Failure, Io, Location, Numerals, OutputBuffer, Settings, Stop, printable,
+};
+
+/// What `main` calls in place of [`crate::abi::MAIN_SYMBOL`], to take C-INTERCAL's switches.
+pub const ICK_MAIN_SYMBOL: &str = "schrodie_ick_main";
 
 const INPUT_BUFFER_BYTES: usize = 16 * 1024;
 
@@ -40,10 +45,7 @@ fn run_on<'a>(
     os::prepare_streams();
     let settings = match Settings::from_variables(os::environment, os::fresh_seed()) {
         Ok(settings) => settings,
-        Err(complaint) => {
-            let _ = Stream::Error.write_all(format!("error: {complaint}\n").as_bytes());
-            return 2;
-        }
+        Err(complaint) => return wrong_usage(&complaint),
     };
     let mut streams = StandardStreams {
         arguments: arguments.flat_map(|line| line.iter().chain(b"\n")).copied().collect(),
@@ -59,6 +61,45 @@ fn run_on<'a>(
     };
     let _ = Stream::Error.write_all(failure.render(errors_have_colour()).as_bytes());
     1
+}
+
+/// Shows the complaint, and returns the exit status.
+pub fn wrong_usage(complaint: &str) -> u8 {
+    let _ = Stream::Error.write_all(format!("error: {complaint}\n").as_bytes());
+    2
+}
+
+/// Whether an argument has the form of C-INTERCAL's switches: `+` for on, or `-` for off.
+pub fn is_switch(argument: &[u8]) -> bool {
+    matches!(argument, [b'+' | b'-', ..])
+}
+
+/// The numerals that C-INTERCAL's switches ask for, or a complaint about one that is left out.
+pub fn read_switches<'a>(
+    switches: impl Iterator<Item = &'a [u8]>,
+) -> Result<Option<Numerals>, String> {
+    let mut numerals = None;
+    for switch in switches {
+        let meaning = match switch {
+            b"+wimpmode" | b"-wimpmode" => {
+                numerals = (switch[0] == b'+').then_some(Numerals::Arabic);
+                continue;
+            }
+            b"-instapipe" | b"-printflow" | b"-mystery" | b"-traditional" => continue,
+            b"+instapipe" => "flushes each byte in C-INTERCAL; here output is flushed before input",
+            b"+printflow" => "traces turns in C-INTERCAL; use `schrodie run --trace`",
+            b"+mystery" => "ends a long run in C-INTERCAL; use `schrodie run --max-steps N`",
+            b"+traditional" => "has no effect in C-INTERCAL; leave it off",
+            b"+help" | b"-help" => "lists the switches of C-INTERCAL",
+            _ => "is not a switch",
+        };
+        let switch = printable(&String::from_utf8_lossy(switch));
+        return Err(format!(
+            "`{switch}` {meaning}\nThis program takes `+wimpmode`, for decimal output, and \
+             `-wimpmode`. It does not take +help, +instapipe, +mystery, +printflow or +traditional."
+        ));
+    }
+    Ok(numerals)
 }
 
 /// The error for output that could not be written once the program had ended.

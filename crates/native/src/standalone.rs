@@ -21,14 +21,42 @@ unsafe extern "C" fn schrodie_main(
     argv: *const *const c_char,
     program: &Descriptor,
 ) -> c_int {
-    // SAFETY: the generated `main` passes on its own arguments, and the code and image that were
-    // compiled together.
+    // SAFETY: the generated `main` passes on its own arguments, and the compiler's descriptor.
+    unsafe { start(argc, argv, program, false) }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn schrodie_ick_main(
+    argc: c_int,
+    argv: *const *const c_char,
+    program: &Descriptor,
+) -> c_int {
+    // SAFETY: as for `schrodie_main`.
+    unsafe { start(argc, argv, program, true) }
+}
+
+/// # Safety
+///
+/// The arguments must be those of `main`, and the descriptor one that the compiler wrote.
+unsafe fn start(
+    argc: c_int,
+    argv: *const *const c_char,
+    program: &Descriptor,
+    takes_switches: bool,
+) -> c_int {
+    // SAFETY: `argv` holds `argc` strings, and the code and the image were compiled together.
     unsafe {
         let argv = slice::from_raw_parts(argv, argc as usize);
         let arguments = argv.iter().skip(1).map(|&argument| CStr::from_ptr(argument).to_bytes());
+        let is_switch = |argument: &&[u8]| takes_switches && process::is_switch(argument);
+        let numerals = match process::read_switches(arguments.clone().filter(is_switch)) {
+            Ok(numerals) => numerals,
+            Err(complaint) => return process::wrong_usage(&complaint).into(),
+        };
         let (image, imports) = program.parts();
-        let status = process::run(arguments, |io, settings| {
-            Instance::new(program.entry, image, io, Settings { imports, ..settings }).run()
+        let status = process::run(arguments.filter(|line| !is_switch(line)), |io, settings| {
+            let settings = Settings { imports, numerals, ..settings };
+            Instance::new(program.entry, image, io, settings).run()
         });
         status.into()
     }

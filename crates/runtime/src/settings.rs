@@ -1,6 +1,6 @@
 //! What the environment decides about a run.
 
-use crate::{CFunction, printable};
+use crate::{CFunction, Numerals, printable};
 use alloc::format;
 use alloc::string::String;
 
@@ -11,11 +11,13 @@ pub struct Settings {
     pub memory_limit: u64,
     /// The function for each of the program's imports.
     pub imports: &'static [CFunction],
+    /// How numbers are printed, if not as the program was compiled to.
+    pub numerals: Option<Numerals>,
 }
 
 impl Settings {
     pub fn with_seed(seed: u64) -> Self {
-        Self { seed, memory_limit: 2 << 30, imports: &[] }
+        Self { seed, memory_limit: 2 << 30, imports: &[], numerals: None }
     }
 
     /// Reads `SCHRODIE_SEED` and `SCHRODIE_MEMORY` through `lookup`. An empty one counts as unset.

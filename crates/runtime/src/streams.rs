@@ -41,6 +41,8 @@ impl Tape {
 pub(crate) struct Streams<'io> {
     io: Box<dyn Io + 'io>,
     output: Option<&'static OutputBuffer>,
+    /// These win over a statement's own.
+    numerals: Option<Numerals>,
     /// What `io` gave last, and how much of that the program has read.
     input: Vec<u8>,
     consumed: usize,
@@ -52,10 +54,11 @@ pub(crate) struct Streams<'io> {
 }
 
 impl<'io> Streams<'io> {
-    pub fn new(io: Box<dyn Io + 'io>) -> Self {
+    pub fn new(io: Box<dyn Io + 'io>, numerals: Option<Numerals>) -> Self {
         Self {
             output: io.output_buffer(),
             io,
+            numerals,
             input: Vec::new(),
             consumed: 0,
             last_byte_in: 0,
@@ -71,7 +74,7 @@ impl<'io> Streams<'io> {
 
     pub fn write_number(&mut self, value: u128, numerals: Numerals) -> Result<(), Stop> {
         self.scratch.clear();
-        numerals::format(value, numerals, &mut self.scratch);
+        numerals::format(value, self.numerals.unwrap_or(numerals), &mut self.scratch);
         self.io.write(&self.scratch)
     }
 

@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::{debug, eval, legacy};
+use crate::{debug, eval, ick, legacy};
 use clap::{Args, CommandFactory, Parser, ValueEnum};
 use schrodie_check::{MAX_NEXT_LIMIT, Signature};
 use schrodie_driver::{MAX_OPT_LEVEL, Options, WarningLevels, WarningSet};
@@ -33,6 +33,8 @@ pub enum Command {
     Fmt(Fmt),
     /// Print the statements that output a text
     Text(Text),
+    /// Compile with the command line of C-INTERCAL
+    Ick(ick::Ick),
     /// Serve the Debug Adapter Protocol on standard input and output
     Dap,
     /// Serve the Language Server Protocol on standard input and output
@@ -50,6 +52,9 @@ pub enum Command {
 
 /// An error is wrong usage, or the answer to `--help` or `--version`.
 pub fn parse(arguments: &[OsString]) -> Result<Command, clap::Error> {
+    if let Some(translated) = ick::translate(arguments)? {
+        return Command::try_parse_from(translated);
+    }
     let translated = legacy::translate(arguments, &Command::command())?;
     Command::try_parse_from(translated.as_deref().unwrap_or(arguments))
 }

@@ -2,7 +2,7 @@
 
 use crate::cli::{self, Command, MessageFormat};
 use crate::report::{self, CommandResult, Error};
-use crate::{build, check, debug, eval, explain, fmt, stdio, test, text};
+use crate::{build, check, debug, eval, explain, fmt, ick, stdio, test, text};
 use clap::CommandFactory;
 use schrodie_syntax::{Diagnostic, Sources};
 use std::ffi::OsString;
@@ -40,6 +40,7 @@ fn dispatch(command: Command) -> CommandResult<ExitCode> {
         Command::Explain { code } => explain::run(code.as_deref())?,
         Command::Fmt(command) => fmt::run(&command)?,
         Command::Text(command) => text::run(command)?,
+        Command::Ick(command) => ick::run(&command)?,
         Command::Dap => {
             schrodie_editor::serve_debugger(
                 BufReader::new(stdio::INPUT),

@@ -16,6 +16,7 @@ mod explain;
 mod files;
 mod fmt;
 mod host;
+mod ick;
 mod imports;
 mod interpret;
 mod legacy;

@@ -54,7 +54,7 @@ impl World<'_> {
 impl<'io> Machine<'io> {
     pub fn new(names: Vec<Variable>, io: impl Io + 'io, settings: Settings) -> Self {
         let world = World {
-            streams: Streams::new(Box::new(io)),
+            streams: Streams::new(Box::new(io), settings.numerals),
             random: Random::new(settings.seed),
             budget: Budget::new(settings.memory_limit),
             spares: Spares::new(),

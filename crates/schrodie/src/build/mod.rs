@@ -9,6 +9,7 @@ use crate::output::{self, Kind};
 use crate::report::{CommandResult, Error};
 use crate::target::Target;
 use crate::{host, select, stdio};
+use schrodie_check::Program;
 use schrodie_driver::{Emit, Listing, Options, Outcome, ProgramSpec, Project, render};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -41,12 +42,16 @@ pub fn run(command: &Build) -> CommandResult {
         Some(Emit::Obj) => {
             outputs.objects(&schrodie_driver::object(&program, options, "")?, options)?
         }
-        None => {
-            let object = schrodie_driver::object(&program, options, "")?;
-            outputs.executable(&link::executable(&object, target, options)?)?;
-        }
+        None => outputs.executable(&program, options)?,
     }
     Ok(())
+}
+
+/// Writes an executable in the folder of the program's first file.
+pub fn beside_source(spec: &ProgramSpec, program: &Program) -> Outcome {
+    let mut outputs = Outputs::new(spec, Target::chosen_by(&spec.options)?, None);
+    outputs.default = spec.files[0].with_file_name(&outputs.default);
+    outputs.executable(program, &spec.options)
 }
 
 /// Where the results of a build go.
@@ -74,14 +79,16 @@ impl<'a> Outputs<'a> {
         Self { target, chosen: spec.options.output.as_deref(), default, inputs }
     }
 
-    fn executable(&self, bytes: &[u8]) -> Outcome {
+    fn executable(&self, program: &Program, options: &Options) -> Outcome {
+        let object = schrodie_driver::object(program, options, "")?;
+        let bytes = link::executable(&object, self.target, options)?;
         let path = match self.chosen {
             // Windows starts only a file with an extension, so its C compilers add one too.
             Some(path) if path.extension().is_some() || output::is_stream(path) => path.into(),
             Some(path) => self.executable_name(path),
             None => self.executable_name(&self.default),
         };
-        self.write(&path, bytes, Kind::Executable)
+        self.write(&path, &bytes, Kind::Executable)
     }
 
     fn executable_name(&self, name: &Path) -> PathBuf {

@@ -19,6 +19,7 @@ mod files;
 mod fixes;
 mod flow_warnings;
 mod guide;
+mod ick;
 #[cfg(unix)]
 mod interrupts;
 mod language_clients;
