@@ -3,6 +3,7 @@
 //! Variables numbered below [`FIRST_PRIVATE_VARIABLE`] are the program's. The library stashes
 //! nothing, and each of its arrays is a buffer of one element, so it takes none of the program's memory budget.
 
+pub mod bases;
 mod routines;
 
 pub use routines::{Ending, ROUTINES, Routine};

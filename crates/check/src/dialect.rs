@@ -1,11 +1,12 @@
 //! Chooses the dialect of a program from its files.
 
 use crate::MAX_STATEMENTS;
+use crate::bases::base_of;
 use schrodie_syntax::ast::Body;
 use schrodie_syntax::{Dialect, FileId, Label, SourceFile, Syntax, lex, parse};
 use schrodie_syslib::{ROUTINES, Routine};
 
-pub const SOURCE_EXTENSIONS: [&str; 3] = ["schrodie", "i", "ic64"];
+pub const SOURCE_EXTENSIONS: [&str; 8] = ["schrodie", "i", "ic64", "3i", "4i", "5i", "6i", "7i"];
 
 pub fn choose_dialect(files: &[SourceFile]) -> Dialect {
     dialect_of(files.iter())
@@ -13,13 +14,16 @@ pub fn choose_dialect(files: &[SourceFile]) -> Dialect {
 
 /// `dialect` is the one that the user has asked for, if any.
 pub fn choose_syntax(files: &[SourceFile], dialect: Option<Dialect>, threads: bool) -> Syntax {
-    Syntax { dialect: dialect.unwrap_or_else(|| choose_dialect(files)), threads }
+    let dialect = dialect.unwrap_or_else(|| choose_dialect(files));
+    let base = files.first().filter(|_| dialect == Dialect::Classic).map_or(2, base_of);
+    Syntax { dialect, threads, base }
 }
 
 pub(crate) fn dialect_of<'a>(mut files: impl Iterator<Item = &'a SourceFile> + Clone) -> Dialect {
     let by_name =
         |file: &SourceFile| matches!(extension(file.name()).as_str(), "schrodie" | "ic64");
-    if files.clone().any(by_name) || files.any(uses_schrodie) {
+    let is_binary = files.clone().all(|file| base_of(file) == 2);
+    if files.clone().any(by_name) || (is_binary && files.any(uses_schrodie)) {
         Dialect::Schrodie
     } else {
         Dialect::Classic

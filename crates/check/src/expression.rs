@@ -1,7 +1,8 @@
 //! Gives each expression its width, and folds the parts that are made only of constants.
 
+use crate::bases::operate;
 use crate::{Expr, ExprKind, Rules, VariableId};
-use schrodie_runtime::bits;
+use schrodie_runtime::{Digits, Operation, Operator, bits};
 use schrodie_syntax::ast::{self, Name};
 use schrodie_syntax::{
     Diagnostic, ErrorCode, MAX_EXPRESSION_DEPTH, Span, UnaryOp, Variable, VariableKind,
@@ -12,9 +13,9 @@ pub fn apply_unary(op: UnaryOp, value: u128, width: u32) -> u128 {
     let rotated = value >> 1 | (value & 1) << (width - 1);
     let ones = u128::MAX >> (128 - width);
     match op {
-        UnaryOp::And => value & rotated,
-        UnaryOp::Or => value | rotated,
-        UnaryOp::Xor => value ^ rotated,
+        UnaryOp::And | UnaryOp::Whirlpool(0) => value & rotated,
+        UnaryOp::Or | UnaryOp::Whirlpool(_) => value | rotated,
+        UnaryOp::Xor | UnaryOp::Sum => value ^ rotated,
         UnaryOp::Invert => value ^ ones,
         UnaryOp::Mirror => value.reverse_bits() >> (128 - width) ^ ones,
     }
@@ -22,6 +23,7 @@ pub fn apply_unary(op: UnaryOp, value: u128, width: u32) -> u128 {
 
 pub struct ExpressionChecker<'a> {
     pub rules: &'static Rules,
+    pub base: u8,
     pub variable_id: &'a mut dyn FnMut(Variable) -> VariableId,
     pub errors: &'a mut Vec<Diagnostic>,
 }
@@ -46,7 +48,11 @@ impl ExpressionChecker<'_> {
     pub fn expression(&mut self, expr: &ast::Expr) -> Expr {
         let (kind, width) = match &expr.kind {
             &ast::ExprKind::Constant { width, value } => {
-                let max = bits::low_ones(width.into());
+                let max = if width == 16 {
+                    Digits::narrow(self.base).range() - 1
+                } else {
+                    bits::low_ones(width.into())
+                };
                 let Some(value) = value.filter(|&value| value <= max) else {
                     let meshes = "#".repeat(usize::from(width) / 16);
                     let limit = format!("a constant with `{meshes}` is at most {max}");
@@ -61,6 +67,9 @@ impl ExpressionChecker<'_> {
             ast::ExprKind::Group(inner) => return self.expression(inner),
             ast::ExprKind::Unary(op, operand) => {
                 let operand = self.expression(operand);
+                if self.base > 2 {
+                    return self.unary_in_base(*op, operand, expr.span);
+                }
                 let width = operand.width;
                 match operand.as_constant() {
                     Some(value) => (ExprKind::Constant(apply_unary(*op, value, width)), width),
@@ -69,6 +78,10 @@ impl ExpressionChecker<'_> {
             }
             ast::ExprKind::Mingle(left, right) => return self.mingle(left, right, expr.span),
             ast::ExprKind::Select(left, right) => return self.select(left, right),
+            ast::ExprKind::Slat(scalar, meaning) => {
+                let (scalar, meaning) = (self.expression(scalar), self.expression(meaning));
+                return self.slat(scalar, meaning);
+            }
             ast::ExprKind::TooDeep => {
                 let limit =
                     format!("this nests deeper than the limit of {MAX_EXPRESSION_DEPTH} levels");
@@ -93,6 +106,9 @@ impl ExpressionChecker<'_> {
         let left = self.expression(left);
         let right = self.expression(right);
         let width = (self.rules.mingle_width)(left.width, right.width);
+        if self.base > 2 {
+            return operate(Operation::Mingle, self.base, [left, right], width);
+        }
         if width > 128 {
             let cause = "an operand of this mingle has 128 bits; select at most 64 of them first";
             return self.fail(ErrorCode::Overflow, span, cause.into());
@@ -110,6 +126,9 @@ impl ExpressionChecker<'_> {
         let left = self.expression(left);
         let right = self.expression(right);
         let width = (self.rules.select_width)(left.width, right.width, right.as_constant());
+        if self.base > 2 {
+            return operate(Operation::Select, self.base, [left, right], width);
+        }
         let folded =
             left.as_constant().zip(right.as_constant()).map(|(a, b)| bits::select_wide(a, b));
         let kind = match folded {
@@ -119,7 +138,15 @@ impl ExpressionChecker<'_> {
         Expr { kind, width }
     }
 
-    fn fail(&mut self, code: ErrorCode, span: Span, cause: String) -> Expr {
+    pub(crate) fn slat(&self, scalar: Expr, meaning: Expr) -> Expr {
+        let operator = Operator { operation: Operation::Slat, base: self.base, is_wide: false };
+        Expr {
+            width: scalar.width,
+            kind: ExprKind::Operate(operator, scalar.into(), meaning.into()),
+        }
+    }
+
+    pub(crate) fn fail(&mut self, code: ErrorCode, span: Span, cause: String) -> Expr {
         self.errors.push(Diagnostic::error(code).at(span, cause));
         Expr { kind: ExprKind::Constant(0), width: 16 }
     }

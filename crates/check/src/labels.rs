@@ -6,7 +6,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use schrodie_syntax::ast::Number;
 use schrodie_syntax::{Diagnostic, Dialect, ErrorCode, Label};
-use schrodie_syslib::{Kernel, ROUTINES, Routine};
+use schrodie_syslib::{Kernel, ROUTINES, Routine, bases};
 
 #[derive(Default)]
 pub struct Labels {
@@ -46,7 +46,11 @@ impl Labels {
                 UnitKind::Bundled => labels.bundled = Some(unit_id),
             }
         }
-        labels.routines = ROUTINES.iter().filter_map(|routine| labels.link(routine)).collect();
+        labels.routines = ROUTINES
+            .iter()
+            .chain(bases::ROUTINES)
+            .filter_map(|routine| labels.link(routine))
+            .collect();
         labels
     }
 

@@ -4,12 +4,15 @@
 //! [`check`] always gives an [`Analysis`], however broken the source. The program in it no longer
 //! depends on a dialect: each difference has been settled statement by statement, from [`Rules`].
 
+mod bases;
+mod create;
 mod dialect;
 mod expression;
 mod foreign;
 mod labels;
 mod op;
 mod other_dialect;
+mod overloading;
 pub mod politeness;
 mod program;
 mod recognise;
@@ -26,6 +29,7 @@ pub use expression::{ExpressionChecker, apply_unary};
 pub use foreign::Binding;
 pub use labels::Labels;
 pub use op::*;
+pub use overloading::{MAX_MEANING_DEPTH, Meaning};
 pub use program::*;
 pub use recognise::{has_source_name, is_plainly_a_program};
 pub use rules::Rules;
@@ -94,6 +98,10 @@ pub fn check(files: Vec<SourceFile>, libraries: Vec<SourceFile>, options: &Optio
         let is_cause = diagnostic.code == Code::Error(ErrorCode::RepeatedLabel);
         (!is_cause, diagnostic.span().map(|span| span.at_start()))
     });
+    // The warnings have seen the statements as they were written.
+    if !analysis.has_errors() {
+        overloading::spell_out(&mut analysis.program);
+    }
     analysis
 }
 

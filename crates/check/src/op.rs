@@ -4,7 +4,7 @@
 //! not compile until both know it.
 
 use crate::{StatementId, VariableId};
-use schrodie_runtime::{Numerals, Tape, TrapKind, Turn};
+use schrodie_runtime::{Numerals, Operator, Tape, TrapKind, Turn};
 use schrodie_syntax::{Gerund, UnaryOp};
 
 /// Operands are evaluated in the order written here. A count or subscript of more than 64 bits is
@@ -47,9 +47,21 @@ pub enum Control {
     },
     /// A step of a `WHILE` that ends its turn at another.
     Jump(StatementId),
+    /// Gives the statements of a shape their label. Shapes are numbered from 0.
+    Create {
+        shape: usize,
+        label: Expr,
+    },
+    /// Does `enter`, a `NEXT` to its shape's label, and `leave` when it is resumed to.
+    Created {
+        shape: usize,
+        enter: Box<Data>,
+        leave: Box<Data>,
+    },
 }
 
 /// An operation that only touches variables and I/O. It fails, or else the statement finishes.
+#[derive(Clone, Debug)]
 pub enum Data {
     Nothing,
     /// Each value in turn, then its place's subscripts. A chain has several.
@@ -83,9 +95,34 @@ pub enum Data {
         arguments: Vec<Output>,
         result: Option<Place>,
     },
+
+    // The rest spell out overloading.
+    Steps(Vec<Data>),
+    /// Evaluates an expression only for what that does.
+    Evaluate(Expr),
+    /// Sets the hidden variable that says what a scalar stands for, even if that is ignored.
+    Overload {
+        meaning: VariableId,
+        number: u64,
+    },
+    /// Does the steps of the `overloaded` scalar's meaning, whose number is in `meaning`. Does
+    /// `otherwise` if that is 0, or if those very steps are under way.
+    Follow {
+        overloaded: usize,
+        meaning: VariableId,
+        access: Access,
+        otherwise: Box<Data>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Access {
+    Read,
+    Store,
 }
 
 /// A scalar or a box, or an element if it has subscripts.
+#[derive(Clone, Debug)]
 pub struct Place {
     pub variable: VariableId,
     pub subscripts: Vec<Expr>,
@@ -103,11 +140,13 @@ pub enum Trigger {
     Computed(Expr),
 }
 
+#[derive(Clone, Debug)]
 pub enum Output {
     Number(Expr),
     Text(VariableId),
 }
 
+#[derive(Clone, Debug)]
 pub enum Input {
     Number(Place),
     Text(VariableId),
@@ -131,9 +170,29 @@ pub enum ExprKind {
     Mingle(Box<Expr>, Box<Expr>),
     /// E533 if the result does not fit in 64 bits.
     Select(Box<Expr>, Box<Expr>),
+    /// An operator of another base, or of overloading.
+    Operate(Operator, Box<Expr>, Box<Expr>),
+    /// The value of an expression after some steps. It is never an operand.
+    After(Box<Data>, Box<Expr>),
 }
 
 impl Expr {
+    pub(crate) fn constant(value: u64, width: u32) -> Self {
+        Self { kind: ExprKind::Constant(value.into()), width }
+    }
+
+    pub fn operands_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Expr> {
+        let (first, second): (&mut [Expr], Option<&mut Expr>) = match &mut self.kind {
+            ExprKind::Constant(_) | ExprKind::Scalar(_) | ExprKind::Cat(_) => (&mut [], None),
+            ExprKind::Element(_, subscripts) => (subscripts, None),
+            ExprKind::Unary(_, operand) | ExprKind::After(_, operand) => (&mut [], Some(operand)),
+            ExprKind::Mingle(left, right)
+            | ExprKind::Select(left, right)
+            | ExprKind::Operate(_, left, right) => (std::slice::from_mut(left), Some(right)),
+        };
+        first.iter_mut().chain(second)
+    }
+
     pub fn as_constant(&self) -> Option<u128> {
         match self.kind {
             ExprKind::Constant(value) => Some(value),
@@ -153,6 +212,7 @@ impl Op {
     /// Visits every expression and every place that is stored to, each before its own parts.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
         match self {
+            Self::Control(Control::Created { enter, .. }) => enter.walk(visit),
             Self::Control(control) => {
                 if let Some(operand) = control.operand() {
                     operand.walk(visit);
@@ -167,6 +227,7 @@ impl Control {
     fn operand(&self) -> Option<&Expr> {
         match self {
             Self::Forget(count) | Self::Resume { count, .. } => Some(count),
+            Self::Create { label, .. } => Some(label),
             Self::Abstain(count, _) => count.as_ref(),
             Self::ComeFrom { trigger: Trigger::Computed(label), .. } => Some(label),
             Self::ComeFrom { trigger: Trigger::Fixed(_), .. }
@@ -180,14 +241,30 @@ impl Control {
             | Self::GoBack
             | Self::GoAhead
             | Self::Weave { .. }
+            | Self::Created { .. }
             | Self::Jump(_) => None,
         }
     }
 }
 
 impl Data {
-    fn walk<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
+    /// Its steps, or else itself.
+    pub fn steps(&self) -> &[Data] {
         match self {
+            Self::Steps(steps) => steps,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
+        match self {
+            Self::Steps(steps) => {
+                for step in steps {
+                    step.walk(visit);
+                }
+            }
+            Self::Evaluate(value) => value.walk(visit),
+            Self::Follow { otherwise, .. } => otherwise.walk(visit),
             Self::Assign(stores) => {
                 for (value, place) in stores {
                     value.walk(visit);
@@ -214,6 +291,7 @@ impl Data {
                 }
             }
             Self::Nothing
+            | Self::Overload { .. }
             | Self::Buffer(_)
             | Self::Turn { .. }
             | Self::Stash(_)
@@ -255,7 +333,13 @@ impl Expr {
                 }
             }
             ExprKind::Unary(_, operand) => operand.walk(visit),
-            ExprKind::Mingle(left, right) | ExprKind::Select(left, right) => {
+            ExprKind::After(steps, value) => {
+                steps.walk(visit);
+                value.walk(visit);
+            }
+            ExprKind::Mingle(left, right)
+            | ExprKind::Select(left, right)
+            | ExprKind::Operate(_, left, right) => {
                 left.walk(visit);
                 right.walk(visit);
             }

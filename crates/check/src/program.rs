@@ -1,6 +1,6 @@
 //! The checked program: labels are statements, names are indices, and widths are known.
 
-use crate::{Binding, Control, Op, Target, Trigger};
+use crate::{Binding, Control, Meaning, Op, Target, Trigger};
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use schrodie_runtime::Location;
@@ -41,6 +41,8 @@ pub struct Program {
     pub exports: Vec<Binding>,
     /// Whether it may make a thread or a choice.
     pub has_threads: bool,
+    /// What each overloaded scalar can stand for. A meaning's number is its position plus 1.
+    pub meanings: Vec<Vec<Meaning>>,
     /// For a static taker, the one before it in the text that names the same label.
     pub(crate) earlier_takers: FxHashMap<StatementId, StatementId>,
 }
@@ -67,6 +69,8 @@ pub struct Unit {
     /// Its computed and gerund `COME FROM`s and `NEXT FROM`s, in order. Whether one of these takes
     /// control from a statement is only known at run time.
     pub dynamic_takers: Vec<StatementId>,
+    /// Where its created statements can go, in the order of the labels.
+    pub created_callees: Vec<(u64, StatementId)>,
 }
 
 pub struct Statement {
@@ -116,6 +120,7 @@ impl Unit {
             range,
             by_gerund: FxHashMap::default(),
             dynamic_takers: Vec::new(),
+            created_callees: Vec::new(),
         }
     }
 
@@ -173,13 +178,20 @@ impl Program {
             imports: Vec::new(),
             exports: Vec::new(),
             has_threads: false,
+            meanings: Vec::new(),
             earlier_takers: FxHashMap::default(),
         }
     }
 
-    /// The most entries that the NEXT stack can have, with the bundled library's own.
+    /// The most entries that the NEXT stack can have, with the bundled library's own. Compiled code
+    /// also has one for each meaning that it is following.
     pub fn stack_capacity(&self) -> u32 {
-        self.next_limit + schrodie_syslib::MAX_INNER_DEPTH
+        let following = if self.meanings.is_empty() { 0 } else { crate::MAX_MEANING_DEPTH + 1 };
+        self.next_limit + schrodie_syslib::MAX_INNER_DEPTH + following
+    }
+
+    pub fn base(&self) -> u8 {
+        self.units[Self::MAIN_UNIT].syntax.base
     }
 
     pub fn unit_of(&self, id: StatementId) -> &Unit {

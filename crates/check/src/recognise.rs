@@ -9,9 +9,7 @@ const MAX_TITLE_LINES: usize = 3;
 
 /// Whether a file's name ends as a source file's does, in any base.
 pub fn has_source_name(name: &str) -> bool {
-    let extension = extension(name);
-    SOURCE_EXTENSIONS.contains(&extension.as_str())
-        || matches!(extension.as_bytes(), [b'3'..=b'7', b'i'])
+    SOURCE_EXTENSIONS.contains(&extension(name).as_str())
 }
 
 /// Whether a file is statements and comments from end to end, under a short title at most.

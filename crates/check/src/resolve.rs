@@ -9,7 +9,7 @@ use crate::op::*;
 use crate::program::*;
 use crate::units::{Trees, Units};
 use crate::warnings::defect_in_words;
-use crate::{Labels, Options, Rules, foreign, threads};
+use crate::{Labels, Options, Rules, create, foreign, threads};
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 use schrodie_runtime::{Tape, Turn};
@@ -36,6 +36,7 @@ pub(crate) fn resolve(
     let mut shared_variables = FxHashMap::default();
     let mut private_variables = FxHashMap::default();
     let exits = ERROR_EXITS.map(|(label, kind)| (labels.in_bundled_library(label), kind));
+    let shapes = create::shapes(trees);
     let mut named_variable_count = 0;
     for (unit_id, unit) in &mut units {
         // The bundled library is the last unit.
@@ -51,17 +52,15 @@ pub(crate) fn resolve(
                 variable_id(name);
             }
         }
-        let mut strict_files = Vec::new();
-        if is_bundled {
-            for (&id, file) in unit.files.iter().zip(schrodie_syslib::FILES) {
-                if file.resumes_strictly {
-                    strict_files.push(id);
-                }
-            }
-        }
+        let is_strict = |&id: &FileId| {
+            let mut bundled = schrodie_syslib::FILES.iter().filter(|_| is_bundled);
+            bundled.any(|file| file.resumes_strictly && file.name == sources[id].name())
+        };
+        let strict_files = unit.files.iter().copied().filter(is_strict).collect();
         let mut resolver = Resolver {
             check: ExpressionChecker {
                 rules: Rules::of(unit.dialect),
+                base: unit.syntax.base,
                 variable_id: &mut variable_id,
                 errors,
             },
@@ -73,6 +72,7 @@ pub(crate) fn resolve(
             sources: &sources,
             trees,
             labels,
+            shapes: &shapes,
             options,
             suggestions_left: MAX_SUGGESTIONS,
         };
@@ -110,10 +110,12 @@ pub(crate) fn resolve(
         imports: Vec::new(),
         exports: Vec::new(),
         has_threads: false,
+        meanings: Vec::new(),
         earlier_takers: FxHashMap::default(),
     };
     foreign::link(&mut program, labels, options, errors);
     connect(&mut program, trees, options, errors);
+    create::link(&mut program, labels);
     threads::settle(&mut program, options, errors);
     program
 }
@@ -162,6 +164,7 @@ struct Resolver<'a> {
     sources: &'a Sources,
     trees: &'a Trees,
     labels: &'a Labels,
+    shapes: &'a create::Shapes,
     options: &'a Options,
     suggestions_left: usize,
 }
@@ -288,6 +291,8 @@ impl Resolver<'_> {
             Body::TryAgain => Op::Control(Control::TryAgain),
             Body::GoBack => Op::Control(Control::GoBack),
             Body::GoAhead => Op::Control(Control::GoAhead),
+            Body::Create(label, template) => self.check.create(label, self.shapes[&template.shape]),
+            Body::Created(template) => self.check.created(template, self.shapes[&template.shape]),
             Body::Implied(_) => Op::Data(Data::Nothing),
             Body::Unparsable(defect) => Op::Control(Control::Unparsable(
                 defect_in_words(tree, *defect, self.sources, self.syntax).into(),

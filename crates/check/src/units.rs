@@ -3,8 +3,8 @@
 //! Guarantees that the program is the first unit and the bundled library the last, and that every
 //! file contributes at least one statement or an error.
 
-use crate::dialect::{choose_syntax, extension};
-use crate::{Options, StatementId, Unit, UnitId, UnitKind, threads};
+use crate::dialect::choose_syntax;
+use crate::{Options, StatementId, Unit, UnitId, UnitKind, bases, create, threads};
 use cranelift_entity::PrimaryMap;
 use schrodie_syntax::ast::{DefectKind, Statement};
 use schrodie_syntax::{Diagnostic, Dialect, ErrorCode, FileId, SourceFile, Sources, Span};
@@ -38,9 +38,8 @@ pub(crate) fn parse(
     if let Some(file) = crate::foreign::source(options) {
         plan.push((UnitKind::Foreign, Dialect::Schrodie.into(), vec![file]));
     }
-    let bundled =
-        schrodie_syslib::FILES.iter().map(|file| SourceFile::new(file.name, file.text.into()));
-    plan.push((UnitKind::Bundled, Dialect::Schrodie.into(), bundled.collect()));
+    let bundled = bundled_files(plan.iter().map(|(_, syntax, _)| syntax.base).max().unwrap_or(2));
+    plan.push((UnitKind::Bundled, Dialect::Schrodie.into(), bundled));
 
     let mut units = Units::new();
     let mut trees = Trees::new();
@@ -49,7 +48,6 @@ pub(crate) fn parse(
         let first = trees.next_key();
         let files: Vec<FileId> = files.into_iter().map(|file| sources.add(file)).collect();
         for &file in &files {
-            errors.extend(other_base(&sources[file]));
             for tree in schrodie_syntax::parse(file, sources[file].text(), syntax) {
                 if over_limit.is_none() && !kind.is_sealed() {
                     over_limit = check_limits(&tree, trees.len());
@@ -66,7 +64,7 @@ pub(crate) fn parse(
         }
         units.push(unit);
     }
-    if let Some(error) = over_limit {
+    if let Some(error) = over_limit.or_else(|| bases::disagreement(&units, sources, options)) {
         // Half a program would only produce misleading errors.
         *errors = vec![error];
         for unit in units.values_mut() {
@@ -74,7 +72,16 @@ pub(crate) fn parse(
         }
         trees.clear();
     }
+    create::recognise(&units, &mut trees, sources);
     (units, trees)
+}
+
+fn bundled_files(base: u8) -> Vec<SourceFile> {
+    if base > 2 {
+        let files = schrodie_syslib::bases::files(base).into_iter();
+        return files.map(|(name, text)| SourceFile::new(name, text)).collect();
+    }
+    schrodie_syslib::FILES.iter().map(|file| SourceFile::new(file.name, file.text.into())).collect()
 }
 
 /// The error, if this statement takes the program over a limit.
@@ -89,16 +96,6 @@ fn check_limits(tree: &Statement, earlier_statements: usize) -> Option<Diagnosti
         return Some(error().at(tree.span, limit).advise("split it into several"));
     }
     None
-}
-
-fn other_base(file: &SourceFile) -> Option<Diagnostic> {
-    let &[base @ b'3'..=b'7', b'i'] = extension(file.name()).as_bytes() else {
-        return None;
-    };
-    let name = file.name();
-    let base = char::from(base);
-    let cause = format!("{name} is INTERCAL in base {base}; other bases than 2 are not covered");
-    Some(Diagnostic::error(ErrorCode::NotCovered).note(cause))
 }
 
 fn no_statements(file: FileId, sources: &Sources) -> Diagnostic {

@@ -45,9 +45,13 @@ impl Console {
     ///
     /// The interpreter cannot be suspended in the middle of a statement, so this is asked before.
     pub fn missing_input(&self, op: &Op, machine: &Machine) -> Option<InputKind> {
-        let Op::Data(Data::WriteIn { items, .. }) = op else {
+        let Op::Data(data) = op else {
             return None;
         };
+        let items = data.steps().iter().flat_map(|step| match step {
+            Data::WriteIn { items, .. } => &items[..],
+            _ => &[],
+        });
         let buffers = self.0.borrow();
         let mut unread = buffers.input.iter();
         for item in items {

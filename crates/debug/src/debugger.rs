@@ -176,7 +176,8 @@ impl<'a> Debugger<'a> {
                 return Some(Event::Stopped(self.stop(reason, goal)));
             }
             // C prints by itself, so the front end first gets to show what came before.
-            if matches!(self.current_op(), Op::Data(Data::CallC { .. }))
+            if let Op::Data(data) = self.current_op()
+                && data.steps().iter().any(|step| matches!(step, Data::CallC { .. }))
                 && self.console.has_output()
             {
                 return None;

@@ -19,6 +19,7 @@ pub enum Routine {
     Labelled(Label),
     ThornNext,
     NextFrom,
+    Created,
 }
 
 impl fmt::Display for Routine {
@@ -27,6 +28,7 @@ impl fmt::Display for Routine {
             Self::Main => f.write_str("main"),
             Self::Labelled(label) => label.fmt(f),
             Self::ThornNext => f.write_str("thorn NEXT"),
+            Self::Created => f.write_str("created statement"),
             Self::NextFrom => f.write_str("NEXT FROM"),
         }
     }
@@ -55,6 +57,7 @@ fn called_by(program: &Program, call: StatementId) -> Routine {
             Routine::Labelled(label)
         }
         Op::Control(Control::ThornNext(_)) => Routine::ThornNext,
+        Op::Control(Control::Created { .. }) => Routine::Created,
         // Any other statement is on the stack because a `NEXT FROM` took control from it.
         _ => Routine::NextFrom,
     }

@@ -8,7 +8,7 @@ use cranelift_entity::EntityRef;
 use schrodie_check::{Expr, ExprKind, ExpressionChecker, Program, Rules, VariableId};
 use schrodie_interp::Interpreter;
 use schrodie_runtime::Fate;
-use schrodie_syntax::{Dialect, ast, parse_expression, plain_number};
+use schrodie_syntax::{Dialect, Syntax, ast, parse_expression, plain_number};
 
 type Comparison = fn(&u128, &u128) -> bool;
 
@@ -57,15 +57,15 @@ fn operand(text: &str, program: &Program) -> Result<Expr, Error> {
         return Ok(Expr { kind: ExprKind::Constant(number), width: 128 });
     }
     // An expression means what it would in the program, or else what it means in SCHRODIE.
-    for dialect in [program.units[Program::MAIN_UNIT].dialect, Dialect::Schrodie] {
-        if let Some(tree) = parse_expression(text, dialect) {
-            return check(&tree, dialect, program);
+    for syntax in [program.units[Program::MAIN_UNIT].syntax, Dialect::Schrodie.into()] {
+        if let Some(tree) = parse_expression(text, syntax) {
+            return check(&tree, syntax, program);
         }
     }
     Err(Error::NotAnExpression(text.into()))
 }
 
-fn check(tree: &ast::Expr, dialect: Dialect, program: &Program) -> Result<Expr, Error> {
+fn check(tree: &ast::Expr, syntax: Syntax, program: &Program) -> Result<Expr, Error> {
     let mut unknown = None;
     let mut variable_id = |name| match program.shared_variables.get(&name) {
         Some(&id) => id,
@@ -77,7 +77,8 @@ fn check(tree: &ast::Expr, dialect: Dialect, program: &Program) -> Result<Expr, 
     };
     let mut errors = Vec::new();
     let mut checker = ExpressionChecker {
-        rules: Rules::of(dialect),
+        rules: Rules::of(syntax.dialect),
+        base: syntax.base,
         variable_id: &mut variable_id,
         errors: &mut errors,
     };
@@ -105,28 +106,18 @@ fn replace_boxes(
     program: &Program,
     interpreter: &Interpreter,
 ) -> Result<(), Error> {
-    match &mut expr.kind {
-        ExprKind::Constant(_) | ExprKind::Scalar(_) => {}
-        ExprKind::Element(_, subscripts) => {
-            for subscript in subscripts {
-                replace_boxes(subscript, program, interpreter)?;
+    for operand in expr.operands_mut() {
+        replace_boxes(operand, program, interpreter)?;
+    }
+    if let ExprKind::Cat(cat_box) = expr.kind {
+        let value = match interpreter.machine().peek_box(cat_box.index()) {
+            Some((value, Fate::Remains)) => value,
+            Some((_, Fate::Void)) => u64::MAX,
+            Some((_, Fate::Unobserved { .. })) | None => {
+                return Err(Error::Unobserved(program.variables[cat_box]));
             }
-        }
-        ExprKind::Unary(_, operand) => replace_boxes(operand, program, interpreter)?,
-        ExprKind::Mingle(left, right) | ExprKind::Select(left, right) => {
-            replace_boxes(left, program, interpreter)?;
-            replace_boxes(right, program, interpreter)?;
-        }
-        ExprKind::Cat(cat_box) => {
-            let value = match interpreter.machine().peek_box(cat_box.index()) {
-                Some((value, Fate::Remains)) => value,
-                Some((_, Fate::Void)) => u64::MAX,
-                Some((_, Fate::Unobserved { .. })) | None => {
-                    return Err(Error::Unobserved(program.variables[*cat_box]));
-                }
-            };
-            expr.kind = ExprKind::Constant(value.into());
-        }
+        };
+        expr.kind = ExprKind::Constant(value.into());
     }
     Ok(())
 }

@@ -28,6 +28,7 @@ impl Formula {
         let mut errors = Vec::new();
         let mut checker = ExpressionChecker {
             rules: Rules::of(dialect),
+            base: 2,
             variable_id: &mut |name| VariableId::from_u32(u32::from(name.number) - 1),
             errors: &mut errors,
         };
@@ -93,7 +94,9 @@ fn name_leaves(expr: &mut ast::Expr, source: &str, leaves: &mut Vec<(String, Var
         ExprKind::Group(inner) | ExprKind::Unary(_, inner) => {
             return name_leaves(inner, source, leaves);
         }
-        ExprKind::Mingle(left, right) | ExprKind::Select(left, right) => {
+        ExprKind::Mingle(left, right)
+        | ExprKind::Select(left, right)
+        | ExprKind::Slat(left, right) => {
             name_leaves(left, source, leaves);
             return name_leaves(right, source, leaves);
         }

@@ -63,6 +63,11 @@ impl Interpreter<'_> {
                 self.push(NextEntry { site: id, has_finished: false })?;
                 self.go_to(target)
             }
+            Transfer::NextToLabel(label) => {
+                self.push(NextEntry { site: id, has_finished: false })?;
+                let target = self.created_callee(id, label)?;
+                self.go_to(target)
+            }
             Transfer::Resume(count, strict) => self.resume(count, strict),
         }
     }
@@ -104,6 +109,13 @@ impl Interpreter<'_> {
             Control::GoAhead => self.go_ahead()?,
             Control::Weave { start, armed } => self.weave(*start, *armed)?,
             Control::Jump(target) => return Ok(Transfer::Jump(*target)),
+            Control::Create { shape, label } => {
+                let label = self.count(label)?;
+                self.create(*shape, label);
+            }
+            Control::Created { shape, enter, .. } => {
+                return Ok(Transfer::NextToLabel(self.enter_created(*shape, enter)?));
+            }
             // It acts when another statement finishes.
             Control::ComeFrom { .. } => {}
         }
@@ -160,7 +172,14 @@ impl Interpreter<'_> {
         let kept = depth.saturating_sub(count) as usize;
         let NextEntry { site, has_finished } = self.stack[kept];
         self.stack.truncate(kept);
-        if has_finished { self.fall_through(site) } else { self.finish(site) }
+        if has_finished {
+            return self.fall_through(site);
+        }
+        if let Op::Control(Control::Created { leave, .. }) = &self.program.statements[site].op {
+            self.current = site;
+            self.execute(leave)?;
+        }
+        self.finish(site)
     }
 
     /// Offers a finished statement to the `COME FROM`s.
@@ -243,6 +262,7 @@ enum Transfer {
     End,
     Restart,
     Next(StatementId),
+    NextToLabel(u64),
     Resume(u64, bool),
     GoBack,
     Jump(StatementId),

@@ -39,6 +39,13 @@ impl Interpreter<'_> {
                 }
                 picked
             }
+            ExprKind::Operate(operator, left, right) => {
+                operator.apply(self.count(left)?, self.count(right)?)?.into()
+            }
+            ExprKind::After(steps, value) => {
+                self.execute(steps)?;
+                self.value(value)?
+            }
         })
     }
 
@@ -186,6 +193,18 @@ impl Interpreter<'_> {
                     let max = self.program.variables[place.variable].kind.max_value();
                     self.store((word & max).into(), place)?;
                 }
+            }
+            Data::Steps(steps) => {
+                for step in steps {
+                    self.execute(step)?;
+                }
+            }
+            Data::Evaluate(value) => {
+                self.value(value)?;
+            }
+            Data::Overload { meaning, number } => self.scalars[*meaning] = *number,
+            Data::Follow { overloaded, meaning, access, otherwise } => {
+                self.follow(*overloaded, self.scalars[*meaning], *access, otherwise)?
             }
             Data::Nothing => {}
         }

@@ -3,8 +3,10 @@
 //! It is written to be plainly right: compiled code is tested against it, and the debugger steps it.
 
 mod control;
+mod created;
 mod data;
 mod journal;
+mod overloading;
 mod threads;
 
 pub use control::{NextEntry, Step};
@@ -12,7 +14,7 @@ pub use journal::{Journal, Skip, Store};
 pub use threads::WaitingThread;
 
 use cranelift_entity::SecondaryMap;
-use schrodie_check::{Binding, Control, Op, Program, StatementId, VariableId};
+use schrodie_check::{Access, Binding, Control, Op, Program, StatementId, VariableId};
 use schrodie_runtime::{Failure, Io, Machine, Settings, Stop, Trap};
 
 /// Why a statement failed.
@@ -38,7 +40,11 @@ pub struct Interpreter<'a> {
     /// The statement to run next, or the one at fault after a failure.
     current: StatementId,
     journal: Option<Journal>,
-    /// The fields above are those of the thread whose turn it is.
+    /// The label for each shape of created statement, or 0.
+    created_labels: Vec<u64>,
+    /// The meanings that are under way: their scalars, numbers and uses.
+    following: Vec<(usize, u64, Access)>,
+    /// The scalars, the stack and the current statement above are those of the thread whose turn it is.
     scheduler: Option<Box<threads::Scheduler>>,
 }
 
@@ -60,6 +66,8 @@ impl<'a> Interpreter<'a> {
             stack: Vec::new(),
             current: Program::START,
             journal: None,
+            created_labels: Vec::new(),
+            following: Vec::new(),
         }
     }
 

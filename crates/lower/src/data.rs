@@ -3,7 +3,9 @@
 use crate::expression::Words;
 use crate::{Lowering, SlotKey, ir_variable};
 use rustc_hash::FxHashMap;
-use schrodie_check::{Data, Expr, ExprKind, Input, Output, Part, Place, Program, VariableId};
+use schrodie_check::{
+    Access, Data, Expr, ExprKind, Input, Output, Part, Place, Program, VariableId,
+};
 use schrodie_ir::{Inst, Value};
 use schrodie_runtime::Service;
 use schrodie_runtime::{Numerals, Trap, TrapKind};
@@ -76,6 +78,16 @@ impl Lowering<'_> {
             }),
             Data::CallC { import, arguments, result } => {
                 self.call_c(*import, arguments, result.as_ref())
+            }
+            Data::Steps(steps) => self.each(steps, Self::data_operation),
+            Data::Evaluate(value) => {
+                self.expression(value);
+            }
+            Data::Overload { meaning, number } => {
+                self.set_constant(SlotKey::Scalar(*meaning), *number)
+            }
+            Data::Follow { overloaded, meaning, access, otherwise } => {
+                self.follow(*overloaded, *meaning, *access, otherwise)
             }
             Data::Nothing => {}
         }
@@ -214,22 +226,27 @@ impl Lowering<'_> {
 /// The numbers of subscripts that each array is used with.
 pub(crate) fn ranks_in_use(program: &Program) -> FxHashMap<VariableId, Vec<usize>> {
     let mut ranks = FxHashMap::<VariableId, Vec<usize>>::default();
-    for statement in program.statements.values() {
-        statement.op.walk(&mut |part| {
-            let (array, rank) = match part {
-                Part::Expr(Expr { kind: ExprKind::Element(array, subscripts), .. }) => {
-                    (*array, subscripts.len())
-                }
-                Part::Place(place) if !place.subscripts.is_empty() => {
-                    (place.variable, place.subscripts.len())
-                }
-                _ => return,
-            };
-            let known = ranks.entry(array).or_default();
-            if !known.contains(&rank) {
-                known.push(rank);
+    let mut note = |part| {
+        let (array, rank) = match part {
+            Part::Expr(Expr { kind: ExprKind::Element(array, subscripts), .. }) => {
+                (*array, subscripts.len())
             }
-        });
+            Part::Place(place) if !place.subscripts.is_empty() => {
+                (place.variable, place.subscripts.len())
+            }
+            _ => return,
+        };
+        let known = ranks.entry(array).or_default();
+        if !known.contains(&rank) {
+            known.push(rank);
+        }
+    };
+    for statement in program.statements.values() {
+        statement.op.walk(&mut note);
+    }
+    // A store into a meaning has no element that its read lacks.
+    for meaning in program.meanings.iter().flatten() {
+        meaning.steps(Access::Read).walk(&mut note);
     }
     // Every change of shape sets all of an array's slots, so there must not be many.
     ranks.retain(|_, ranks| ranks.iter().sum::<usize>() <= MAX_EXTENT_SLOTS);

@@ -51,6 +51,17 @@ impl Lowering<'_> {
                 let mask = self.expression(right);
                 self.select(value, mask).into()
             }
+            ExprKind::Operate(operator, left, right) => {
+                let arguments =
+                    [self.block.constant(operator.code()), self.count(left), self.count(right)];
+                let value = self.call(Service::Operate, &arguments);
+                // The optimizer knows nothing of a call's result.
+                self.block.binary_with(And, value, low_ones(expr.width)).into()
+            }
+            ExprKind::After(steps, value) => {
+                self.data_operation(steps);
+                self.expression(value)
+            }
         }
     }
 
@@ -94,9 +105,9 @@ impl Lowering<'_> {
     fn unary(&mut self, op: Operator, word: Value, other: Value, width: u32) -> Value {
         let block = &mut self.block;
         let combine = match op {
-            Operator::And => And,
-            Operator::Or => Or,
-            Operator::Xor => Xor,
+            Operator::And | Operator::Whirlpool(0) => And,
+            Operator::Or | Operator::Whirlpool(_) => Or,
+            Operator::Xor | Operator::Sum => Xor,
             Operator::Invert => return block.binary_with(Xor, word, low_ones(width)),
             Operator::Mirror => {
                 let reversed = block.push(Inst::Unary(UnaryOp::Reverse, other));

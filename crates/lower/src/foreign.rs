@@ -44,6 +44,7 @@ impl Lowering<'_> {
 
         self.start(tasks[1]);
         self.reload_all_shapes();
+        self.abandon_meanings();
         self.end(Exit::Halt);
 
         for (export, &block) in program.exports.iter().zip(&tasks[2..]) {

@@ -13,10 +13,12 @@
 //! ```
 
 mod come_from;
+mod created;
 mod data;
 mod expression;
 mod flags;
 mod foreign;
+mod overloading;
 mod source_map;
 mod statement;
 mod store_tables;
@@ -24,7 +26,7 @@ mod threads;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
-use schrodie_check::{Expr, Program, StatementId, UnitId, VariableId};
+use schrodie_check::{Access, Expr, Program, StatementId, UnitId, VariableId};
 use schrodie_ir::{
     BinaryOp, Block, BlockId, Exit, Inst, Ir, Kernel, KernelCode, Origin, SlotId, Value,
 };
@@ -80,6 +82,7 @@ fn lower_statements(mut lowering: Lowering) -> Ir {
             Some((run, last)) => lowering.store_run(run, last),
             None => lowering.statement(id),
         }
+        lowering.write_routines();
     }
     lowering.link_shared_code();
     if program.has_threads {
@@ -124,6 +127,8 @@ struct Lowering<'a> {
     /// The stores that become data, with their last statement, by their first.
     store_runs: FxHashMap<StatementId, (store_tables::Run, StatementId)>,
     threading: threads::Threading,
+    routines: FxHashMap<Routine, BlockId>,
+    pending_routines: Vec<(Routine, BlockId)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -135,6 +140,10 @@ enum SlotKey {
     /// The extent of an axis if the array has this rank, and otherwise 0.
     Extent(VariableId, usize, usize),
     Counter(flags::Counter),
+    /// The label of the created statements of a shape.
+    Shape(usize),
+    /// Whether the steps of an overloaded scalar's meaning, by its position, are under way.
+    UnderWay(usize, usize, Access),
     /// Carries a value from one block of a statement to another.
     Scratch(&'static str),
 }
@@ -144,6 +153,13 @@ enum SlotKey {
 enum SharedKey {
     Gerund(UnitId, Gerund, flags::Change),
     DynamicTakers(come_from::TakerClass),
+}
+
+/// Code that statements call as they do the bundled library, so that its errors blame them.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Routine {
+    Meanings(usize, Access),
+    Search(UnitId),
 }
 
 struct Shared {
@@ -177,6 +193,8 @@ impl<'a> Lowering<'a> {
             shared_code: FxHashMap::default(),
             store_runs: FxHashMap::default(),
             threading: threads::Threading::default(),
+            routines: FxHashMap::default(),
+            pending_routines: Vec::new(),
         }
     }
 
@@ -195,6 +213,27 @@ impl<'a> Lowering<'a> {
             self.ir.kernels.push(KernelCode { kernel, entry, operands, results });
         }
         entry
+    }
+
+    fn routine(&mut self, routine: Routine) -> BlockId {
+        *self.routines.entry(routine).or_insert_with(|| {
+            let entry = self.ir.blocks.push(Block::default());
+            self.pending_routines.push((routine, entry));
+            entry
+        })
+    }
+
+    fn write_routines(&mut self) {
+        let program = self.program;
+        while let Some((routine, entry)) = self.pending_routines.pop() {
+            // The last statement is the bundled library's.
+            self.blame(StatementId::new(program.statements.len() - 1));
+            self.start(entry);
+            match routine {
+                Routine::Meanings(overloaded, access) => self.write_meanings(overloaded, access),
+                Routine::Search(unit) => self.write_search(&program.units[unit].created_callees),
+            }
+        }
     }
 
     fn new_block(&mut self) -> BlockId {
@@ -239,6 +278,9 @@ impl<'a> Lowering<'a> {
         let program = self.program;
         let name_of = |variable: VariableId| {
             let name = program.variables[variable];
+            if name.number == 0 {
+                return format!("hidden/{}", variable.index());
+            }
             let is_shared = program.shared_variables.get(&name) == Some(&variable);
             format!("{}{name}", if is_shared { "" } else { "lib" })
         };
@@ -251,6 +293,10 @@ impl<'a> Lowering<'a> {
                     (format!("extent{}/{rank}/{axis}", name_of(v)), 62)
                 }
                 SlotKey::Counter(counter) => (counter.name(), self.flags.counter_width()),
+                SlotKey::Shape(shape) => (format!("created/{shape}"), 32),
+                SlotKey::UnderWay(scalar, position, access) => {
+                    (format!("under_way/{scalar}/{position}/{access:?}"), 1)
+                }
                 SlotKey::Scratch(name) => (name.into(), 64),
             };
             self.ir.add_slot(name, width)

@@ -175,6 +175,15 @@ impl Lowering<'_> {
                 self.toggle(id);
                 self.end_turn(*target);
             }
+            Control::Create { shape, label } => {
+                let label = self.count(label);
+                self.set(SlotKey::Shape(*shape), label);
+                return true;
+            }
+            Control::Created { shape, enter, leave } => {
+                let finished = self.block_for(finished);
+                self.created(id, *shape, [enter, leave], finished);
+            }
             // It acts when another statement finishes.
             Control::ComeFrom { .. } => return true,
         }

@@ -158,6 +158,10 @@ fn fold(expr: &Expr) -> Option<u64> {
             bits::mingle(half(left)?, half(right)?) as u64
         }
         ExprKind::Select(value, mask) => bits::select(fold(value)?, fold(mask)?),
-        ExprKind::Scalar(_) | ExprKind::Element(..) | ExprKind::Cat(_) => return None,
+        ExprKind::Scalar(_)
+        | ExprKind::Element(..)
+        | ExprKind::Cat(_)
+        | ExprKind::Operate(..)
+        | ExprKind::After(..) => return None,
     })
 }

@@ -87,7 +87,7 @@ impl Lowering<'_> {
 
     /// Where a word is, if threads have it in common.
     pub(crate) fn common_word(&mut self, key: SlotKey) -> Option<Element> {
-        if !self.program.has_threads || !matches!(key, SlotKey::Counter(_)) {
+        if !self.program.has_threads || !matches!(key, SlotKey::Counter(_) | SlotKey::Shape(_)) {
             return None;
         }
         let next = self.threading.indices.len() as u64;

@@ -5,7 +5,7 @@ use crate::store_table;
 use crate::threads::{self, Threaded};
 use alloc::boxed::Box;
 use core::mem::ManuallyDrop;
-use schrodie_runtime::{Numerals, Request, Service, StashWindow, Stop, Tape, Turn, bits};
+use schrodie_runtime::{Numerals, Operator, Request, Service, StashWindow, Stop, Tape, Turn, bits};
 
 /// The name of [`select`] in the runtime object.
 pub const SELECT_SYMBOL: &str = "schrodie_select";
@@ -202,6 +202,9 @@ services! {
     }
     CatRemains = fn cat_remains(machine, cat_box) {
         Ok(machine.observe(cat_box as usize)?.is_some().into())
+    }
+    Operate = fn operate(_machine, operator, left, right) {
+        Operator::from_code(operator).apply(left, right)
     }
     StartThreads = fn start_threads(machine, words) with threaded, scheduler {
         *scheduler = Some(threads::run);

@@ -85,6 +85,20 @@ impl Store {
                     .into(),
             ),
             TrapKind::ResumeTooDeep => (ErrorCode::ResumeTooDeep, too_deep(value, depth)),
+            TrapKind::NoMeaning => {
+                let text = at.map(|at| at.text.clone()).unwrap_or_default();
+                let cause =
+                    "no CREATE has given this statement a meaning, or one has taken it away";
+                return Stop::with_message(ErrorCode::Unparsable, text, cause.into());
+            }
+            TrapKind::NoLabel => (
+                ErrorCode::NextToNowhere,
+                format!("a CREATE sends this statement to ({value}), but nothing has that label"),
+            ),
+            TrapKind::OverloadedTooDeep => (
+                ErrorCode::TooDeep,
+                format!("overloaded variables stand for one another more than {value} deep"),
+            ),
             TrapKind::FellOff => (
                 ErrorCode::FellOff,
                 "control ran past this last statement; a program ends with GIVE UP".into(),

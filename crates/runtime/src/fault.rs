@@ -75,6 +75,11 @@ trap_kinds! {
     /// The value is the count.
     ResumeTooDeep = "resume_too_deep",
     FellOff = "fell_off",
+    /// A created statement has no meaning, or its label is missing. The value is the label.
+    NoMeaning = "no_meaning",
+    NoLabel = "no_label",
+    /// The value is the limit.
+    OverloadedTooDeep = "overloaded_too_deep",
 }
 
 /// What is known about a failed check before the program runs. One value is added when it fails.

@@ -53,6 +53,8 @@ services! {
     Entangle = entangle(first, second),
     ReadBox = read_box(cat_box),
     CatRemains = cat_remains(cat_box),
+    /// Takes the code of an [`Operator`](crate::Operator).
+    Operate = operate(operator, left, right),
 
     // With threads, the runtime holds the NEXT stack and the scalars' stashes.
     /// Gives the address of this many words, which all threads have in common.

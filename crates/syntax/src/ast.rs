@@ -87,9 +87,25 @@ pub enum Body {
     TryAgain,
     GoBack,
     GoAhead,
+    Create(CreatedLabel, Template),
+    /// A body with the shape of some `CREATE`'s template. Only the checker can tell.
+    Created(Template),
     /// One of the steps that a `WHILE` stands for, by its position. Only the checker makes these.
     Implied(u8),
     Unparsable(Defect),
+}
+
+#[derive(Clone, Debug)]
+pub enum CreatedLabel {
+    Fixed(Number),
+    Computed(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Template {
+    /// Its capitals, with a small letter for the kind of each operand.
+    pub shape: String,
+    pub operands: Vec<Expr>,
 }
 
 /// A variable, an element, or a whole array if an array has no subscripts.
@@ -154,6 +170,8 @@ pub enum ExprKind {
     Unary(UnaryOp, Box<Expr>),
     Mingle(Box<Expr>, Box<Expr>),
     Select(Box<Expr>, Box<Expr>),
+    /// The left operand is a scalar.
+    Slat(Box<Expr>, Box<Expr>),
     /// Stands for a tree past the depth limit, so that no pass recurses that far.
     TooDeep,
 }
@@ -164,9 +182,9 @@ impl Expr {
             ExprKind::Constant { .. } | ExprKind::Variable(_) | ExprKind::TooDeep => (&[], None),
             ExprKind::Element(_, subscripts) => (subscripts, None),
             ExprKind::Group(inner) | ExprKind::Unary(_, inner) => (&[], Some(inner)),
-            ExprKind::Mingle(left, right) | ExprKind::Select(left, right) => {
-                (std::slice::from_ref(left), Some(right))
-            }
+            ExprKind::Mingle(left, right)
+            | ExprKind::Select(left, right)
+            | ExprKind::Slat(left, right) => (std::slice::from_ref(left), Some(right)),
         };
         first.iter().chain(second)
     }
@@ -228,7 +246,8 @@ impl Body {
             Self::WriteIn(_) => Gerund::WritingIn,
             Self::Entangle(_) => Gerund::Entangling,
             Self::TryAgain => Gerund::TryingAgain,
-            Self::Unparsable(_) => Gerund::Commenting,
+            Self::Unparsable(_) | Self::Created(_) => Gerund::Commenting,
+            Self::Create(..) => Gerund::Creating,
             Self::GoBack => Gerund::GoingBack,
             Self::GoAhead => Gerund::GoingAhead,
             Self::GiveUp | Self::Implied(_) => return None,
@@ -239,6 +258,7 @@ impl Body {
     pub fn label_operands(&self) -> Vec<Number> {
         match self {
             Self::Next(label)
+            | Self::Create(CreatedLabel::Fixed(label), _)
             | Self::Abstain(_, Target::Label(label))
             | Self::Reinstate(Target::Label(label))
             | Self::ComeFrom { trigger: Trigger::Fixed(Target::Label(label)), .. } => vec![*label],
@@ -256,7 +276,9 @@ impl Body {
             Self::Assign(targets, value) => subscripts(targets).chain([value]).collect(),
             Self::WriteIn(targets) => subscripts(targets).collect(),
             Self::Dimension(_, list) | Self::ReadOut(list) => list.iter().collect(),
+            Self::Created(template) => template.operands.iter().collect(),
             Self::Forget(expr)
+            | Self::Create(CreatedLabel::Computed(expr), _)
             | Self::Resume(expr)
             | Self::Abstain(Some(expr), _)
             | Self::ComeFrom { trigger: Trigger::Computed(expr), .. } => vec![expr],

@@ -163,6 +163,15 @@ impl Builder<'_> {
         node(kind(left.into(), right.into()), span)
     }
 
+    pub fn slat(&self, left: Expr, right: Expr) -> Result<Expr, Defect> {
+        match left.kind {
+            ExprKind::Variable(name) if name.kind.is_scalar() => {
+                Ok(self.binary(ExprKind::Slat, left, right))
+            }
+            _ => broken(left.span, "`/` overloads a scalar, and nothing else; it does not divide"),
+        }
+    }
+
     pub fn value(&self, expr: Expr) -> Result<Expr, Defect> {
         numeric(&expr).map(|()| expr)
     }
@@ -216,8 +225,9 @@ impl Builder<'_> {
     pub fn read_out(&self, items: Vec<Expr>) -> Result<Body, Defect> {
         for item in items.iter().filter(|item| whole_array(item).is_none()) {
             numeric(item)?;
-            use ExprKind::{Group, Mingle, Select, Unary};
-            let has_operator = matches!(item.kind, Group(_) | Unary(..) | Mingle(..) | Select(..));
+            use ExprKind::{Group, Mingle, Select, Slat, Unary};
+            let has_operator =
+                matches!(item.kind, Group(_) | Unary(..) | Mingle(..) | Select(..) | Slat(..));
             if has_operator && !self.dialect.reads_out_expressions() {
                 return broken(item.span, "in classic INTERCAL, READ OUT takes no operators");
             }

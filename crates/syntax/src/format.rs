@@ -109,7 +109,8 @@ fn spelling(text: &str, lexeme: Lexeme) -> String {
 
 fn wants_space(left: Token, right: Token) -> bool {
     use Token::{
-        ArraySigil, Close, GroupUnary, Mesh, Mingle, Open, Percent, ScalarSigil, Select, Unary,
+        ArraySigil, Close, GroupUnary, Mesh, Mingle, Open, Percent, ScalarSigil, Select, Slat,
+        Unary,
     };
     let binds_right = matches!(
         left,
@@ -122,6 +123,7 @@ fn wants_space(left: Token, right: Token) -> bool {
             | Open
             | Mingle
             | Select
+            | Slat
     );
-    !binds_right && !matches!(right, Close | Mingle | Select)
+    !binds_right && !matches!(right, Close | Mingle | Select | Slat)
 }

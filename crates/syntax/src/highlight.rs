@@ -42,7 +42,7 @@ pub fn highlight(text: &str, syntax: impl Into<Syntax>) -> Vec<(Range<usize>, Cl
                 }
                 Token::Label | Token::NamedLabel => Class::Label,
                 Token::Gets | Token::Plus | Token::Mingle | Token::Select => Class::Operator,
-                Token::Unary(_) | Token::Spark | Token::Ears => Class::Operator,
+                Token::Unary(_) | Token::Slat | Token::Spark | Token::Ears => Class::Operator,
                 _ => Class::Keyword,
             };
             if matches!(class, Class::Number | Class::Variable) {

@@ -69,10 +69,10 @@ impl Iterator for Scanner<'_> {
             (Token::Note, line.trim_end_matches(is_blank).len())
         } else {
             let mut lexer = Token::lexer(rest);
-            match lexer.next()? {
-                Ok(token) if self.syntax.has_token(token) => (token, lexer.span().end),
+            match lexer.next()?.ok().and_then(|token| self.syntax.reading_of(token)) {
+                Some(token) => (token, lexer.span().end),
                 // Giving up only one character finds the `DO` in `(DONE)`.
-                _ => (Token::Text, first.len_utf8()),
+                None => (Token::Text, first.len_utf8()),
             }
         };
         let start = self.text.len() - rest.len();

@@ -14,6 +14,7 @@ mod lexer;
 mod marks;
 mod source;
 mod statements;
+mod template;
 mod token;
 
 lalrpop_util::lalrpop_mod!(
@@ -29,6 +30,7 @@ pub use lexer::{Lexeme, is_blank, lex, plain_number};
 pub use schrodie_runtime::{ErrorCode, Variable, VariableKind};
 pub use source::{FileId, SourceFile, Sources, Span};
 pub use statements::{parse, parse_expression};
+pub use template::as_created;
 pub use token::{Gerund, KEYWORDS, THREAD_KEYWORDS, Token, UnaryOp};
 
 /// The deepest that one expression may nest.
@@ -47,23 +49,30 @@ pub enum Dialect {
 pub struct Syntax {
     pub dialect: Dialect,
     pub threads: bool,
+    /// From 2 to 7.
+    pub base: u8,
 }
 
 impl From<Dialect> for Syntax {
     fn from(dialect: Dialect) -> Self {
-        Self { dialect, threads: false }
+        Self { dialect, threads: false, base: 2 }
     }
 }
 
 impl Syntax {
-    /// Whether the token exists. The others are plain text.
-    fn has_token(self, token: Token) -> bool {
-        match self.dialect {
-            Dialect::Schrodie => !token.needs_threads(),
-            Dialect::Classic => {
-                !token.is_schrodie_only() && (self.threads || !token.needs_threads())
+    /// What a token is here. `None` if it does not exist, and so is plain text.
+    fn reading_of(self, token: Token) -> Option<Token> {
+        let is_classic = self.dialect == Dialect::Classic;
+        let exists = match token {
+            Token::Unary(UnaryOp::Mirror) if self.base > 2 => {
+                return Some(Token::Unary(UnaryOp::Sum));
             }
-        }
+            Token::Unary(UnaryOp::Sum | UnaryOp::Whirlpool(_)) => self.base > 2,
+            Token::Slat | Token::Create => is_classic,
+            _ if token.needs_threads() => is_classic && self.threads,
+            _ => !is_classic || !token.is_schrodie_only(),
+        };
+        exists.then_some(token)
     }
 }
 

@@ -54,7 +54,12 @@ pub(crate) fn resolve(
             token => {
                 match token {
                     Token::Sub => in_subscripts = true,
-                    Token::Mingle | Token::Select | Token::Plus | Token::Gets | Token::By => {
+                    Token::Mingle
+                    | Token::Select
+                    | Token::Slat
+                    | Token::Plus
+                    | Token::Gets
+                    | Token::By => {
                         in_subscripts = false;
                     }
                     _ => {}

@@ -3,7 +3,7 @@
 use crate::ast::{Body, Defect, DefectKind, Expr, Marker, Name, Statement};
 use crate::build::Builder;
 use crate::grammar::StatementParser;
-use crate::{Dialect, FileId, Lexeme, MAX_STATEMENT_TOKENS, Span, Syntax, Token, lex, marks};
+use crate::{FileId, Lexeme, MAX_STATEMENT_TOKENS, Span, Syntax, Token, lex, marks, template};
 use lalrpop_util::ParseError;
 use std::iter;
 
@@ -44,12 +44,17 @@ pub fn parse(
 }
 
 /// An expression by itself. Its spans are offsets in `text`.
-pub fn parse_expression(text: &str, dialect: Dialect) -> Option<Expr> {
-    let build = Builder { file: FileId::default(), text, dialect };
+pub fn parse_expression(text: &str, syntax: impl Into<Syntax>) -> Option<Expr> {
+    let syntax = syntax.into();
+    let build = Builder { file: FileId::default(), text, dialect: syntax.dialect };
+    expression(&build, lex(text, syntax))
+}
+
+pub(crate) fn expression(build: &Builder, lexemes: impl Iterator<Item = Lexeme>) -> Option<Expr> {
     // The grammar reads only whole statements, and `FORGET` is one that takes any expression.
     let forget = Lexeme { token: Token::Forget, start: 0, end: 0 };
-    let lexemes: Vec<Lexeme> = iter::once(forget).chain(lex(text, dialect)).collect();
-    match body(&build, &lexemes, build.span(0, text.len() as u32)) {
+    let lexemes: Vec<Lexeme> = iter::once(forget).chain(lexemes).collect();
+    match body(build, &lexemes, build.span(0, 0)) {
         Ok((None, Body::Forget(expr), None)) => Some(expr),
         _ => None,
     }
@@ -161,6 +166,14 @@ fn body(
         lexemes.first().filter(|first| matches!(first.token, Token::Text | Token::Note))
     {
         return Err(defect(first.start, whole.end, DefectKind::Prose));
+    }
+    if let [first, rest @ ..] = lexemes
+        && first.token == Token::Create
+    {
+        const RULE: &str = "CREATE takes a label, and then capital letters and operands; \
+                            new operators are not covered";
+        let created = template::create(build, rest).map(|(body, marker)| (None, body, marker));
+        return created.ok_or(defect(first.start, whole.end, DefectKind::Rule(RULE)));
     }
     let resolved = marks::resolve(lexemes, build.dialect)
         .map_err(|(at, kind)| defect(at.start, at.end, kind))?;

@@ -12,6 +12,10 @@ pub enum UnaryOp {
     Invert,
     /// `|`, which reverses the bits and inverts them.
     Mirror,
+    /// `^`, in other bases than 2: it adds neighbouring digits.
+    Sum,
+    /// `@` or `2@`, in other bases, with the digit that it prefers.
+    Whirlpool(u8),
 }
 
 /// A kind of statement, as `ABSTAIN` names it.
@@ -119,6 +123,8 @@ pub enum Token {
     GoBack,
     #[regex("GO(?&blank)*AHEAD|GRASSOR")]
     GoAhead,
+    #[regex("CREATE|CONFICE")]
+    Create,
 
     #[regex("CALCULATING|CALCULANDUM", |_| Gerund::Calculating)]
     #[regex("NEXTING|PROXIMANDUM", |_| Gerund::Nexting)]
@@ -181,11 +187,16 @@ pub enum Token {
     Mingle,
     #[token("~")]
     Select,
+    #[token("/")]
+    Slat,
     #[token("&", |_| UnaryOp::And)]
     #[token("V", |_| UnaryOp::Or)]
     #[regex(r"[?¥¾∀]|V(?&backspace)-", |_| UnaryOp::Xor)]
     #[token("-", |_| UnaryOp::Invert)]
     #[token("|", |_| UnaryOp::Mirror)]
+    #[token("^", |_| UnaryOp::Sum)]
+    #[token("@", |_| UnaryOp::Whirlpool(1))]
+    #[regex("[0-9]@", |lexer| UnaryOp::Whirlpool(lexer.slice().as_bytes()[0] - b'0'))]
     Unary(UnaryOp),
     #[token("'")]
     Spark,

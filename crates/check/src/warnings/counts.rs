@@ -115,6 +115,7 @@ impl Sample {
                 (bits::select_wide(self.value(left, stores)?, self.value(right, stores)?) as u64)
                     .into()
             }
+            ExprKind::Operate(..) | ExprKind::After(..) => return None,
         })
     }
 

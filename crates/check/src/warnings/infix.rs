@@ -22,6 +22,7 @@ impl<'a> Operand<'a> {
         let tree = parse_expression(text, dialect)?;
         let mut errors = Vec::new();
         let mut checker = ExpressionChecker {
+            base: 2,
             rules: Rules::of(dialect),
             variable_id: &mut |_| VariableId::from_u32(0),
             errors: &mut errors,

@@ -34,7 +34,7 @@ fn check(value: &Expr, mut tree: &ast::Expr, room: u32) -> Option<Diagnostic> {
     let width = match op {
         UnaryOp::And => needed_width(left).min(needed_width(right)),
         UnaryOp::Or | UnaryOp::Xor => needed_width(left).max(needed_width(right)),
-        UnaryOp::Invert | UnaryOp::Mirror => return None,
+        _ => return None,
     };
     let width = width.min(mingle.width / 2);
     let wanted = width.min(room);

@@ -19,7 +19,7 @@ mod unparsable;
 
 pub(crate) use unparsable::defect_in_words;
 
-use crate::{Analysis, Program};
+use crate::{Analysis, Control, Op, Program, overloading};
 use schrodie_syntax::Diagnostic;
 
 pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
@@ -27,8 +27,9 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
     // Where a label is missing, the flow is unknown. A library by itself has no start.
     let has_start = !analysis.program.units[Program::MAIN_UNIT].files.is_empty()
         && analysis.program.exports.is_empty();
+    let is_extended = is_extended(&analysis.program);
     let abstentions = abstentions::Abstentions::of(&analysis.program);
-    let flow = (has_start && !analysis.has_errors() && !analysis.program.has_threads)
+    let flow = (has_start && !analysis.has_errors() && !is_extended)
         .then(|| flow::Flow::explore(&analysis.program, &abstentions));
     let expander = expansion::Expander::new(analysis, &abstentions);
     let mut repairs = slips::Repairs::new();
@@ -45,7 +46,7 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
         comments::swallowed_statements(analysis, id, &mut repairs, &mut warnings);
     }
     // A statement with a slip in it may be the one that assigns a variable.
-    if warnings.is_empty() {
+    if warnings.is_empty() && !is_extended {
         warnings.extend(names::never_assigned(analysis));
         warnings.extend(names::unset_operands(analysis));
     }
@@ -55,4 +56,13 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
     warnings.extend(names::hidden_routines(analysis));
     warnings.extend(flow.iter().flat_map(flow::Flow::warnings));
     warnings
+}
+
+/// Whether it uses an extension under which these analyses cannot follow control or values.
+fn is_extended(program: &Program) -> bool {
+    let creates = |id| matches!(program.statements[id].op, Op::Control(Control::Create { .. }));
+    program.has_threads
+        || program.base() > 2
+        || program.user_statements().any(creates)
+        || !overloading::overloaded_scalars(program).is_empty()
 }

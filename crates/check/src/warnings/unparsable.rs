@@ -54,8 +54,8 @@ impl Feature {
         Self { name, lack: "needs `--threads`, and classic INTERCAL", advice }
     }
 
-    fn left_out(name: &'static str) -> Self {
-        Self { name, lack: "is not covered", advice: "rewrite the program without it" }
+    fn of_classic(name: &'static str) -> Self {
+        Self { name, lack: "needs classic INTERCAL", advice: "write the program in that dialect" }
     }
 }
 
@@ -72,25 +72,30 @@ fn uncovered_feature(
     // With a blank on each side, `/` and `^` are the operators of other languages.
     let is_spaced = sources.text(tree.span.to(defect.span.at_start())).ends_with(is_blank)
         && rest.chars().nth(1).is_some_and(is_blank);
-    let lacks_threads = !syntax.threads || syntax.dialect == Dialect::Schrodie;
+    let is_schrodie = syntax.dialect == Dialect::Schrodie;
+    let lacks_threads = !syntax.threads || is_schrodie;
     // `(1) MAYBE` leaves its label behind too.
     let ends_in_maybe = rest.ends_with("MAYBE") && rest.starts_with('(');
     if lacks_threads
         && (ends_in_maybe || starts_with(&["MAYBE", "GOBACK", "GOAHEAD", "REDIRE", "GRASSOR"]))
     {
         Some(Feature::of_threads("backtracking"))
-    } else if starts_with(&["CREATE"]) {
-        Some(Feature::left_out("CREATE"))
+    } else if is_schrodie && starts_with(&["CREATE"]) {
+        Some(Feature::of_classic("CREATE"))
     } else if defect.kind == DefectKind::Prose {
         None
     } else if lacks_threads && starts_with(&["WHILE"]) {
         Some(Feature::of_threads("WHILE"))
     } else if is_spaced && starts_with(&["/", "^"]) {
         None
-    } else if starts_with(&["/", "\\"]) {
-        Some(Feature::left_out("operand overloading"))
-    } else if starts_with(&["@", "^"]) {
-        Some(Feature::left_out("an operator of other bases than 2"))
+    } else if is_schrodie && starts_with(&["/"]) {
+        Some(Feature::of_classic("operand overloading"))
+    } else if starts_with(&["\\"]) {
+        let advice = "overload each variable by itself, with `/`";
+        Some(Feature { name: "the backslat", lack: "is not covered", advice })
+    } else if syntax.base == 2 && starts_with(&["@", "^", "2@", "3@", "4@", "5@"]) {
+        let advice = "a classic program is in such a base if its name ends `.3i` to `.7i`";
+        Some(Feature { name: "this operator", lack: "needs a base from 3 to 7", advice })
     } else {
         None
     }
@@ -129,7 +134,8 @@ pub(super) fn check(
     let suspect =
         Suspect { text, span: tree.span, dialect, defect: Some(defect), may_become_comment: true };
     let slip = repairs.diagnose(&suspect).or_else(|| {
-        repairs.spend(text)?;
+        // The idioms that these offer are binary.
+        repairs.spend(text).filter(|_| syntax.base == 2)?;
         strings::check(analysis, id, expander).or_else(|| arithmetic::check(analysis, id, expander))
     });
     let warning = match uncovered_feature(tree, defect, &program.sources, syntax) {
