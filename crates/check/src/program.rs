@@ -3,8 +3,10 @@
 use crate::{Binding, Control, Meaning, Op, Target, Trigger};
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
-use schrodie_runtime::Location;
-use schrodie_syntax::{Dialect, FileId, Gerund, Label, Sources, Span, Syntax, Variable};
+use schrodie_runtime::{Digits, Location};
+use schrodie_syntax::{
+    Dialect, FileId, Gerund, Label, Sources, Span, Syntax, Variable, VariableKind,
+};
 use schrodie_syslib::{Ending, Kernel, Routine};
 use std::iter;
 use std::ops::Range;
@@ -79,7 +81,8 @@ pub struct Statement {
     pub label: Option<Label>,
     pub gerund: Option<Gerund>,
     pub maybe: bool,
-    /// Whether it is a step of a `WHILE` that nobody wrote.
+    /// Whether it is a step of a `WHILE` other than its left body, and whether nobody wrote it either.
+    pub is_part: bool,
     pub is_implied: bool,
     pub starts_abstained: bool,
     pub toggle: Option<Toggle>,
@@ -156,6 +159,7 @@ impl Program {
             label: None,
             gerund: None,
             maybe: false,
+            is_part: false,
             is_implied: false,
             starts_abstained: false,
             toggle: None,
@@ -188,6 +192,15 @@ impl Program {
     pub fn stack_capacity(&self) -> u32 {
         let following = if self.meanings.is_empty() { 0 } else { crate::MAX_MEANING_DEPTH + 1 };
         self.next_limit + schrodie_syslib::MAX_INNER_DEPTH + following
+    }
+
+    /// The most that a variable of this kind holds, in the program's base.
+    pub fn max_value(&self, kind: VariableKind) -> u64 {
+        match kind.width() {
+            16 => Digits::narrow(self.base()).range() - 1,
+            32 => Digits::wide(self.base()).range() - 1,
+            _ => u64::MAX,
+        }
     }
 
     pub fn base(&self) -> u8 {

@@ -177,6 +177,7 @@ impl Resolver<'_> {
             label: tree.label.and_then(Number::as_label),
             gerund: tree.body.gerund(),
             maybe: tree.maybe,
+            is_part: tree.is_part,
             is_implied: false,
             starts_abstained: tree.negated,
             toggle: tree.marker.map(|marker| match (marker, tree.negated) {

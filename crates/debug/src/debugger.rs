@@ -4,10 +4,10 @@ use crate::breakpoints::{BreakpointId, Breakpoints};
 use crate::console::{Console, InputKind};
 use crate::error::Error;
 use crate::event::{Event, Reason, Stop, Takeover};
-use crate::frames::{Frame, frames};
+use crate::frames::{Frame, frames, threads};
 use crate::inspector::Inspector;
 use crate::watch::Watch;
-use crate::watchpoints::Watchpoints;
+use crate::watchpoints::{Change, Watchpoints};
 use schrodie_check::{Control, Data, Op, Program, StatementId};
 use schrodie_interp::{Interpreter, Step};
 use schrodie_runtime::{Failure, Settings};
@@ -30,8 +30,13 @@ pub enum Motion {
 enum Goal {
     End,
     Entry,
-    /// At the first statement with at most this many NEXT entries.
-    Depth(usize),
+    /// At the next statement, in any thread.
+    Statement,
+    /// At the first statement of a thread with at most this many NEXT entries, or when it has ended.
+    Depth {
+        thread: u64,
+        depth: usize,
+    },
     Pause,
 }
 
@@ -50,6 +55,8 @@ pub struct Debugger<'a> {
     console: Console,
     breakpoints: Breakpoints,
     watchpoints: Watchpoints,
+    /// What a thread has changed in the turn that has just ended.
+    changes: Vec<Change>,
     state: State,
     /// Whether the program has stopped before the current statement already, and so must run it
     /// before a step or a breakpoint can stop it again.
@@ -71,6 +78,7 @@ impl<'a> Debugger<'a> {
             console,
             breakpoints: Breakpoints::default(),
             watchpoints: Watchpoints::default(),
+            changes: Vec::new(),
             state: State::Stopped,
             has_stopped_here: false,
             input_has_ended: false,
@@ -115,14 +123,14 @@ impl<'a> Debugger<'a> {
 
     /// Sets a stopped program going. In any other state it does nothing.
     pub fn resume(&mut self, motion: Motion) {
-        let depth = self.interpreter.stack().len();
+        let (thread, depth) = (self.thread(), self.interpreter.stack().len());
         let goal = match motion {
             Motion::Continue => Goal::End,
             Motion::ToEntry => Goal::Entry,
-            Motion::StepIn => Goal::Depth(usize::MAX),
-            Motion::StepOver => Goal::Depth(depth),
+            Motion::StepIn => Goal::Statement,
+            Motion::StepOver => Goal::Depth { thread, depth },
             Motion::StepOut if depth == 0 => Goal::End,
-            Motion::StepOut => Goal::Depth(depth - 1),
+            Motion::StepOut => Goal::Depth { thread, depth: depth - 1 },
         };
         if let State::Stopped | State::Waiting(_) = self.state {
             // What the user has set meanwhile is not the program's doing.
@@ -188,7 +196,7 @@ impl<'a> Debugger<'a> {
             if !self.program.is_bundled(current) && !self.interpreter.is_at_comment() {
                 self.previous = current;
             }
-            match self.interpreter.step() {
+            match self.step() {
                 Ok(Step::Moved) => {}
                 Ok(Step::Taken { from }) => self.taken_from = Some(from),
                 Ok(Step::Ended) => {
@@ -202,6 +210,21 @@ impl<'a> Debugger<'a> {
             }
         }
         None
+    }
+
+    /// Another thread has other variables, and to see those is no change.
+    fn step(&mut self) -> Result<Step, Box<Failure>> {
+        let thread = self.thread();
+        let step = self.interpreter.step_in_thread()?;
+        if self.interpreter.is_turn_over() {
+            self.changes.extend(self.watchpoints.update(self.program, &mut self.interpreter));
+        }
+        self.interpreter.pass_turn();
+        if self.thread() == thread {
+            return Ok(step);
+        }
+        self.watchpoints.update(self.program, &mut self.interpreter);
+        Ok(Step::Moved)
     }
 
     fn reason_to_stop(&mut self, goal: Goal) -> Option<Reason> {
@@ -225,7 +248,8 @@ impl<'a> Debugger<'a> {
         if self.interpreter.is_at_comment() {
             return None;
         }
-        let changes = self.watchpoints.update(self.program, &mut self.interpreter);
+        let mut changes = std::mem::take(&mut self.changes);
+        changes.extend(self.watchpoints.update(self.program, &mut self.interpreter));
         (!changes.is_empty())
             .then(|| Reason::Watchpoint { changes, by: self.program.locate(self.previous) })
     }
@@ -234,10 +258,15 @@ impl<'a> Debugger<'a> {
         match goal {
             Goal::End => None,
             Goal::Pause => Some(Reason::Pause),
-            Goal::Entry | Goal::Depth(_) if self.interpreter.is_at_comment() => None,
+            _ if self.interpreter.is_at_comment() => None,
             Goal::Entry => Some(Reason::Entry),
-            Goal::Depth(depth) if self.interpreter.stack().len() <= depth => Some(Reason::Step),
-            Goal::Depth(_) => None,
+            Goal::Statement => Some(Reason::Step),
+            Goal::Depth { thread, depth } if thread == self.thread() => {
+                (self.interpreter.stack().len() <= depth).then_some(Reason::Step)
+            }
+            Goal::Depth { thread, .. } => {
+                self.threads().all(|other| other != thread).then_some(Reason::Step)
+            }
         }
     }
 
@@ -305,7 +334,22 @@ impl<'a> Debugger<'a> {
 
     /// The call stack, newest first.
     pub fn frames(&self) -> Vec<Frame> {
-        frames(self.program, &self.interpreter)
+        self.frames_of(self.thread())
+    }
+
+    /// The same for any thread. One that has ended has none.
+    pub fn frames_of(&self, thread: u64) -> Vec<Frame> {
+        let found = threads(&self.interpreter).find(|other| other.number == thread);
+        found.map(|thread| frames(self.program, &thread)).unwrap_or_default()
+    }
+
+    /// The number of the thread whose turn it is. The inspector shows its variables.
+    pub fn thread(&self) -> u64 {
+        self.interpreter.thread()
+    }
+
+    pub fn threads(&self) -> impl Iterator<Item = u64> {
+        threads(&self.interpreter).map(|thread| thread.number)
     }
 
     pub fn inspector(&mut self) -> Inspector<'_, 'a> {

@@ -1,7 +1,7 @@
 //! The NEXT stack as a call stack.
 
 use schrodie_check::{Control, Op, Program, StatementId};
-use schrodie_interp::Interpreter;
+use schrodie_interp::{Interpreter, ThreadView};
 use schrodie_syntax::Label;
 use std::fmt;
 
@@ -34,12 +34,22 @@ impl fmt::Display for Routine {
     }
 }
 
+/// In the order of their turns, from the one that is running.
+pub(crate) fn threads<'a>(interpreter: &'a Interpreter) -> impl Iterator<Item = ThreadView<'a>> {
+    let running = ThreadView {
+        number: interpreter.thread(),
+        next: interpreter.current(),
+        stack: interpreter.stack(),
+    };
+    [running].into_iter().chain(interpreter.waiting_threads())
+}
+
 /// Newest first, and without the bundled library's own.
-pub(crate) fn frames(program: &Program, interpreter: &Interpreter) -> Vec<Frame> {
+pub(crate) fn frames(program: &Program, thread: &ThreadView) -> Vec<Frame> {
     let mut frames = Vec::new();
     let mut routine = Routine::Main;
-    let calls = interpreter.stack().iter().map(|entry| entry.site);
-    for statement in calls.chain([interpreter.current()]) {
+    let calls = thread.stack.iter().map(|entry| entry.site);
+    for statement in calls.chain([thread.next]) {
         if !program.is_bundled(statement) {
             frames.push(Frame { statement, routine });
             routine = called_by(program, statement);

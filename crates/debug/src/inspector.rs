@@ -1,6 +1,7 @@
 //! The state of a program as a tree: scopes hold variables, which hold elements or stashed values.
 
 use crate::error::Error;
+use crate::frames::{frames, threads};
 use crate::value::{Cat, PREVIEW_LENGTH, Value};
 use crate::watch::Watch;
 use cranelift_entity::EntityRef;
@@ -19,16 +20,19 @@ pub enum Scope {
     CatBoxes,
     Ignored,
     Abstained,
+    /// In the order of their turns. It is empty in a program without threads.
+    Threads,
 }
 
 impl Scope {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Scalars,
         Self::Arrays,
         Self::Stashes,
         Self::CatBoxes,
         Self::Ignored,
         Self::Abstained,
+        Self::Threads,
     ];
 
     pub fn name(self) -> &'static str {
@@ -39,6 +43,7 @@ impl Scope {
             Self::CatBoxes => "Cat boxes",
             Self::Ignored => "Ignored",
             Self::Abstained => "Abstained",
+            Self::Threads => "Threads",
         }
     }
 }
@@ -181,7 +186,7 @@ impl<'a, 'p> Inspector<'a, 'p> {
         let variable = self.program.variables[id];
         let number = self.number(expression)?;
         match u64::try_from(number) {
-            Ok(value) if value <= variable.kind.max_value() => Ok(value),
+            Ok(value) if value <= self.program.max_value(variable.kind) => Ok(value),
             _ => Err(Error::TooWide(number, variable)),
         }
     }
@@ -213,6 +218,7 @@ impl<'a, 'p> Inspector<'a, 'p> {
             Scope::Ignored => self.variables_where(|id| self.interpreter.is_ignored(id)),
             Scope::Stashes => self.stashes(),
             Scope::Abstained => self.abstained_statements(),
+            Scope::Threads => self.threads(),
         }
     }
 
@@ -304,6 +310,20 @@ impl<'a, 'p> Inspector<'a, 'p> {
         Item::leaf(name, value)
     }
 
+    fn threads(&self) -> Vec<Item> {
+        let mut items = Vec::new();
+        for thread in threads(self.interpreter).filter(|_| self.program.has_threads) {
+            if let Some(frame) = frames(self.program, &thread).first() {
+                let value = Value::Thread {
+                    at: self.program.locate(frame.statement),
+                    has_turn: items.is_empty(),
+                };
+                items.push(Item::leaf(format!("thread {}", thread.number), value));
+            }
+        }
+        items
+    }
+
     fn abstained_statements(&self) -> Vec<Item> {
         let mut items = Vec::new();
         for id in self.program.user_statements() {
@@ -311,7 +331,7 @@ impl<'a, 'p> Inspector<'a, 'p> {
             // Every comment is an abstained statement, and they would crowd out the rest.
             let is_comment =
                 matches!(self.program.statements[id].op, Op::Control(Control::Unparsable(_)));
-            if count > 0 && !is_comment {
+            if count > 0 && !is_comment && !self.program.statements[id].is_implied {
                 let at = self.program.locate(id);
                 let name = at.file_and_line();
                 items.push(Item::leaf(name, Value::Abstained { text: at.text, count }));

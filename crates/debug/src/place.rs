@@ -37,7 +37,9 @@ impl Place {
 }
 
 fn is_comment(statement: &Statement) -> bool {
-    statement.starts_abstained && matches!(statement.op, Op::Control(Control::Unparsable(_)))
+    let is_unparsable = matches!(statement.op, Op::Control(Control::Unparsable(_)));
+    // A line with a `WHILE` stands for its left body.
+    (statement.starts_abstained && is_unparsable) || statement.is_part
 }
 
 /// Chooses among a file's statements other than comments, and gives the key of the chosen one.

@@ -1,6 +1,6 @@
 //! What inspection finds, as data, and how each kind reads as one line of text.
 
-use schrodie_runtime::{Array, Variable};
+use schrodie_runtime::{Array, Location, Variable};
 use std::fmt;
 
 /// How many elements of an array, or partners of a cat, fit on a line.
@@ -19,6 +19,11 @@ pub enum Value {
     Abstained {
         text: String,
         count: u64,
+    },
+    /// Where a thread goes on.
+    Thread {
+        at: Location,
+        has_turn: bool,
     },
 }
 
@@ -72,6 +77,10 @@ impl fmt::Display for Value {
                 write_list(f, first_elements, *has_more)
             }
             Self::Cat(cat) => cat.fmt(f),
+            Self::Thread { at, has_turn } => {
+                let state = if *has_turn { "runs" } else { "waits" };
+                write!(f, "{state} at {}: {}", at.file_and_line(), at.text)
+            }
             Self::Stash { depth } => write!(f, "{depth} deep"),
             Self::Abstained { text, count: 1 } => f.write_str(text),
             Self::Abstained { text, count } => write!(f, "{text} ({count} times)"),

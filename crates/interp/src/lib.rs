@@ -11,7 +11,7 @@ mod threads;
 
 pub use control::{NextEntry, Step};
 pub use journal::{Journal, Skip, Store};
-pub use threads::WaitingThread;
+pub use threads::ThreadView;
 
 use cranelift_entity::SecondaryMap;
 use schrodie_check::{Access, Binding, Control, Op, Program, StatementId, VariableId};

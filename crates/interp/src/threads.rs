@@ -67,8 +67,8 @@ impl Scheduler {
     }
 }
 
-/// A thread whose turn it is not.
-pub struct WaitingThread<'a> {
+/// What a debugger sees of a thread.
+pub struct ThreadView<'a> {
     pub number: u64,
     pub next: StatementId,
     pub stack: &'a [NextEntry],
@@ -81,13 +81,17 @@ impl Interpreter<'_> {
     }
 
     /// In the order of their turns.
-    pub fn waiting_threads(&self) -> impl Iterator<Item = WaitingThread<'_>> {
+    pub fn waiting_threads(&self) -> impl Iterator<Item = ThreadView<'_>> {
         let waiting = self.scheduler.iter().flat_map(|scheduler| scheduler.threads.waiting());
-        waiting.map(|thread| WaitingThread {
+        waiting.map(|thread| ThreadView {
             number: thread.number,
             next: thread.place.statement,
             stack: &thread.stack,
         })
+    }
+
+    pub fn is_turn_over(&self) -> bool {
+        self.scheduler.as_ref().is_some_and(|scheduler| scheduler.turn_is_over)
     }
 
     /// If the last statement has ended a turn, starts the next. Says whether that is another thread's.

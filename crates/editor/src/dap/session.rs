@@ -12,8 +12,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use std::sync::mpsc::TryRecvError;
 
-/// The only thread there is.
-const THREAD: u32 = 1;
+/// An editor can make no use of a longer list.
+const MAX_THREADS: usize = 1000;
 /// How many statements run between two looks at the client's requests.
 const STEPS_PER_SLICE: usize = 5_000;
 
@@ -35,11 +35,17 @@ pub struct Session<'a, 'c> {
 /// The reply to a request that is the same with or without a program.
 pub fn fixed_reply(command: &str) -> Option<Reply> {
     match command {
-        "threads" => Some(body(json!({ "threads": [{ "id": THREAD, "name": "main" }] }))),
+        "threads" => Some(list_threads([1].into_iter())),
         // The program always stops at an error.
         "setExceptionBreakpoints" => Some(done()),
         _ => None,
     }
+}
+
+fn list_threads(numbers: impl Iterator<Item = u64>) -> Reply {
+    let name = |number| if number == 1 { "main".into() } else { format!("thread {number}") };
+    let threads = numbers.take(MAX_THREADS).map(|id| json!({ "id": id, "name": name(id) }));
+    body(json!({ "threads": threads.collect::<Value>() }))
 }
 
 fn motion_of(command: &str) -> Option<Motion> {
@@ -104,7 +110,8 @@ impl<'a, 'c> Session<'a, 'c> {
             self.end(1);
         } else if command == "evaluate" && !was_running && self.debugger.is_running() {
             // The client cannot know that what was typed has set the program going.
-            let continued = json!({ "threadId": THREAD, "allThreadsContinued": true });
+            let continued =
+                json!({ "threadId": self.debugger.thread(), "allThreadsContinued": true });
             self.client.event("continued", continued);
         }
     }
@@ -133,10 +140,14 @@ impl<'a, 'c> Session<'a, 'c> {
             }
             "stackTrace" => {
                 let range: Option<_> = request.parse()?;
-                let frames = self.debugger.frames();
-                stack::trace(&frames, range.unwrap_or_default(), program, conventions)
+                let running = self.debugger.thread();
+                let wanted = request.arguments["threadId"].as_u64().filter(|_| program.has_threads);
+                let waiting = wanted.filter(|&thread| thread != running);
+                let frames = self.debugger.frames_of(waiting.unwrap_or(running));
+                stack::trace(&frames, waiting, range.unwrap_or_default(), program, conventions)
             }
-            "scopes" => variables::scopes(),
+            "threads" => list_threads(self.debugger.threads()),
+            "scopes" => variables::scopes(stack::is_waiting(&request.arguments["frameId"])),
             "variables" => variables::list(request.parse()?, program, &self.debugger.inspector()),
             "setVariable" => {
                 variables::assign(request.parse()?, program, &mut self.debugger.inspector())
@@ -216,21 +227,24 @@ impl<'a, 'c> Session<'a, 'c> {
     fn announce_stop(&mut self, stop: Stop) {
         let mut remark = stop.takeover.map(|takeover| takeover.to_string());
         let mut stopped = match stop.reason {
-            Reason::Entry => stopped_for("entry"),
-            Reason::Step => stopped_for("step"),
-            Reason::Pause => stopped_for("pause"),
-            Reason::Watchpoint { .. } => stopped_for("data breakpoint"),
+            Reason::Entry => self.stopped_for("entry"),
+            Reason::Step => self.stopped_for("step"),
+            Reason::Pause => self.stopped_for("pause"),
+            Reason::Watchpoint { .. } => self.stopped_for("data breakpoint"),
             Reason::Input(awaited) => {
                 remark = Some(console::prompt(awaited));
-                stopped_for("pause")
+                self.stopped_for("pause")
             }
             Reason::Breakpoint { hit, broken_condition } => {
                 if let Some(error) = broken_condition {
                     remark = Some(format!("The condition has no value: {error}"));
                 }
                 let only_labels = hit.iter().all(|&id| self.breakpoints.is_on_label(id));
-                let mut stopped =
-                    stopped_for(if only_labels { "function breakpoint" } else { "breakpoint" });
+                let mut stopped = self.stopped_for(if only_labels {
+                    "function breakpoint"
+                } else {
+                    "breakpoint"
+                });
                 stopped["hitBreakpointIds"] = hit.into();
                 stopped
             }
@@ -249,9 +263,14 @@ impl<'a, 'c> Session<'a, 'c> {
             self.end(1);
             return;
         }
-        let mut stopped = stopped_for("exception");
+        let mut stopped = self.stopped_for("exception");
         stopped["text"] = format!("{}: {}", failure.fault.code.name(), failure.fault.cause).into();
         self.client.event("stopped", stopped);
+    }
+
+    /// The body of a `stopped` event.
+    fn stopped_for(&self, reason: &str) -> Value {
+        json!({ "reason": reason, "threadId": self.debugger.thread(), "allThreadsStopped": true })
     }
 
     fn end(&mut self, status: u8) {
@@ -271,9 +290,4 @@ impl<'a, 'c> Session<'a, 'c> {
 
 fn target<'a, 'p>(launch: &'p Launch, debugger: &'a mut Debugger<'p>) -> Target<'a, 'p> {
     Target { analysis: &launch.analysis, debugger, no_debug: launch.no_debug }
-}
-
-/// The body of a `stopped` event.
-fn stopped_for(reason: &str) -> Value {
-    json!({ "reason": reason, "threadId": THREAD, "allThreadsStopped": true })
 }

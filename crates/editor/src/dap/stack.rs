@@ -37,8 +37,17 @@ struct Source {
     path: String,
 }
 
+/// A frame's id is its position, plus this many for each in the number of a waiting thread.
+const FRAMES_PER_THREAD: usize = 1 + schrodie_check::MAX_NEXT_LIMIT as usize;
+
+pub fn is_waiting(frame_id: &serde_json::Value) -> bool {
+    frame_id.as_u64().is_some_and(|id| id >= FRAMES_PER_THREAD as u64)
+}
+
+/// `waiting` is the number of the frames' thread, unless it is the running one.
 pub fn trace(
     frames: &[Frame],
+    waiting: Option<u64>,
     range: FrameRange,
     program: &Program,
     conventions: Conventions,
@@ -62,6 +71,7 @@ pub fn trace(
         let (line, column) = *positions
             .entry(frame.statement)
             .or_insert_with(|| conventions.write_position(&program.sources[span.file], span.start));
+        let id = FRAMES_PER_THREAD.saturating_mul(waiting.unwrap_or(0) as usize).saturating_add(id);
         let name = frame.routine.to_string();
         stack_frames.push(StackFrame { id, name, source: &sources[&span.file], line, column });
     }

@@ -89,13 +89,16 @@ fn parent_of(reference: usize, program: &Program) -> Result<Parent, Refusal> {
     Ok(if code % 2 == 0 { Parent::Elements(id) } else { Parent::Stash(id) })
 }
 
-/// Variables are global, so every frame has the same scopes.
-pub fn scopes() -> Reply {
-    let scopes = Scope::ALL.map(|scope| {
+/// Variables are global, so every frame has the same scopes. Only the running thread's can be seen.
+pub fn scopes(is_of_waiting_thread: bool) -> Reply {
+    // The protocol has a list of threads of its own.
+    let shown =
+        Scope::ALL.into_iter().filter(|&scope| scope != Scope::Threads && !is_of_waiting_thread);
+    let scopes = shown.map(|scope| {
         let reference = reference_to(Parent::Scope(scope));
         json!({ "name": scope.name(), "variablesReference": reference, "expensive": false })
     });
-    body(json!({ "scopes": scopes }))
+    body(json!({ "scopes": scopes.collect::<Vec<_>>() }))
 }
 
 pub fn list(listing: Listing, program: &Program, inspector: &Inspector) -> Reply {

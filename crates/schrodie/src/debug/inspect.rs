@@ -10,12 +10,13 @@ const LISTED_LINES: usize = 10;
 const PRINTED_ELEMENTS: usize = 200;
 
 const VARIABLES: &[Scope] = &[Scope::Scalars, Scope::Arrays, Scope::CatBoxes];
-const TOPICS: [(&str, &[Scope]); 5] = [
+const TOPICS: [(&str, &[Scope]); 6] = [
     ("variables", VARIABLES),
     ("locals", VARIABLES),
     ("stashes", &[Scope::Stashes]),
     ("ignored", &[Scope::Ignored]),
     ("abstained", &[Scope::Abstained]),
+    ("threads", &[Scope::Threads]),
 ];
 
 impl Shell<'_> {
@@ -78,10 +79,9 @@ impl Shell<'_> {
                 lines.push(breakpoint.describe(id));
             }
         } else {
-            let (_, scopes) = TOPICS
-                .iter()
-                .find(|(name, _)| name.starts_with(topic))
-                .ok_or("the topics are breakpoints, variables, stashes, ignored and abstained")?;
+            let (_, scopes) = TOPICS.iter().find(|(name, _)| name.starts_with(topic)).ok_or(
+                "the topics are breakpoints, variables, stashes, ignored, abstained and threads",
+            )?;
             for &scope in *scopes {
                 self.describe_scope(scope, &mut lines)?;
             }

@@ -129,6 +129,10 @@ impl Shell<'_> {
             self.terminal.say(&takeover.to_string());
         }
         let at = self.program.locate(self.current());
-        self.terminal.say(&format!("{}  {}", at.file_and_line(), at.text));
+        let mut line = format!("{}  {}", at.file_and_line(), at.text);
+        if self.program.has_threads {
+            line.insert_str(0, &format!("thread {}  ", self.debugger.thread()));
+        }
+        self.terminal.say(&line);
     }
 }

@@ -37,7 +37,11 @@ const VERBS: [(Verb, &str, &str); 16] = [
     (Verb::Print, "print EXPRESSION", "show a value, such as `.1~#15` or a whole array"),
     (Verb::Set, "set VARIABLE = EXPRESSION", "change a scalar or an element"),
     (Verb::List, "list [PLACE]", "show the source here, or there"),
-    (Verb::Info, "info TOPIC", "show breakpoints, variables, stashes, ignored or abstained"),
+    (
+        Verb::Info,
+        "info TOPIC",
+        "show breakpoints, variables, stashes, ignored, abstained or threads",
+    ),
     (Verb::Help, "help [COMMAND]", "show this list, or one line of it"),
     (Verb::Quit, "quit", "leave the debugger"),
 ];
