@@ -40,6 +40,7 @@ warnings! {
     HidesRoutine = "W031" "hides-routine",
     UnsetOperands = "W032" "unset-operands",
     NarrowMask = "W033" "narrow-mask",
+    SlatForDivision = "W034" "slat-for-division",
     BadResume = "W040" "bad-resume",
     LeakingLoop = "W041" "leaking-loop",
     RunsOffEnd = "W042" "runs-off-end",

@@ -3,10 +3,14 @@
 use super::expansion::Expander;
 use super::infix::{self, Operand};
 use super::names::mentions;
+use crate::overloading::overloaded_scalars;
 use crate::{Analysis, StatementId};
-use schrodie_syntax::ast::ExprKind;
+use schrodie_syntax::ast::{Body, ExprKind};
 use schrodie_syntax::{Diagnostic, Dialect, Label, Variable, Warning};
 use schrodie_syslib::{ROUTINES, Routine};
+
+/// No more warnings than this are shown anyway.
+const MAX_SLATS: usize = 20;
 
 /// The stem of the named routines, and the numbered ones for 16 and 32 bits.
 fn routines_for(operator: char) -> Option<(&'static str, &'static [&'static str])> {
@@ -20,16 +24,58 @@ fn routines_for(operator: char) -> Option<(&'static str, &'static [&'static str]
     })
 }
 
+/// For a statement that stops parsing at such an operator.
 pub(super) fn check(
     analysis: &Analysis,
     id: StatementId,
+    expander: &Expander,
+) -> Option<Diagnostic> {
+    let warning = |operator| {
+        Diagnostic::warning(
+            Warning::Unparsable,
+            format!("INTERCAL has no `{operator}` for numbers"),
+        )
+    };
+    suggest_call(analysis, id, analysis.trees[id].defect()?.span.start, warning, expander)
+}
+
+/// `DO .3 <- .1 / .2` is valid, but whoever puts blanks round the slat and keeps its value means to
+/// divide. A program that overloads in any other way knows what it is doing.
+pub(super) fn slats_for_division(analysis: &Analysis, expander: &Expander) -> Vec<Diagnostic> {
+    let program = &analysis.program;
+    let spaced_slat = |id: StatementId| {
+        let Body::Assign(_, value) = &analysis.trees[id].body else { return None };
+        let ExprKind::Slat(left, right) = &value.kind else { return None };
+        let gap = left.span.at_end().to(right.span.at_start());
+        (program.sources.text(gap) == " / ").then_some((id, gap.start + 1))
+    };
+    let slats: Vec<_> = program.user_statements().filter_map(spaced_slat).collect();
+    if slats.is_empty() || program.base() > 2 || slats.len() < overloaded_scalars(program).len() {
+        return Vec::new();
+    }
+    let warning = |_| {
+        Diagnostic::warning(
+            Warning::SlatForDivision,
+            "`/` overloads a variable, and does not divide",
+        )
+    };
+    let warn = |(id, at)| suggest_call(analysis, id, at, warning, expander);
+    slats.into_iter().take(MAX_SLATS).filter_map(warn).collect()
+}
+
+/// `at` is the operator's offset in its file.
+fn suggest_call(
+    analysis: &Analysis,
+    id: StatementId,
+    at: u32,
+    warning: fn(char) -> Diagnostic,
     expander: &Expander,
 ) -> Option<Diagnostic> {
     let program = &analysis.program;
     let tree = &analysis.trees[id];
     let dialect = program.unit_of(id).dialect;
     let text = program.sources.text(tree.body_span);
-    let at = tree.defect()?.span.start.checked_sub(tree.body_span.start)? as usize;
+    let at = at.checked_sub(tree.body_span.start)? as usize;
     let operator = text.get(at..)?.chars().next()?;
     let (stem, numbered) = routines_for(operator)?;
     let fault = at..at + operator.len_utf8();
@@ -46,11 +92,8 @@ pub(super) fn check(
         Dialect::Schrodie => Some(format!("{stem}{width}")),
         Dialect::Classic => numbered.get(width as usize / 32).map(|&label| label.into()),
     };
-    let warning = Diagnostic::warning(
-        Warning::Unparsable,
-        format!("INTERCAL has no `{operator}` for numbers"),
-    )
-    .at(tree.body_span.part(fault), "arithmetic is done by the library's routines");
+    let warning = warning(operator)
+        .at(tree.body_span.part(fault), "arithmetic is done by the library's routines");
     let Some(routine) = ROUTINES.iter().find(|routine| Some(routine.label) == label.as_deref())
     else {
         return Some(

@@ -53,6 +53,7 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
     for id in analysis.program.user_statements() {
         masks::narrow_masks(analysis, id, &mut warnings);
     }
+    warnings.extend(arithmetic::slats_for_division(analysis, &expander));
     warnings.extend(names::hidden_routines(analysis));
     warnings.extend(flow.iter().flat_map(flow::Flow::warnings));
     warnings

@@ -1,0 +1,4 @@
+DO .1 <- #12
+DO .3 <- .1 / #4
+DO READ OUT .3
+PLEASE GIVE UP
