@@ -1,7 +1,7 @@
 MAYBE DO .1 <- #1
 DO GO BACK
-PLEASE CREATE (5) SWAP .1
-DO .1 <- .2/.3
+PLEASE CREATE (5) .1 x .2
+DO .1 <- #2\.3
 DO .1 <- #1 WHILE .2 <- #2
 DO .1 <- #@1
 PLEASE GIVE UP

@@ -34,7 +34,8 @@ pub fn complete(
         let word = Span::new(view.file, before_word.len()..before_cursor.len());
         let word = range_of(view.source(), word);
         let keywords = KEYWORDS.iter().filter(|keyword| exists_in(dialect, keyword));
-        for keyword in keywords.chain(THREAD_KEYWORDS.iter().filter(|_| threads)) {
+        let create = ["CREATE", "CREATING"].iter().filter(|_| dialect == Dialect::Classic);
+        for keyword in keywords.chain(create).chain(THREAD_KEYWORDS.iter().filter(|_| threads)) {
             items.push(keyword_item(keyword, before_word, word));
         }
     }

@@ -41,6 +41,11 @@ fn reported() {
 }
 
 #[test]
+fn extensions() {
+    run_cases("tests/conformance/extensions");
+}
+
+#[test]
 fn corners() {
     run_cases("tests/corners");
 }

@@ -12,6 +12,7 @@ mod conformance;
 mod debugger;
 mod eval;
 mod examples;
+mod extensions;
 #[cfg(target_os = "linux")]
 mod faults;
 #[cfg(unix)]

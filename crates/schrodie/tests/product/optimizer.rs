@@ -11,6 +11,13 @@ fn random_programs_agree_in_every_way() {
 }
 
 #[test]
+fn random_programs_with_extensions_agree_in_every_way() {
+    let tally =
+        differential::compare_extended(0, 600).unwrap_or_else(|problem| panic!("{problem}"));
+    assert!(tally.endings.len() > 10, "{tally}");
+}
+
+#[test]
 fn random_libraries_agree_from_call_to_call() {
     let compare =
         |seed| differential::compare_as_library(seed).unwrap_or_else(|problem| panic!("{problem}"));
