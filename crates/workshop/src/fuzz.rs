@@ -1,26 +1,32 @@
 //! The fuzz target: any bytes go as far toward an object file as they can, without a panic.
 
 use crate::run::Way;
+use schrodie_check::choose_syntax;
 use schrodie_driver::Options;
 use schrodie_syntax::{Dialect, Encoding, SourceFile, format};
+use std::slice;
 
 pub fn bytes_to_object(bytes: &[u8]) {
     // The length picks the options, so that every input is also a source file as it stands.
     let dialect = [None, Some(Dialect::Schrodie)][bytes.len() % 2];
     let way = [Way::Optimized, Way::WithoutIntrinsics, Way::Unoptimized][bytes.len() % 3];
     let (text, _) = Encoding::decode(bytes);
+    let threads = dialect.is_none() && !bytes.len().is_multiple_of(4);
+    let source =
+        SourceFile::new(if bytes.len().is_multiple_of(5) { "fuzz.4i" } else { "fuzz.i" }, text);
 
-    let formatted = format::format(&text, dialect.unwrap_or(Dialect::Classic));
-    assert_eq!(format::format(&formatted, dialect.unwrap_or(Dialect::Classic)), formatted);
+    let syntax = choose_syntax(slice::from_ref(&source), dialect, threads);
+    let formatted = format::format(source.text(), syntax);
+    assert_eq!(format::format(&formatted, syntax), formatted);
 
     let options = Options {
         dialect,
+        threads: Some(threads),
         politeness: Some(bytes.len().is_multiple_of(7)),
         debug_info: Some(true),
         ..way.options()
     };
-    let analysis =
-        schrodie_driver::check_sources(vec![SourceFile::new("fuzz.i", text)], Vec::new(), &options);
+    let analysis = schrodie_driver::check_sources(vec![source], Vec::new(), &options);
     let program = &analysis.program;
     for diagnostic in &analysis.diagnostics {
         let edits = diagnostic.fix.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span);
