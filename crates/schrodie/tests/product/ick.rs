@@ -26,6 +26,18 @@ fn each_file_becomes_an_executable_beside_it() {
 }
 
 #[test]
+fn threads_and_other_bases_build_too() {
+    let threaded = "MAYBE READ OUT #1\nPLEASE GO BACK\nDO GIVE UP\n";
+    let scratch = Scratch::with(&[
+        ("back.i", threaded),
+        ("sum.3i", "DO .1 <- #^2\nDO READ OUT .1\nPLEASE GIVE UP\n"),
+    ]);
+    scratch.schrodie(&["ick", "-bm", "back.i", "sum.3i"]).quiet_output();
+    assert_eq!(start(&scratch, "back", &["+wimpmode"]).quiet_output(), "1\n");
+    assert_eq!(start(&scratch, "sum", &["+wimpmode"]).quiet_output(), "39368\n");
+}
+
+#[test]
 fn the_compiler_may_be_named_ick() {
     let scratch = Scratch::with(&[("five.i", FIVE)]);
     let ick = scratch.path(format!("ick{EXE_SUFFIX}"));

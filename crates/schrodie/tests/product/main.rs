@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "files are read and written here")]
 
 mod arithmetic;
+mod base_library;
 mod c_exports;
 mod c_imports;
 #[cfg(unix)]
