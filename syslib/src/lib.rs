@@ -9,6 +9,7 @@ mod routines;
 pub use routines::{Ending, ROUTINES, Routine};
 
 use schrodie_runtime::{TrapKind, Variable, VariableKind};
+use std::ops::RangeInclusive;
 
 pub struct File {
     pub name: &'static str,
@@ -35,6 +36,20 @@ pub const FILES: &[File] = &[
     file!("kernels.schrodie", resumes_strictly: false),
 ];
 
+/// The floating-point routines. No other file refers to anything in these, so a program that does
+/// not call them is compiled without them.
+pub const FLOAT_FILES: &[File] = &[
+    file!("float.schrodie", resumes_strictly: false),
+    file!("float-wide.schrodie", resumes_strictly: false),
+    file!("float-conversions.schrodie", resumes_strictly: false),
+    file!("float-functions.schrodie", resumes_strictly: false),
+    file!("float-angles.schrodie", resumes_strictly: false),
+    file!("float-kernels.schrodie", resumes_strictly: false),
+];
+
+/// The labels that belong to the floating-point routines.
+pub const FLOAT_LABELS: RangeInclusive<u64> = 5000..=5699;
+
 pub const FIRST_PRIVATE_VARIABLE: u16 = 10;
 
 /// More NEXT entries than any routine has of its own at one time. A test walks the library for it.
@@ -60,10 +75,12 @@ pub enum Kernel {
     ShiftRight,
     Emit,
     Take,
+    HighProduct,
+    LeadingZeros,
 }
 
 impl Kernel {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
         Self::Sum,
         Self::Difference,
         Self::Product,
@@ -73,6 +90,8 @@ impl Kernel {
         Self::ShiftRight,
         Self::Emit,
         Self::Take,
+        Self::HighProduct,
+        Self::LeadingZeros,
     ];
     pub const OPERANDS: [Variable; 2] = [fourspot(10), fourspot(11)];
     /// The result, and then a carry, a borrow or a remainder if there is one.
@@ -89,6 +108,8 @@ impl Kernel {
             Self::ShiftRight => "RIGHT",
             Self::Emit => "EMIT",
             Self::Take => "TAKE",
+            Self::HighProduct => "HIGH",
+            Self::LeadingZeros => "ZEROS",
         }
     }
 }

@@ -5,6 +5,7 @@
 //! depends on a dialect: each difference has been settled statement by statement, from [`Rules`].
 
 mod bases;
+mod bundled;
 mod create;
 mod dialect;
 mod expression;
@@ -24,6 +25,7 @@ mod threads;
 mod units;
 mod warnings;
 
+pub use bundled::is_bundled;
 pub use dialect::{SOURCE_EXTENSIONS, choose_dialect, choose_syntax};
 pub use expression::{ExpressionChecker, apply_unary};
 pub use foreign::Binding;

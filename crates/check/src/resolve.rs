@@ -359,13 +359,7 @@ impl Resolver<'_> {
                 number.span,
                 format!("no statement and no library routine has the label {label}"),
             );
-            let error = if (5000..=5699).contains(&label.0) {
-                error
-                    .note("labels 5000 to 5699 belong to the floating-point library, which is not bundled")
-                    .advise("link a copy of it with `--lib floatlib.i`")
-            } else {
-                self.suggest(error, label, number.span, |_| true)
-            };
+            let error = self.suggest(error, label, number.span, |_| true);
             self.report(error);
         }
         callee

@@ -4,7 +4,7 @@
 //! file contributes at least one statement or an error.
 
 use crate::dialect::choose_syntax;
-use crate::{Options, StatementId, Unit, UnitId, UnitKind, bases, create, threads};
+use crate::{Options, StatementId, Unit, UnitId, UnitKind, bases, bundled, create, threads};
 use cranelift_entity::PrimaryMap;
 use schrodie_syntax::ast::{DefectKind, Statement};
 use schrodie_syntax::{Diagnostic, Dialect, ErrorCode, FileId, SourceFile, Sources, Span};
@@ -38,13 +38,14 @@ pub(crate) fn parse(
     if let Some(file) = crate::foreign::source(options) {
         plan.push((UnitKind::Foreign, Dialect::Schrodie.into(), vec![file]));
     }
-    let bundled = bundled_files(plan.iter().map(|(_, syntax, _)| syntax.base).max().unwrap_or(2));
-    plan.push((UnitKind::Bundled, Dialect::Schrodie.into(), bundled));
+    let base = plan.iter().map(|(_, syntax, _)| syntax.base).max().unwrap_or(2);
+    plan.push((UnitKind::Bundled, Dialect::Schrodie.into(), Vec::new()));
 
     let mut units = Units::new();
     let mut trees = Trees::new();
     let mut over_limit = None;
     for (kind, syntax, files) in plan {
+        let files = if kind == UnitKind::Bundled { bundled::files(base, &trees) } else { files };
         let first = trees.next_key();
         let files: Vec<FileId> = files.into_iter().map(|file| sources.add(file)).collect();
         for &file in &files {
@@ -74,14 +75,6 @@ pub(crate) fn parse(
     }
     create::recognise(&units, &mut trees, sources);
     (units, trees)
-}
-
-fn bundled_files(base: u8) -> Vec<SourceFile> {
-    if base > 2 {
-        let files = schrodie_syslib::bases::files(base).into_iter();
-        return files.map(|(name, text)| SourceFile::new(name, text)).collect();
-    }
-    schrodie_syslib::FILES.iter().map(|file| SourceFile::new(file.name, file.text.into())).collect()
 }
 
 /// The error, if this statement takes the program over a limit.

@@ -1,11 +1,10 @@
 //! What a file, seen by itself, shows of its place in a program.
 
-use schrodie_check::{MAX_STATEMENTS, Program, choose_dialect};
+use schrodie_check::{MAX_STATEMENTS, choose_dialect, is_bundled};
 use schrodie_syntax::ast::Body;
-use schrodie_syntax::{Dialect, FileId, Label, SourceFile, parse};
+use schrodie_syntax::{FileId, Label, SourceFile, parse};
 use std::collections::BTreeSet;
 use std::slice;
-use std::sync::LazyLock;
 
 #[derive(Default)]
 pub struct Outline {
@@ -79,12 +78,4 @@ impl Outline {
     pub fn is_preamble(&self) -> bool {
         !self.gives_up && !self.starts_labelled && self.needs.iter().all(is_bundled)
     }
-}
-
-fn is_bundled(label: &Label) -> bool {
-    static ROUTINES: LazyLock<BTreeSet<Label>> = LazyLock::new(|| {
-        let analysis = schrodie_check::check(Vec::new(), Vec::new(), &Default::default());
-        analysis.labels.callable(Program::MAIN_UNIT, Dialect::Schrodie).collect()
-    });
-    ROUTINES.contains(label)
 }

@@ -17,7 +17,7 @@
 //! resume 1
 //! ```
 
-use schrodie_ir::BinaryOp::{self, Add, Div, Lt, Mul, Rem, Shl, Shr, Sub};
+use schrodie_ir::BinaryOp::{self, Add, And, Div, Lt, Mul, Rem, Shl, Shr, Sub};
 use schrodie_ir::{Block, Exit, Inst, Ir, Kernel, KernelCode, UnaryOp, Value};
 use schrodie_runtime::Service;
 use std::mem;
@@ -52,7 +52,32 @@ fn compute(kernel: Kernel, block: &mut Block, a: Value, b: Value) -> Vec<Value> 
             Vec::new()
         }
         Kernel::Take => vec![block.push(Inst::call(Service::ReadByte, &[]))],
+        Kernel::HighProduct => vec![high_product(block, a, b)],
+        Kernel::LeadingZeros => vec![block.push(Inst::Unary(UnaryOp::LeadingZeros, a))],
     }
+}
+
+/// The high 64 bits of a product, by long multiplication on halves. No sum here can overflow.
+fn high_product(block: &mut Block, a: Value, b: Value) -> Value {
+    let (a_high, a_low) = halves(block, a);
+    let (b_high, b_low) = halves(block, b);
+    let lowest = block.binary(Mul, a_low, b_low);
+    let carry = block.binary_with(Shr, lowest, 32);
+    let first = multiply_add(block, a_high, b_low, carry);
+    let (first_high, first_low) = halves(block, first);
+    let second = multiply_add(block, a_low, b_high, first_low);
+    let second_high = block.binary_with(Shr, second, 32);
+    let carries = block.binary(Add, first_high, second_high);
+    multiply_add(block, a_high, b_high, carries)
+}
+
+fn halves(block: &mut Block, value: Value) -> (Value, Value) {
+    (block.binary_with(Shr, value, 32), block.binary_with(And, value, u32::MAX.into()))
+}
+
+fn multiply_add(block: &mut Block, a: Value, b: Value, addend: Value) -> Value {
+    let product = block.binary(Mul, a, b);
+    block.binary(Add, product, addend)
 }
 
 /// The library's shifts give 0 from 64 bits up, where the IR's wrap round.

@@ -4,6 +4,7 @@ use crate::{Analysis, Control, Data, Op, Part, Program, StatementId, UnitKind, V
 use rustc_hash::FxHashSet;
 use schrodie_syntax::ast::{self, Body, ExprKind, Name};
 use schrodie_syntax::{Diagnostic, Label, Variable, VariableKind, Warning};
+use schrodie_syslib::FLOAT_LABELS;
 
 fn assigned_variables(program: &Program) -> FxHashSet<VariableId> {
     let mut assigned = FxHashSet::default();
@@ -163,7 +164,9 @@ pub(super) fn hidden_routines(analysis: &Analysis) -> Vec<Diagnostic> {
         let label = program.statements[id].label?;
         let unit = program.unit_of(id);
         let hides = unit.kind == UnitKind::Program && labels.routine(unit.dialect, label).is_some();
-        (hides && !CUSTOMARY.contains(&label)).then_some((id, label))
+        // Most programs have no use for floating point, and its labels are natural ones to pick.
+        let is_free = CUSTOMARY.contains(&label) || FLOAT_LABELS.contains(&label.0);
+        (hides && !is_free).then_some((id, label))
     });
     if hiding.clone().count() >= OWN_LIBRARY {
         return Vec::new();

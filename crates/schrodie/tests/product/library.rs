@@ -209,12 +209,13 @@ fn entry_1021_adds_any_bit_and_returns_two_levels() {
 
 #[test]
 fn every_routine_is_tested_and_documented() {
-    let analysis = schrodie_workshop::run::analyze("test.schrodie", "DO GIVE UP");
+    let analysis = schrodie_workshop::run::analyze("test.schrodie", "DO (5000) NEXT");
     let offered: BTreeSet<Label> =
         analysis.labels.callable(Program::MAIN_UNIT, Dialect::Schrodie).collect();
     let elsewhere = ["1001", "1021", "1999", "1900", "1910", "RANDOM16", "RANDOM32", "RANDOM64"];
     let elsewhere =
         elsewhere.into_iter().chain(["PUTBYTE", "PUTTEXT", "PUTNUM", "GETBYTE", "GETNUM"]);
+    let elsewhere = elsewhere.chain(crate::float_library::labels());
     let tested: Vec<&str> =
         NAMED.iter().chain(NUMBERED).map(|routine| routine.label).chain(elsewhere).collect();
     assert_eq!(offered, tested.iter().filter_map(|label| Label::from_text(label)).collect());
@@ -227,7 +228,7 @@ fn every_routine_is_tested_and_documented() {
 const DRAWS: usize = 6_000;
 
 /// What `statements` print when run many times, which every way of running must repeat exactly.
-fn draws(statements: &str) -> Vec<u64> {
+pub fn draws(statements: &str) -> Vec<u64> {
     let program = program(
         "test.schrodie",
         &format!("DO COME FROM (1) DO WRITE IN .9 {statements} (1) DO .9 <- #0"),
@@ -241,7 +242,7 @@ fn draws(statements: &str) -> Vec<u64> {
 
 /// Allows four standard deviations.
 #[track_caller]
-fn assert_share(count: usize, share: f64) {
+pub fn assert_share(count: usize, share: f64) {
     let (mean, deviation) = (DRAWS as f64 * share, (DRAWS as f64 * share * (1.0 - share)).sqrt());
     assert!((count as f64 - mean).abs() < 4.0 * deviation, "{count} of {DRAWS} is not {share}");
 }
@@ -297,7 +298,7 @@ fn chances_and_cats_are_fair() {
 /// constant to be every count.
 #[test]
 fn no_routine_outgrows_the_room_that_is_kept_for_it() {
-    let program = program("empty.schrodie", "DO GIVE UP");
+    let program = program("test.schrodie", "DO (5000) NEXT");
     let entries = program.statements.iter().filter(|(_, statement)| statement.label.is_some());
     // A state is a statement that is about to run, and the library's own NEXTs that are pending.
     let mut pending: Vec<_> = entries.map(|(id, _)| (id, Vec::new())).collect();

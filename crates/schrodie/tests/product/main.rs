@@ -19,6 +19,7 @@ mod faults;
 #[cfg(unix)]
 mod files;
 mod fixes;
+mod float_library;
 mod flow_warnings;
 mod guide;
 mod ick;
