@@ -64,3 +64,59 @@ fn a_block_is_in_a_loop_if_it_is_on_a_cycle() {
         }
     }
 }
+
+/// The graph inside `depth` loops. Each of its blocks can go on to a latch that they all share.
+fn buried(mut ir: Ir, depth: usize) -> Ir {
+    let switch = |targets: Vec<BlockId>| {
+        let mut block = Block::default();
+        block.exit = Exit::Switch(block.constant(0), targets.into());
+        block
+    };
+    let latch = ir.blocks.next_key();
+    for block in ir.blocks.values_mut() {
+        *block = switch([block.exit.targets(), &[latch]].concat());
+    }
+    ir.blocks.push(Block::default());
+    let mut headers = Vec::new();
+    for _ in 0..depth {
+        let header = ir.blocks.push(ir.blocks[Ir::ENTRY].clone());
+        ir.blocks[Ir::ENTRY] = switch(vec![header]);
+        headers.push(header);
+    }
+    ir.blocks[latch] = switch(headers);
+    ir
+}
+
+#[test]
+fn a_small_loop_with_one_way_in_is_found_at_any_depth() {
+    let mut found = 0;
+    for ir in random_graphs().map(|ir| buried(ir, 40)).take(500) {
+        let loops = Loops::new(&ir);
+        let dominators = Dominators::new(&ir);
+        let mut order = loops.order().to_vec();
+        let mut reachable = ir.reverse_postorder();
+        order.sort();
+        reachable.sort();
+        assert_eq!(order, reachable);
+        for id in loops.all() {
+            let header = loops.blocks(id)[0];
+            for &block in loops.blocks(id) {
+                assert!(leads(&ir, header, block, None) && leads(&ir, block, header, None));
+            }
+        }
+        // Two blocks that lead to each other, of which the second has no other way in.
+        let predecessors = ir.predecessors();
+        for &latch in &reachable {
+            if let [header] = predecessors[latch][..]
+                && let [first, second] = predecessors[header][..]
+                && [[first, second], [second, first]].iter().any(|&[back, way_in]| {
+                    back == latch && way_in != header && dominators.dominates(way_in, header)
+                })
+            {
+                assert_eq!(loops.blocks(loops.innermost(latch).unwrap()), [header, latch], "{ir}");
+                found += 1;
+            }
+        }
+    }
+    assert!(found > 0);
+}

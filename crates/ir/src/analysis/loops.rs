@@ -5,10 +5,13 @@
 
 use crate::{BlockId, Ir};
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use rustc_hash::FxHashMap;
 use std::ops::Range;
 
-/// Each level costs a pass over its blocks, so loops deeper than this are not told apart.
+/// Each level costs a pass over its blocks, so deeper than this only small loops are told apart.
+/// A program soon gets that deep, since each return from a shared routine closes a cycle.
 const MAX_DEPTH: u8 = 12;
+const MAX_SMALL_LOOP: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LoopId(u32);
@@ -45,13 +48,12 @@ impl Loops {
     /// Places the blocks that are directly in `parent`, and the loops among them.
     fn arrange(&mut self, blocks: &[BlockId], parent: Option<LoopId>, regions: &mut Regions) {
         let depth = parent.map_or(0, |parent| self.loops[parent].depth);
-        if depth == MAX_DEPTH {
-            for &block in blocks {
-                self.place(block, parent);
-            }
-            return;
-        }
-        for part in regions.strongly_connected_parts(blocks) {
+        let parts = if depth == MAX_DEPTH {
+            regions.small_loops(blocks)
+        } else {
+            regions.strongly_connected_parts(blocks)
+        };
+        for part in parts {
             let header = part[0];
             if part.len() == 1 && !regions.predecessors[header].contains(&header) {
                 self.place(header, parent);
@@ -131,6 +133,47 @@ impl Regions {
             parts[self.region_of[block] - whole - 1].push(block);
         }
         parts
+    }
+
+    /// Parts that are each a small loop with one way in, or else a single block. `blocks` are in
+    /// reverse postorder, and so is each part.
+    fn small_loops(&self, blocks: &[BlockId]) -> Vec<Vec<BlockId>> {
+        let mut unplaced: FxHashMap<BlockId, usize> = blocks.iter().copied().zip(0..).collect();
+        let mut parts = Vec::new();
+        for &header in blocks {
+            if unplaced.contains_key(&header) {
+                let mut part = self.natural_loop(header, &unplaced).unwrap_or(vec![header]);
+                part.sort_by_key(|block| unplaced[block]);
+                for block in &part {
+                    unplaced.remove(block);
+                }
+                parts.push(part);
+            }
+        }
+        parts
+    }
+
+    /// The header and the blocks that lead back to it, if they are few and are entered only by it.
+    fn natural_loop(
+        &self,
+        header: BlockId,
+        unplaced: &FxHashMap<BlockId, usize>,
+    ) -> Option<Vec<BlockId>> {
+        let latches = self.predecessors[header].iter().filter(|block| unplaced.contains_key(block));
+        let mut pending: Vec<BlockId> = latches.copied().collect();
+        let mut body = vec![header];
+        while let Some(block) = pending.pop() {
+            if body.contains(&block) {
+                continue;
+            }
+            let sources = &self.predecessors[block];
+            if !unplaced.contains_key(&block) || body.len() + sources.len() > MAX_SMALL_LOOP {
+                return None;
+            }
+            body.push(block);
+            pending.extend(sources);
+        }
+        Some(body)
     }
 
     /// Moves every block of `region` that can reach `start` to a new region.
