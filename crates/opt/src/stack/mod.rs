@@ -27,7 +27,8 @@ use schrodie_ir::{Exit, Ir};
 const BASE_BUDGET: usize = 8_000;
 const GROWTH: usize = 2;
 /// Each attempt that is over budget stops copying the callees larger than the next of these.
-const CALLEE_SIZES: [usize; 4] = [400, 120, SMALL_CALLEE, 16];
+/// The first comes twice, because an attempt that was cut short has not seen every callee whole.
+const CALLEE_SIZES: [usize; 5] = [400, 400, 120, SMALL_CALLEE, 16];
 /// A callee of this size, such as a library routine, shrinks to a few instructions where it is
 /// copied. So it is copied even past the budget, which adds only so much for each call.
 const SMALL_CALLEE: usize = 56;
