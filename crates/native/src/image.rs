@@ -193,6 +193,8 @@ impl<'a> Reader<'a> {
         self.long_number()
     }
 
+    // Out of line, or every executable would carry a copy for each field that it reads.
+    #[inline(never)]
     fn long_number(&mut self) -> u32 {
         let length = self.0.iter().take_while(|&&byte| byte >= 0x80).count() + 1;
         self.take(length).iter().rfold(0, |number, &byte| number << 7 | u32::from(byte & 0x7F))

@@ -22,7 +22,7 @@ unsafe extern "C" fn schrodie_main(
     program: &Descriptor,
 ) -> c_int {
     // SAFETY: the generated `main` passes on its own arguments, and the compiler's descriptor.
-    unsafe { start(argc, argv, program, false) }
+    unsafe { start::<false>(argc, argv, program) }
 }
 
 #[unsafe(no_mangle)]
@@ -32,23 +32,24 @@ unsafe extern "C" fn schrodie_ick_main(
     program: &Descriptor,
 ) -> c_int {
     // SAFETY: as for `schrodie_main`.
-    unsafe { start(argc, argv, program, true) }
+    unsafe { start::<true>(argc, argv, program) }
 }
 
+/// Generic, so that the linker leaves C-INTERCAL's switches out of a program that takes none.
+///
 /// # Safety
 ///
 /// The arguments must be those of `main`, and the descriptor one that the compiler wrote.
-unsafe fn start(
+unsafe fn start<const TAKES_SWITCHES: bool>(
     argc: c_int,
     argv: *const *const c_char,
     program: &Descriptor,
-    takes_switches: bool,
 ) -> c_int {
     // SAFETY: `argv` holds `argc` strings, and the code and the image were compiled together.
     unsafe {
         let argv = slice::from_raw_parts(argv, argc as usize);
         let arguments = argv.iter().skip(1).map(|&argument| CStr::from_ptr(argument).to_bytes());
-        let is_switch = |argument: &&[u8]| takes_switches && process::is_switch(argument);
+        let is_switch = |argument: &&[u8]| TAKES_SWITCHES && process::is_switch(argument);
         let numerals = match process::read_switches(arguments.clone().filter(is_switch)) {
             Ok(numerals) => numerals,
             Err(complaint) => return process::wrong_usage(&complaint).into(),
