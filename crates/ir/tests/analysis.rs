@@ -69,7 +69,7 @@ fn a_block_is_in_a_loop_if_it_is_on_a_cycle() {
 fn buried(mut ir: Ir, depth: usize) -> Ir {
     let switch = |targets: Vec<BlockId>| {
         let mut block = Block::default();
-        block.exit = Exit::Switch(block.constant(0), targets.into());
+        block.exit = Exit::Switch(block.constant(0), targets);
         block
     };
     let latch = ir.blocks.next_key();
