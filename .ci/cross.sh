@@ -62,7 +62,9 @@ need_zig() {
 
 # Readies $WINE. A program that it runs finds MinGW's gcc on its path.
 need_wine() {
-    need_debian wine:wine wine:wine64 x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32
+    # Without its preloader, about one start of Wine in 3,500 finds an address that it needs taken.
+    need_debian wine:wine wine:wine64 "$WINE-preloader:wine64-preloader" \
+        x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32
     local mingw=$TOOLS/mingw/Library/mingw-w64/bin
     [[ -d $mingw ]] || install_conda "$TOOLS/mingw" --platform win-64 m2w64-gcc
     export WINEPREFIX=$TOOLS/wine WINEPATH=Z:$mingw WINEDEBUG=-all LC_ALL=C.UTF-8
