@@ -1,6 +1,7 @@
 //! `schrodie lsp` with clients of every kind: their capabilities, their URIs and their text.
 
 use crate::language_server::{Editor, range};
+#[cfg(unix)]
 use crate::support::{SCHRODIE, Scratch, finish};
 use serde_json::{Value, json};
 
