@@ -5,8 +5,10 @@ use crate::report::{self, CommandResult, Error};
 use crate::run::{settings, with_project_seed};
 use crate::select::{self, Selected};
 use crate::{diff, stdio};
+use schrodie_check::Program;
 use schrodie_debug::Monitor;
 use schrodie_driver::{Disk, Outcome, PROJECT_FILE, ProgramSpec, Reader, Runnable, Test};
+use schrodie_native::interrupt::DeferredInterrupts;
 use schrodie_runtime::{Buffers, Failure, Io, Settings, Stop, printable};
 use schrodie_syntax::{Code, Diagnostic};
 
@@ -140,11 +142,7 @@ fn run_test(
         was_stopped: false,
     };
     let failure = match runnable {
-        Runnable::Interpreted(program) => {
-            let mut monitor = Monitor::new(program);
-            monitor.max_steps = spec.options.max_steps;
-            monitor.run(&mut capture, settings, || false)
-        }
+        Runnable::Interpreted(program) => interpret(program, spec, &mut capture, settings),
         Runnable::Compiled(_) => runnable.run(&mut capture, settings),
     };
 
@@ -161,6 +159,26 @@ fn run_test(
         complaints += &complaint;
     }
     Ok(complaints)
+}
+
+/// An interrupt ends the process, once the place that the program had reached has been reported.
+fn interpret(
+    program: &Program,
+    spec: &ProgramSpec,
+    capture: &mut Capture,
+    settings: Settings,
+) -> Option<Failure> {
+    let interrupts = DeferredInterrupts::with_deadline();
+    let mut monitor = Monitor::new(program);
+    monitor.max_steps = spec.options.max_steps;
+    let failure = monitor.run(capture, settings, || interrupts.is_pending());
+    if interrupts.is_pending()
+        && let Some(failure) = &failure
+    {
+        // The test's name is still on the line.
+        stdio::complain(format!("\n{}", failure.render(false)).as_bytes());
+    }
+    failure
 }
 
 fn wrong_ending(test: &Test, failure: Option<&Failure>) -> Option<String> {

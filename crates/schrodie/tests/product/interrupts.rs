@@ -191,3 +191,27 @@ fn the_interpreter_says_where_it_was_interrupted() {
         }
     }
 }
+
+#[test]
+fn an_interpreted_test_says_where_it_was_interrupted() {
+    let looping = "DO (SUB) NEXT\n(SUB) DO COME FROM (1) (1) PLEASE .1 <- #1";
+    let project = r#"{ "programs": [{ "files": ["p.schrodie"], "tests": [{}, {}] }] }"#;
+    let scratch = Scratch::with(&[("p.schrodie", looping), ("schrodie.json", project)]);
+    for signal in interrupts() {
+        for option in ["--interpret", "--max-steps=1000000000000"] {
+            let mut command = scratch.command(SCHRODIE);
+            command.args(["test", option]).stdout(File::create(scratch.path("names")).unwrap());
+            let mut child =
+                command.stderr(File::create(scratch.path("log")).unwrap()).spawn().unwrap();
+            wait_until(|| scratch.read("names") == "p: test 1 ... ");
+            sleep(PAUSE);
+            send(&child, signal);
+            assert_dies_by(&mut child, signal);
+            assert_eq!(scratch.read("names"), "p: test 1 ... ");
+            let report = scratch.read("log");
+            for word in ["error[E700]", "interrupted here", "p.schrodie:2:", "DO (SUB) NEXT"] {
+                assert!(report.contains(word), "no `{word}` in:\n{report}");
+            }
+        }
+    }
+}
