@@ -95,3 +95,33 @@ scenario("without storage the page says so, and still runs programs", async (sit
   await site.sees("#notice span", "full or unavailable");
   assert.equal(await site.run(), "42\n");
 });
+
+scenario("when storage is full, edits are not left without asking, and are saved once there is room", async (site, page) => {
+  await site.visit(program(["DO NOTE saved"]));
+  await page.evaluate(() => {
+    for (let size = 1 << 23; size >= 1; size /= 2) {
+      try {
+        localStorage.setItem(`filler ${size}`, "x".repeat(size));
+      } catch {
+        // A smaller one may still fit.
+      }
+    }
+  });
+  const edit = `DO NOTE ${"unsaved ".repeat(20)}`;
+  await site.type(edit);
+  await site.sees("#saved", "Not saved");
+  assert.match(await page.evaluate(() => Object.values(localStorage).filter((value: string) => value.includes("NOTE")).join()), /NOTE saved/);
+  const asked = page.waitForEvent("dialog").then((dialog) => dialog.dismiss());
+  await site.press("Programs");
+  await site.press("tour");
+  await asked;
+  await site.sees(".cm-line", "unsaved");
+  await page.keyboard.press("Escape");
+  await page.evaluate(() => {
+    for (const key of Object.keys(localStorage)) if (key.startsWith("filler")) localStorage.removeItem(key);
+  });
+  await site.type(`${edit} until now`);
+  await site.sees("#saved", "Saved in this browser");
+  await site.visit();
+  await site.sees(".cm-line", "until now");
+});
