@@ -21,7 +21,11 @@ pub struct File {
 
 impl Project {
     pub fn options(&self) -> Answer<Options> {
-        Ok(Options::from_launch(&self.options)?.0)
+        Ok(self.options_and_warnings()?.0)
+    }
+
+    pub fn options_and_warnings(&self) -> Answer<(Options, Vec<String>)> {
+        Options::from_launch(&self.options)
     }
 
     pub fn file(&self, position: usize) -> Answer<&File> {

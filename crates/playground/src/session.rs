@@ -48,7 +48,7 @@ pub struct Session {
 impl Session {
     /// The session, unless the program has errors, and the compiler's messages.
     pub fn launch(project: &Project, fresh_seed: u64) -> Answer<(Option<Self>, Vec<Value>)> {
-        let options = project.options()?;
+        let (options, warnings) = project.options_and_warnings()?;
         if !options.imports.is_empty() {
             return Err(NO_C.into());
         }
@@ -64,9 +64,13 @@ impl Session {
             }
         }
         analysis.diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
-        let shown = analysis.diagnostics.iter().take(MAX_MESSAGES);
-        let messages =
-            shown.map(|found| message(found, &analysis.program.sources, &order)).collect();
+        let mut messages = Vec::new();
+        for warning in warnings {
+            messages.push(json!({ "severity": "warning", "report": warning, "place": null }));
+        }
+        for diagnostic in analysis.diagnostics.iter().take(MAX_MESSAGES) {
+            messages.push(message(diagnostic, &analysis.program.sources, &order));
+        }
         if analysis.has_errors() {
             return Ok((None, messages));
         }

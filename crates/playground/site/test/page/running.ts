@@ -92,3 +92,35 @@ scenario("a program that needs C is told that it cannot have it", async (site) =
   await site.press("Run");
   await site.sees("body", "the playground cannot call C");
 });
+
+scenario("the numerals, the NEXT limit and the seed can be set, and are kept", async (site, page) => {
+  const choose = async (label: string, value: string): Promise<void> => {
+    await site.press("Options");
+    await (label === "Numerals" ? page.getByLabel(label).selectOption(value) : page.getByLabel(label).fill(value));
+    await page.keyboard.press("Escape");
+  };
+  await site.visit(program(["DO (1) NEXT", "(1) DO (1900) NEXT", "DO READ OUT .1", "DO GIVE UP"]));
+  await choose("Numerals", "roman");
+  await choose("Seed", "7");
+  const output = await site.run();
+  assert.match(output, /^[_ \nIVXLCDM]+$/);
+  for (const seed of ["-1", "1.5", "1e30"]) await choose("Seed", seed);
+  await site.visit();
+  assert.equal(await site.run(), output);
+  await choose("NEXT limit", "2000000");
+  assert.equal(await site.run(), output);
+  await site.sees(".message.warning", "using 1000000 instead of 2000000");
+  await choose("NEXT limit", "1");
+  await site.press("Run");
+  await site.sees(".message.error", "E123");
+});
+
+scenario("after a worker has failed, the next run gets a new one", async (site, page) => {
+  await site.visit(program(["DO READ OUT #1", "DO GIVE UP"]));
+  await site.sees("#problems", "No problems");
+  const trap = 'onmessage = () => postMessage({ error: "unreachable", isTrap: true });';
+  await page.route("**/worker.js", (route) => route.fulfill({ contentType: "text/javascript", body: trap }), { times: 1 });
+  await site.press("Run");
+  await site.sees(".message.error", "The toolchain failed (unreachable)");
+  assert.equal(await site.run(), "1\n");
+});
