@@ -2,6 +2,9 @@
 # What the parts share. Each part starts by reading this file, at the root of the repository.
 set -euo pipefail
 
+# Nothing is edited between the builds, so what incremental compilation records would go unused.
+export CARGO_INCREMENTAL=0
+
 # Takes COMMAND:PACKAGE pairs, and installs the Debian package of each command that is missing.
 need_debian() {
     local pair missing=()
@@ -40,7 +43,8 @@ install_conda() {
 need_schrodie() {
     if [[ -z ${SCHRODIE:-} ]]; then
         need_debian cc:gcc
-        cargo build --locked -p schrodie
+        # Tests turn on features of some dependencies, so only this shares the build of the part `test`.
+        cargo build --locked --workspace --tests
         SCHRODIE=${CARGO_TARGET_DIR:-target}/debug/schrodie
     fi
     SCHRODIE=$(realpath "$SCHRODIE")

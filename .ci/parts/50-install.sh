@@ -8,7 +8,8 @@ need_scratch
 # Installs from a copy of the repository, and removes the copy before building the tour.
 git clone --quiet . "$scratch/copy"
 git -C "$scratch/copy" checkout --quiet -B installed
-cargo install --locked --debug --target-dir target --root "$scratch" \
+# Only our own crates are compiled again, and here they need not be fast.
+CARGO_PROFILE_DEV_OPT_LEVEL=0 cargo install --locked --debug --target-dir target --root "$scratch" \
     --git "file://$scratch/copy" --branch installed schrodie
 rm -rf "$scratch/copy"
 cp examples/warnsdorff/*.schrodie "$scratch"

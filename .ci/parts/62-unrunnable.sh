@@ -3,6 +3,5 @@
 source .ci/cross.sh
 
 need_cross_rust
-for target in x86_64-pc-windows-msvc aarch64-apple-darwin x86_64-apple-darwin; do
-    cargo check --locked --profile cross --target "$target" -p schrodie --tests
-done
+cargo check --locked --profile cross -p schrodie --tests \
+    --target x86_64-pc-windows-msvc --target aarch64-apple-darwin --target x86_64-apple-darwin
