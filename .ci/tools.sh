@@ -6,16 +6,20 @@ set -euo pipefail
 export CARGO_INCREMENTAL=0
 
 # Takes COMMAND:PACKAGE pairs, and installs the Debian package of each command that is missing.
-need_debian() {
+need_debian() (
+    # Parts may run side by side, and apt fails if it is already running.
+    exec 9< "${BASH_SOURCE[0]}"
+    flock 9
     local pair missing=()
     for pair; do
         command -v "${pair%:*}" > /dev/null || missing+=("${pair#*:}")
     done
     if ((${#missing[@]})); then
-        apt-get update -qq
-        DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}"
+        # A service that a package starts must not inherit the lock.
+        apt-get update -qq 9<&-
+        DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" 9<&-
     fi
-}
+)
 
 # Takes a command and its conda-forge package. If the command is missing, installs the package under
 # target/ and puts it last on PATH, where what it brings along, such as its own Node.js, hides nothing.
