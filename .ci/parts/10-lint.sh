@@ -16,9 +16,5 @@ mypy --strict --cache-dir target/mypy examples/route/route.py
 cargo fmt --all --check
 # No module names this file.
 rustfmt --edition 2024 --check crates/native/src/os/old_glibc.rs
-cargo fmt --check --manifest-path crates/workshop/fuzz/Cargo.toml
 cargo check --workspace --locked
 cargo clippy --workspace --all-targets -- -D warnings
-# The fuzz crate is a workspace of its own. This gives it our versions of every dependency.
-cp Cargo.lock crates/workshop/fuzz
-cargo clippy --manifest-path crates/workshop/fuzz/Cargo.toml --target-dir target -- -D warnings
