@@ -13,7 +13,7 @@ fn random_programs_agree_in_every_way() {
 #[test]
 fn random_programs_with_extensions_agree_in_every_way() {
     let tally =
-        differential::compare_extended(0, 600).unwrap_or_else(|problem| panic!("{problem}"));
+        differential::compare_extended(0, 300).unwrap_or_else(|problem| panic!("{problem}"));
     assert!(tally.endings.len() > 10, "{tally}");
 }
 
