@@ -5,21 +5,25 @@ set -euo pipefail
 # Nothing is edited between the builds, so what incremental compilation records would go unused.
 export CARGO_INCREMENTAL=0
 
+# Runs a command while no other part is running one this way. Parts may run side by side, and the
+# package managers keep state that is shared by all.
+exclusively() {
+    flock --close "${BASH_SOURCE[0]}" "$@"
+}
+
 # Takes COMMAND:PACKAGE pairs, and installs the Debian package of each command that is missing.
-need_debian() (
-    # Parts may run side by side, and apt fails if it is already running.
-    exec 9< "${BASH_SOURCE[0]}"
-    flock 9
+need_debian() {
+    # A command that is there may belong to an installation that is still going on.
+    exclusively true
     local pair missing=()
     for pair; do
         command -v "${pair%:*}" > /dev/null || missing+=("${pair#*:}")
     done
     if ((${#missing[@]})); then
-        # A service that a package starts must not inherit the lock.
-        apt-get update -qq 9<&-
-        DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" 9<&-
+        exclusively apt-get update -qq
+        DEBIAN_FRONTEND=noninteractive exclusively apt-get install -y -qq "${missing[@]}"
     fi
-)
+}
 
 # Takes a command and its conda-forge package. If the command is missing, installs the package under
 # target/ and puts it last on PATH, where what it brings along, such as its own Node.js, hides nothing.
@@ -40,7 +44,8 @@ install_conda() {
     fi
     # An interrupted installation may have left a folder, which micromamba would refuse.
     rm -rf "$prefix"
-    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@"
+    exclusively micromamba create --yes --quiet --prefix "$prefix" \
+        --override-channels --channel conda-forge "$@"
 }
 
 # Builds the executable, unless SCHRODIE already names one to test.
