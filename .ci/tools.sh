@@ -5,23 +5,31 @@ set -euo pipefail
 # Nothing is edited between the builds, so what incremental compilation records would go unused.
 export CARGO_INCREMENTAL=0
 
-# Runs a command while no other part is running one this way. Parts may run side by side, and the
-# package managers keep state that is shared by all.
-exclusively() {
-    flock --close "${BASH_SOURCE[0]}" "$@"
-}
+# Any file that all the parts know will do.
+LOCK=$PWD/.ci/tools.sh
+
+# Runs a command or function while no other part is running one this way. Parts may run side by side,
+# and the package managers keep state that is shared by all. A daemon that the command leaves behind
+# does not inherit the lock.
+exclusively() (
+    flock 9
+    "$@" 9<&-
+) 9< "$LOCK"
 
 # Takes COMMAND:PACKAGE pairs, and installs the Debian package of each command that is missing.
 need_debian() {
-    # A command that is there may belong to an installation that is still going on.
-    exclusively true
+    # The search is locked too, since a command may belong to an installation that is still going on.
+    exclusively install_missing_debian "$@"
+}
+
+install_missing_debian() {
     local pair missing=()
     for pair; do
         command -v "${pair%:*}" > /dev/null || missing+=("${pair#*:}")
     done
     if ((${#missing[@]})); then
-        exclusively apt-get update -qq
-        DEBIAN_FRONTEND=noninteractive exclusively apt-get install -y -qq "${missing[@]}"
+        apt-get update -qq
+        DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}"
     fi
 }
 
