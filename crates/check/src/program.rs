@@ -207,6 +207,7 @@ impl Program {
         self.units[Self::MAIN_UNIT].syntax.base
     }
 
+    #[inline]
     pub fn unit_of(&self, id: StatementId) -> &Unit {
         &self.units[self.statements[id].unit]
     }
@@ -221,6 +222,7 @@ impl Program {
     }
 
     /// The statement that follows in the same unit.
+    #[inline]
     pub fn successor(&self, id: StatementId) -> Option<StatementId> {
         Some(StatementId::new(id.index() + 1)).filter(|next| self.unit_of(id).range.contains(next))
     }
@@ -242,6 +244,12 @@ impl Program {
     /// Whether a thread's turn ends when this statement finishes.
     pub fn takes_turn(&self, id: StatementId) -> bool {
         self.has_threads && !self.is_bundled(id)
+    }
+
+    /// False if no taker needs testing when `id` finishes.
+    #[inline]
+    pub fn may_be_taken(&self, id: StatementId) -> bool {
+        self.statements[id].static_taker.is_some() || !self.unit_of(id).dynamic_takers.is_empty()
     }
 
     /// The takers that name the label of `id`, last first.

@@ -1,4 +1,7 @@
 //! Which statements run, and where control goes after each.
+//!
+//! The functions that every statement passes through are inlined, since a call that returns an
+//! [`Interruption`] costs more than their tests do.
 
 use crate::threads::Place;
 use crate::{Interpreter, Interruption, Skip};
@@ -128,6 +131,7 @@ impl Interpreter<'_> {
     }
 
     /// Tests abstention, then chance, then the thorn.
+    #[inline(always)]
     pub(crate) fn reason_to_skip(&mut self, id: StatementId) -> Result<Option<Skip>, Interruption> {
         let statement = &self.program.statements[id];
         Ok(if self.abstentions[id] > 0 {
@@ -182,12 +186,21 @@ impl Interpreter<'_> {
         self.finish(site)
     }
 
-    /// Offers a finished statement to the `COME FROM`s.
+    /// Offers a finished statement to the `COME FROM`s. Most statements have none to test.
+    #[inline]
     pub(crate) fn finish(&mut self, id: StatementId) -> Result<Step, Interruption> {
-        let program = self.program;
-        if program.takes_turn(id) {
-            return self.offer(id.into());
+        if !self.program.may_be_taken(id) {
+            self.fall_through(id)
+        } else if self.program.takes_turn(id) {
+            self.offer(id.into())
+        } else {
+            self.offer_without_threads(id)
         }
+    }
+
+    /// Tests a statement's takers, of which only one may fire.
+    fn offer_without_threads(&mut self, id: StatementId) -> Result<Step, Interruption> {
+        let program = self.program;
         let mut taker = None;
         let mut fired = 0;
         for candidate in
@@ -241,6 +254,7 @@ impl Interpreter<'_> {
         Ok(Step::Taken { from })
     }
 
+    #[inline]
     pub(crate) fn fall_through(&mut self, id: StatementId) -> Result<Step, Interruption> {
         self.current = id;
         match self.program.successor(id) {

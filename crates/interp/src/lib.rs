@@ -90,6 +90,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Runs the current statement. After a failure the state stays as it was when that occurred.
+    #[inline]
     pub fn step(&mut self) -> Result<Step, Box<Failure>> {
         let step = self.step_in_thread()?;
         Ok(if self.pass_turn() { Step::Moved } else { step })

@@ -202,22 +202,29 @@ impl Interpreter<'_> {
 
     /// Why a statement is skipped, if it is. With `MAYBE` it pushes a choice of `place` first, or
     /// does the opposite of the usual if it is being retried.
+    #[inline(always)]
     pub(crate) fn choose_or_retry(
         &mut self,
         id: StatementId,
         place: Place,
     ) -> Result<Option<Skip>, Interruption> {
-        if self.program.statements[id].maybe {
-            if self.scheduler.as_mut().and_then(|scheduler| scheduler.retried.take()).is_some() {
-                return Ok(self.reason_to_skip(id)?.is_none().then_some(Skip::Retried));
-            }
-            self.try_to(|scheduler, machine| {
-                let copy = scheduler.threads.choose(machine, place)?;
-                scheduler.fill(copy);
-                Ok(())
-            })?;
+        let is_retried = self.program.statements[id].maybe && self.reach_maybe(place)?;
+        let skip = self.reason_to_skip(id)?;
+        Ok(if is_retried { skip.is_none().then_some(Skip::Retried) } else { skip })
+    }
+
+    /// Says whether a `GO BACK` has led here, and pushes a choice of `place` if not.
+    #[cold]
+    fn reach_maybe(&mut self, place: Place) -> Result<bool, Interruption> {
+        if self.scheduler.as_mut().and_then(|scheduler| scheduler.retried.take()).is_some() {
+            return Ok(true);
         }
-        self.reason_to_skip(id)
+        self.try_to(|scheduler, machine| {
+            let copy = scheduler.threads.choose(machine, place)?;
+            scheduler.fill(copy);
+            Ok(())
+        })?;
+        Ok(false)
     }
 
     pub(crate) fn go_ahead(&mut self) -> Result<(), Interruption> {
