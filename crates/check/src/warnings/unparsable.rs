@@ -84,6 +84,9 @@ fn uncovered_feature(
         Some(Feature::of_classic("CREATE"))
     } else if defect.kind == DefectKind::Prose {
         None
+    } else if starts_with(&["CREATE", "CONFICE"]) && names_new_operator(rest) {
+        let advice = "create a statement instead, with a template of capital letters and operands";
+        Some(Feature { name: "`CREATE` of an operator", lack: "is not covered", advice })
     } else if lacks_threads && starts_with(&["WHILE"]) {
         Some(Feature::of_threads("WHILE"))
     } else if is_spaced && starts_with(&["/", "^"]) {
@@ -99,6 +102,18 @@ fn uncovered_feature(
     } else {
         None
     }
+}
+
+/// C-INTERCAL's `CREATE (5) x` and `CREATE .5 =`: after the label comes no template, but one character,
+/// or two that are overstruck.
+fn names_new_operator(create: &str) -> bool {
+    let operands = create.trim_start_matches(|c: char| c.is_ascii_uppercase() || is_blank(c));
+    let ends_label = |c: char| c.is_ascii_digit() || matches!(c, ')' | '\'' | '"');
+    let Some((label, name)) = operands.rsplit_once(ends_label) else {
+        return false;
+    };
+    let name: Vec<char> = name.trim_matches(is_blank).chars().take(4).collect();
+    !label.contains(char::is_uppercase) && matches!(name[..], [_] | [_, '\u{8}', _])
 }
 
 pub(super) fn check(

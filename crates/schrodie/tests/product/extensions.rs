@@ -98,6 +98,23 @@ fn whatever_lacks_the_option_names_it() {
 }
 
 #[test]
+fn a_created_operator_is_told_from_a_template_in_the_wrong_case() {
+    for (body, is_operator) in [
+        ("CREATE (5) x", true),
+        ("CREATE .5 =", true),
+        ("CONFICE '#1$#2' o\u{8}+", true),
+        ("CREATE (5) swap", false),
+        ("CREATE (5) ADD .1 x", false),
+    ] {
+        let scratch = Scratch::with(&[("p.i", &format!("DO {body}\nPLEASE GIVE UP"))]);
+        let warnings = scratch.schrodie(&["check", "p.i"]).stderr;
+        let is_named = warnings.contains("[W016]: `CREATE` of an operator is not covered");
+        assert_eq!(is_named, is_operator, "{warnings}");
+        assert_eq!(warnings.contains("[W014]"), !is_operator, "{warnings}");
+    }
+}
+
+#[test]
 fn what_is_left_out_or_does_not_go_together_is_named() {
     let scratch = Scratch::with(&[
         ("slat.i", "DO .1 <- #1\\.2\nPLEASE GIVE UP"),
