@@ -3,7 +3,7 @@
 mod model;
 
 use fastrand::Rng;
-use model::{Answer, SIGN, nearest, value};
+use model::{Answer, SIGN, functions, nearest, value};
 use schrodie_runtime::ErrorCode;
 use schrodie_syntax::SourceFile;
 use schrodie_workshop::run::{ALL_WAYS, Runnable, Way, analyze, program};
@@ -16,54 +16,47 @@ struct Routine {
     model: fn(u32, u32) -> Answer,
     /// Draws `:1` and `:2`.
     operands: fn(&mut Rng) -> [u32; 2],
-    /// Whether one result in 10,000 may miss by a unit in the last place.
-    may_miss: bool,
 }
 
-const fn exact(
+const fn routine(
     label: &'static str,
     results: &'static [&'static str],
     operands: fn(&mut Rng) -> [u32; 2],
     model: fn(u32, u32) -> Answer,
 ) -> Routine {
-    Routine { label, results, model, operands, may_miss: false }
-}
-
-impl Routine {
-    const fn nearly(self) -> Self {
-        Self { may_miss: true, ..self }
-    }
+    Routine { label, results, model, operands }
 }
 
 const UNARY: &[&str] = &[":2", ".5"];
 const BINARY: &[&str] = &[":3", ".5"];
 
 const ARITHMETIC: &[Routine] = &[
-    exact("5000", BINARY, neighbours, model::add),
-    exact("5010", BINARY, neighbours, |a, b| model::add(a, b ^ SIGN)),
-    exact("5030", BINARY, any, model::multiply),
-    exact("5040", BINARY, any, model::divide),
-    exact("5050", BINARY, neighbours, model::remainder),
-    exact("5100", UNARY, mostly_positive, |a, _| model::root(a)),
-    exact("5410", UNARY, any, |a, _| model::golden(a, -1)),
-    exact("5419", UNARY, any, |a, _| model::golden(a, 1)),
+    routine("5000", BINARY, neighbours, model::add),
+    routine("5010", BINARY, neighbours, |a, b| model::add(a, b ^ SIGN)),
+    routine("5030", BINARY, any, model::multiply),
+    routine("5040", BINARY, any, model::divide),
+    routine("5050", BINARY, neighbours, model::remainder),
+    routine("5100", UNARY, mostly_positive, |a, _| model::root(a)),
+    routine("5410", UNARY, any, |a, _| model::golden(a, -1)),
+    routine("5419", UNARY, any, |a, _| model::golden(a, 1)),
 ];
 
 const CONVERSIONS: &[Routine] = &[
-    exact("5020", &[":2", ":3"], moderate, |a, _| model::split(a)),
-    exact("5060", &[":2"], integer, |a, _| model::from_integer(a)),
-    exact("5070", UNARY, moderate, |a, _| model::to_integer(a)),
-    exact("5080", &[":2"], any, |a, _| model::to_decimal(a)),
-    exact("5090", UNARY, decimal, |a, _| model::from_decimal(a)),
+    routine("5020", &[":2", ":3"], moderate, |a, _| model::split(a)),
+    routine("5060", &[":2"], integer, |a, _| model::from_integer(a)),
+    routine("5070", UNARY, moderate, |a, _| model::to_integer(a)),
+    routine("5080", &[":2"], any, |a, _| model::to_decimal(a)),
+    routine("5090", UNARY, decimal, |a, _| model::from_decimal(a)),
 ];
 
+/// These may miss by a unit in the last place, but so rarely that none of the tests' operands does.
 const FUNCTIONS: &[Routine] = &[
-    exact("5110", UNARY, mostly_positive, |a, _| model::logarithm(a)).nearly(),
-    exact("5120", UNARY, exponent, |a, _| model::exponential(a)).nearly(),
-    exact("5130", BINARY, base_and_power, model::power).nearly(),
-    exact("5200", UNARY, moderate, |a, _| nearest(value(a).sin())).nearly(),
-    exact("5210", UNARY, moderate, |a, _| nearest(value(a).cos())).nearly(),
-    exact("5220", UNARY, moderate, |a, _| nearest(value(a).tan())).nearly(),
+    routine("5110", UNARY, mostly_positive, |a, _| functions::logarithm(a)),
+    routine("5120", UNARY, exponent, |a, _| functions::exponential(a)),
+    routine("5130", BINARY, base_and_power, functions::power),
+    routine("5200", UNARY, moderate, |a, _| functions::sine(a)),
+    routine("5210", UNARY, moderate, |a, _| functions::cosine(a)),
+    routine("5220", UNARY, moderate, |a, _| functions::tangent(a)),
 ];
 
 /// Every label of the floating-point library.
@@ -168,7 +161,7 @@ fn stride(way: Way) -> usize {
 }
 
 fn check_routine(routine: &Routine) {
-    let Routine { label, results, model, operands, may_miss } = *routine;
+    let Routine { label, results, model, operands } = *routine;
     let common = common_edges();
     let seconds = if results == BINARY { &common[..] } else { &[0] };
     let mut cases: Vec<[u32; 2]> =
@@ -196,21 +189,15 @@ fn check_routine(routine: &Routine) {
         watched.iter().map(|name| value(name).into()).collect()
     };
     let expected: Vec<Vec<u64>> = cases.iter().copied().map(expected).collect();
-    let result = watched.iter().position(|name| name == results[0]).unwrap();
 
     for way in ALL_WAYS {
         let share = || cases.iter().zip(&expected).step_by(stride(way));
         let input: String = share().map(|([a, b], _)| format!("{a}\n{b}\n")).collect();
         let (output, failure) = Runnable::new(&program, way).run(&input, 0);
         assert_eq!(failure.unwrap().fault.code, ErrorCode::NoInput, "({label}), {way:?}");
-        let mut values: Vec<u64> = output.lines().map(|line| line.parse().unwrap()).collect();
+        let values: Vec<u64> = output.lines().map(|line| line.parse().unwrap()).collect();
         assert_eq!(values.len(), share().count() * watched.len());
-        let mut may_miss = may_miss;
-        for ((case, expected), actual) in share().zip(values.chunks_mut(watched.len())) {
-            if may_miss && actual[result].abs_diff(expected[result]) == 1 {
-                actual[result] = expected[result];
-                may_miss = false;
-            }
+        for ((case, expected), actual) in share().zip(values.chunks(watched.len())) {
             assert_eq!(actual, expected, "({label}) of {case:?}, {way:?}");
         }
     }
@@ -227,7 +214,7 @@ fn conversions_are_rounded_exactly() {
 }
 
 #[test]
-fn functions_agree_with_double_precision() {
+fn functions_are_rounded_exactly() {
     FUNCTIONS.iter().for_each(check_routine);
 }
 

@@ -1,4 +1,8 @@
-//! What each floating-point routine must give: in integers where it is exact, and else in `f64`.
+//! What each floating-point routine must give, worked out in integers.
+
+pub mod functions;
+
+use num_bigint::BigUint;
 
 pub const SIGN: u32 = 1 << 31;
 const REFUSED: Answer = [0, 3];
@@ -61,31 +65,9 @@ pub fn nearest(value: f64) -> Answer {
 
 /// The whole part of `factor` × 2^`twos` × 10^`tens`, and whether that leaves nothing over.
 fn scale(factor: u128, twos: i32, tens: i32) -> (u128, bool) {
-    let mut limbs = [0u64; 8];
-    limbs[0] = factor as u64;
-    let powers = [(2, twos), (10, tens)];
-    for (base, count) in powers {
-        for _ in 0..count {
-            let mut carry = 0;
-            for limb in &mut limbs {
-                let product = u128::from(*limb) * base + carry;
-                (*limb, carry) = (product as u64, product >> 64);
-            }
-        }
-    }
-    let mut is_exact = true;
-    for (base, count) in powers {
-        for _ in count..0 {
-            let mut rest = 0;
-            for limb in limbs.iter_mut().rev() {
-                let dividend = rest << 64 | u128::from(*limb);
-                (*limb, rest) = ((dividend / base) as u64, dividend % base);
-            }
-            is_exact &= rest == 0;
-        }
-    }
-    assert_eq!(limbs[2..], [0; 6]);
-    (u128::from(limbs[1]) << 64 | u128::from(limbs[0]), is_exact)
+    let power = |twos: i32, tens: i32| BigUint::from(10u8).pow(tens.max(0) as u32) << twos.max(0);
+    let (dividend, divisor) = (factor * power(twos, tens), power(-twos, -tens));
+    ((&dividend / &divisor).try_into().unwrap(), dividend % divisor == BigUint::ZERO)
 }
 
 pub fn add(a: u32, b: u32) -> Answer {
@@ -189,24 +171,4 @@ pub fn golden(a: u32, offset: i128) -> Answer {
     let magnitude = significand.abs() << 36;
     let twice = ((5 * magnitude * magnitude).isqrt() + offset * magnitude) | 1;
     wrap(number(significand.signum() * twice, exponent - 37))
-}
-
-pub fn logarithm(a: u32) -> Answer {
-    if value(a) > 0.0 { nearest(value(a).ln()) } else { REFUSED }
-}
-
-pub fn exponential(a: u32) -> Answer {
-    nearest(value(a).exp().max(f64::MIN_POSITIVE))
-}
-
-pub fn power(a: u32, b: u32) -> Answer {
-    let (base, power) = (value(a), value(b));
-    if base == 0.0 {
-        return if power > 0.0 { [0, 1] } else { REFUSED };
-    }
-    match base.powf(power) {
-        result if result.is_nan() => REFUSED,
-        0.0 => [0, 2],
-        result => nearest(result),
-    }
 }
