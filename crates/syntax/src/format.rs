@@ -1,10 +1,18 @@
 //! Lays source out: one statement a line, labels in the margin, even spacing.
 //!
-//! Only the blanks between tokens change, so the meaning cannot. Comments stay as they
-//! are, except that every line ends as the first one does.
+//! Only the blanks between tokens change. Comments stay as they are, except that every line ends as
+//! the first one does.
+//!
+//! A file's dialect can depend on the files that it is joined with, so the result must have the same
+//! tokens in every dialect. A line for which it would not is left alone. This one is three statements
+//! in classic INTERCAL, but one comment in SCHRODIE, which a line break would end:
+//!
+//! ```text
+//! DO NOTE was: DO .2 <- #2 DO .1 <- #99
+//! ```
 
 use crate::ast::Statement;
-use crate::{FileId, Lexeme, Syntax, Token, is_blank, lex, marks, parse};
+use crate::{Dialect, FileId, Lexeme, Syntax, Token, is_blank, lex, marks, parse};
 
 const MARGIN: usize = 8;
 const CONTINUATION: &str = "            ";
@@ -19,38 +27,83 @@ pub fn format(text: &str, syntax: impl Into<Syntax>) -> String {
 /// Formats a text whose line ends are all LF.
 fn lay_out(text: &str, syntax: Syntax) -> String {
     let mut out = String::with_capacity(text.len());
-    let mut previous: Option<Statement> = None;
-    for statement in parse(FileId::default(), text, syntax) {
-        let gap_start = previous.as_ref().map_or(0, |previous| previous.span.end as usize);
-        let gap = &text[gap_start..statement.span.start as usize];
-        let has_comment = |p: &Statement| p.defect().is_some() || statement.defect().is_some();
-        let head_end = statement.identifier.unwrap_or(statement.span).start as usize;
-        let head = &text[statement.span.start as usize..head_end];
+    let mut statements = parse(FileId::default(), text, syntax).peekable();
+    while let Some(first) = statements.next() {
+        // Takes all the statements up to the next that starts a line.
+        let start = first.span.start as usize;
+        let is_indented = first.label.is_none() && !first.is_title();
+        let mut new = margin(&first, text) + &body(&first, text, syntax);
+        let mut last = first;
+        while let Some(next) = statements.next_if(|next| !gap(&last, next, text).contains('\n')) {
+            if last.defect().is_some() || next.defect().is_some() {
+                // A comment beside a statement, or a `DO` inside a word: moving it would garble prose.
+                new.extend([gap(&last, &next, text), head(&next, text)]);
+            } else {
+                new.extend(["\n", &margin(&next, text)]);
+            }
+            new += &body(&next, text, syntax);
+            last = next;
+        }
 
-        if line_breaks(gap) == 0 && previous.as_ref().is_some_and(has_comment) {
-            // A remark beside a statement, or a `DO` inside a word: moving it would garble prose.
-            out.extend([gap, head]);
+        let next_start = statements.peek().map_or(text.len(), |next| next.span.start as usize);
+        let old = text[start..next_start].trim_end_matches(is_blank);
+        let remarks = &old[last.span.end as usize - start..];
+        new += remarks;
+        if has_same_tokens(old, &new, syntax.base) {
+            out += &new;
         } else {
-            if previous.is_some() {
-                out += &"\n".repeat(line_breaks(gap).clamp(1, 2));
-            }
-            let label: String = head.chars().filter(|&c| !is_blank(c)).collect();
-            if !statement.is_title() {
-                out += &format!("{label:width$} ", width = MARGIN - 1);
-            }
+            out += &" ".repeat(if is_indented { MARGIN } else { 0 });
+            out += old;
         }
-        let rest = &text[head_end..statement.span.end as usize];
-        if statement.defect().is_some() {
-            out += rest;
-        } else {
-            out += &respace(rest, syntax);
-        }
-        previous = Some(statement);
-    }
-    if previous.is_some() {
-        out.push('\n');
+        let line_breaks = text[start + old.len()..next_start].matches('\n').count();
+        out += if line_breaks > 1 && statements.peek().is_some() { "\n\n" } else { "\n" };
     }
     out
+}
+
+fn gap<'a>(earlier: &Statement, later: &Statement, text: &'a str) -> &'a str {
+    &text[earlier.span.end as usize..later.span.start as usize]
+}
+
+/// What comes before the `DO` or `PLEASE`.
+fn head<'a>(statement: &Statement, text: &'a str) -> &'a str {
+    &text[statement.span.start as usize
+        ..statement.identifier.unwrap_or(statement.span).start as usize]
+}
+
+/// The start of a statement's line: its label if it has one, and blanks up to the margin.
+fn margin(statement: &Statement, text: &str) -> String {
+    let head = head(statement, text);
+    let label = statement.label.map_or("", |label| &text[label.span.range()]);
+    let has_remark = !head[label.len()..].chars().all(is_blank);
+    if statement.is_title() || has_remark {
+        return head.into();
+    }
+    format!("{:width$} ", label.replace(is_blank, ""), width = MARGIN - 1)
+}
+
+/// A statement from its `DO` or `PLEASE` on.
+fn body(statement: &Statement, text: &str, syntax: Syntax) -> String {
+    let written = &text[statement.span.range()][head(statement, text).len()..];
+    if statement.defect().is_some() { written.into() } else { respace(written, syntax) }
+}
+
+/// Whether two texts read alike in both dialects, with threads and without.
+fn has_same_tokens(old: &str, new: &str, base: u8) -> bool {
+    let classic = |threads| Syntax { dialect: Dialect::Classic, threads, base };
+    let readings = [classic(false), classic(true), Dialect::Schrodie.into()];
+    old == new.trim_start()
+        || readings.into_iter().all(|syntax| characters(old, syntax).eq(characters(new, syntax)))
+}
+
+/// Each character that is not blank, with its token, and whether it starts that. Plain text has no
+/// such starts, since it means the same however it is spaced.
+fn characters(text: &str, syntax: Syntax) -> impl Iterator<Item = (char, Token, bool)> {
+    lex(text, syntax).flat_map(|Lexeme { token, start, end }| {
+        let visible =
+            text[start as usize..end as usize].char_indices().filter(|it| !is_blank(it.1));
+        visible.map(move |(at, character)| (character, token, at == 0 && token != Token::Text))
+    })
 }
 
 /// The line end that the text uses, judging by its first.
@@ -62,14 +115,11 @@ pub fn line_end_of(text: &str) -> &'static str {
     }
 }
 
-fn line_breaks(gap: &str) -> usize {
-    gap.matches('\n').count()
-}
-
 /// Respaces a well-formed statement from its `DO` or `PLEASE` on.
 fn respace(text: &str, syntax: Syntax) -> String {
     let lexemes: Vec<Lexeme> = lex(text, syntax).collect();
-    let Ok(mut lexemes) = marks::resolve(&lexemes, syntax.dialect) else {
+    let has_remark = lexemes.iter().any(|lexeme| lexeme.token == Token::Remark);
+    let (Ok(mut lexemes), false) = (marks::resolve(&lexemes, syntax.dialect), has_remark) else {
         return text.into();
     };
     // A wow is two tokens in one character.
@@ -79,7 +129,7 @@ fn respace(text: &str, syntax: Syntax) -> String {
         for pair in lexemes.windows(2) {
             let gap = &text[pair[0].end as usize..pair[1].start as usize];
             let contracts = gap.is_empty() && text[pair[1].range()] == *"N'T";
-            if keep_breaks && line_breaks(gap) > 0 {
+            if keep_breaks && gap.contains('\n') {
                 out.extend(["\n", CONTINUATION]);
             } else if wants_space(pair[0].token, pair[1].token) && !contracts {
                 out.push(' ');
@@ -98,7 +148,7 @@ fn spelling(text: &str, lexeme: Lexeme) -> String {
     let mut phrases = crate::KEYWORDS
         .iter()
         .chain(crate::THREAD_KEYWORDS)
-        .chain(&["PLEASE DO"])
+        .chain(&["PLEASE DO", "DO PLEASE"])
         .filter(|k| k.contains(' '));
     match phrases.find(|phrase| phrase.split(' ').flat_map(str::chars).eq(squeezed.chars())) {
         Some(phrase) => (*phrase).into(),

@@ -1,6 +1,6 @@
 //! Sorts the pieces of a text into the classes that an editor colours.
 
-use crate::{FileId, Syntax, Token, lex, parse};
+use crate::{FileId, Span, Syntax, Token, is_blank, lex, parse};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,9 +23,13 @@ impl Class {
 pub fn highlight(text: &str, syntax: impl Into<Syntax>) -> Vec<(Range<usize>, Class)> {
     let syntax = syntax.into();
     let mut pieces = Vec::new();
-    for statement in parse(FileId::default(), text, syntax) {
+    let mut statements = parse(FileId::default(), text, syntax).peekable();
+    while let Some(statement) = statements.next() {
         pieces.extend(statement.label.map(|label| (label.span.range(), Class::Label)));
-        let rest = statement.identifier.unwrap_or(statement.span).to(statement.span);
+        // Remarks lie between one statement and the next.
+        let next_start = statements.peek().map_or(text.len(), |next| next.span.start as usize);
+        let end = text[..next_start].trim_end_matches(is_blank).len() as u32;
+        let rest = Span { end, ..statement.identifier.unwrap_or(statement.span) };
         if statement.is_comment() {
             pieces.push((rest.range(), Class::Comment));
             continue;
@@ -35,6 +39,7 @@ pub fn highlight(text: &str, syntax: impl Into<Syntax>) -> Vec<(Range<usize>, Cl
         for lexeme in lex(&text[rest.range()], syntax) {
             let class = match lexeme.token {
                 Token::Text => continue,
+                Token::Remark => Class::Comment,
                 Token::Number => digits,
                 Token::Mesh(_) | Token::Percent | Token::Void => Class::Number,
                 Token::ScalarSigil(_) | Token::ArraySigil(_) | Token::Wow | Token::Thorn => {
@@ -68,5 +73,11 @@ mod tests {
         };
         assert_eq!(classes(Dialect::Classic), "lckvovonn");
         assert_eq!(classes(Dialect::Schrodie), "lc");
+    }
+
+    #[test]
+    fn a_remark_is_a_comment() {
+        let pieces = highlight("DO GIVE UP NOTE DO .1\n", Dialect::Schrodie);
+        assert_eq!(pieces.last(), Some(&(11..21, Class::Comment)));
     }
 }

@@ -38,7 +38,7 @@ pub fn plain_number(text: &str) -> Option<u128> {
 
 pub fn lex(text: &str, syntax: impl Into<Syntax>) -> impl Iterator<Item = Lexeme> {
     let syntax = syntax.into();
-    let mut lexemes = Scanner { text, syntax, position: 0, after_identifier: false }.peekable();
+    let mut lexemes = Scanner { text, syntax, position: 0, previous: None }.peekable();
     iter::from_fn(move || {
         let mut lexeme = lexemes.next()?;
         while lexeme.token == Token::Text
@@ -54,7 +54,8 @@ struct Scanner<'a> {
     text: &'a str,
     syntax: Syntax,
     position: usize,
-    after_identifier: bool,
+    /// The last token of the current statement. `None` once that has turned out to be prose.
+    previous: Option<Token>,
 }
 
 impl Iterator for Scanner<'_> {
@@ -62,22 +63,49 @@ impl Iterator for Scanner<'_> {
 
     fn next(&mut self) -> Option<Lexeme> {
         let rest = self.text[self.position..].trim_start_matches(is_blank);
-        let first = rest.chars().next()?;
-        let is_note = self.after_identifier && rest.starts_with("NOTE");
-        let (token, length) = if is_note && self.syntax.dialect.notes_run_to_line_end() {
-            let line = &rest[..rest.find(['\r', '\n']).unwrap_or(rest.len())];
-            (Token::Note, line.trim_end_matches(is_blank).len())
-        } else {
-            let mut lexer = Token::lexer(rest);
-            match lexer.next()?.ok().and_then(|token| self.syntax.reading_of(token)) {
-                Some(token) => (token, lexer.span().end),
-                // Giving up only one character finds the `DO` in `(DONE)`.
-                None => (Token::Text, first.len_utf8()),
-            }
-        };
+        let (token, length) = self.note(rest).or_else(|| self.token(rest))?;
         let start = self.text.len() - rest.len();
         self.position = start + length;
-        self.after_identifier = token.starts_statement();
+        self.previous = match token {
+            Token::Text | Token::Note => None,
+            Token::Remark => self.previous,
+            _ if token.starts_statement() => Some(token),
+            _ => self.previous.and(Some(token)),
+        };
         Some(Lexeme { token, start: start as u32, end: self.position as u32 })
+    }
+}
+
+impl Scanner<'_> {
+    /// The `NOTE` that `rest` starts with, if it takes the rest of its line, and its length.
+    fn note(&self, rest: &str) -> Option<(Token, usize)> {
+        if !rest.starts_with("NOTE") || !self.syntax.dialect.notes_run_to_line_end() {
+            return None;
+        }
+        let token = match self.previous? {
+            previous if previous.starts_statement() => Token::Note,
+            previous if previous.can_end_statement() => Token::Remark,
+            _ => return None,
+        };
+        let line = &rest[..rest.find(['\r', '\n']).unwrap_or(rest.len())];
+        Some((token, line.trim_end_matches(is_blank).len()))
+    }
+
+    /// Any other token that `rest` starts with, and its length.
+    fn token(&self, rest: &str) -> Option<(Token, usize)> {
+        let first = rest.chars().next()?;
+        let mut lexer = Token::lexer(rest);
+        let Some(token) = lexer.next()?.ok().and_then(|token| self.syntax.reading_of(token)) else {
+            // Giving up only one character finds the `DO` in `(DONE)`.
+            return Some((Token::Text, first.len_utf8()));
+        };
+        let length = lexer.span().end;
+        if token == Token::Do
+            && self.syntax.dialect.has_do_please()
+            && lexer.next() == Some(Ok(Token::Please))
+        {
+            return Some((Token::Please, lexer.span().end));
+        }
+        Some((token, length))
     }
 }

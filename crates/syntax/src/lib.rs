@@ -29,7 +29,7 @@ pub use label::Label;
 pub use lexer::{Lexeme, is_blank, lex, plain_number};
 pub use schrodie_runtime::{ErrorCode, Variable, VariableKind};
 pub use source::{FileId, SourceFile, Sources, Span};
-pub use statements::{parse, parse_expression};
+pub use statements::{code_tokens, parse, parse_expression};
 pub use template::as_created;
 pub use token::{Gerund, KEYWORDS, THREAD_KEYWORDS, Token, UnaryOp};
 
@@ -80,6 +80,11 @@ impl Syntax {
 impl Dialect {
     /// Whether the rest of the line after `NOTE` is text, whatever words it holds.
     pub fn notes_run_to_line_end(self) -> bool {
+        self == Self::Schrodie
+    }
+
+    /// Whether `DO PLEASE` starts one statement, as `PLEASE DO` does.
+    fn has_do_please(self) -> bool {
         self == Self::Schrodie
     }
 

@@ -7,7 +7,7 @@ use crate::{FileId, Lexeme, MAX_STATEMENT_TOKENS, Span, Syntax, Token, lex, mark
 use lalrpop_util::ParseError;
 use std::iter;
 
-/// The statements of one file, in order. Every token belongs to exactly one of them.
+/// The statements of one file, in order. Every token but a remark belongs to exactly one of them.
 pub fn parse(
     file: FileId,
     text: &str,
@@ -15,7 +15,7 @@ pub fn parse(
 ) -> impl Iterator<Item = Statement> {
     let syntax = syntax.into();
     let build = Builder { file, text, dialect: syntax.dialect };
-    let mut lexemes = lex(text, syntax).fuse();
+    let mut lexemes = lex(text, syntax).filter(|lexeme| lexeme.token != Token::Remark).fuse();
     let mut pending: Vec<Lexeme> = Vec::new();
     iter::from_fn(move || {
         loop {
@@ -40,6 +40,21 @@ pub fn parse(
                 return finished;
             }
         }
+    })
+}
+
+/// How many tokens each statement has, or 0 if it is prose. This builds no tree, so it is a
+/// quick way to tell how much memory the trees would take.
+pub fn code_tokens(text: &str, syntax: Syntax) -> impl Iterator<Item = usize> {
+    let mut tokens = lex(text, syntax).map(|lexeme| lexeme.token).peekable();
+    iter::from_fn(move || {
+        let mut is_prose = !tokens.next()?.starts_statement();
+        let mut count = 1;
+        while let Some(token) = tokens.next_if(|token| !token.starts_statement()) {
+            is_prose |= matches!(token, Token::Text | Token::Note);
+            count += 1;
+        }
+        Some(if is_prose { 0 } else { count })
     })
 }
 

@@ -207,8 +207,10 @@ pub enum Token {
 
     /// Anything else.
     Text,
-    /// `NOTE` and the rest of its line, in SCHRODIE.
+    /// `NOTE` and the rest of its line, as the body of a statement in SCHRODIE.
     Note,
+    /// The same after a complete body. It is no part of the statement, and counts as a blank.
+    Remark,
 
     // The pass in `marks` turns sparks, ears and wows into these.
     Open,
@@ -220,6 +222,25 @@ pub enum Token {
 impl Token {
     pub fn starts_statement(self) -> bool {
         matches!(self, Self::Do | Self::Please | Self::Maybe | Self::MaybePlease)
+    }
+
+    /// Whether a well-formed statement can have this as its last token.
+    pub(crate) fn can_end_statement(self) -> bool {
+        matches!(
+            self,
+            Self::Number
+                | Self::Void
+                | Self::Spark
+                | Self::Ears
+                | Self::Label
+                | Self::NamedLabel
+                | Self::Gerund(_)
+                | Self::Next
+                | Self::GiveUp
+                | Self::TryAgain
+                | Self::Once
+                | Self::Again
+        )
     }
 
     pub fn needs_threads(self) -> bool {

@@ -80,7 +80,53 @@ pub(super) fn hidden_label(analysis: &Analysis, id: StatementId) -> Option<Diagn
     })
 }
 
-/// Statements that are part of a comment: on a SCHRODIE `NOTE` line, or with a slip in their `DO`.
+/// Statements that a SCHRODIE `NOTE` makes text of: one that is this statement, or that follows it.
+pub(super) fn statements_in_notes(
+    analysis: &Analysis,
+    id: StatementId,
+    warnings: &mut Vec<Diagnostic>,
+) {
+    let program = &analysis.program;
+    let dialect = program.unit_of(id).dialect;
+    let own = analysis.trees[id].span;
+    let file_text = program.sources[own.file].text();
+    let next = program.successor(id).map(|next| analysis.trees[next].span);
+    let end =
+        next.filter(|next| next.file == own.file).map_or(file_text.len() as u32, |next| next.start);
+    let with_remarks = Span { end, ..own };
+    if !dialect.notes_run_to_line_end() || !program.sources.text(with_remarks).contains("NOTE") {
+        return;
+    }
+    let lexemes = lex(program.sources.text(with_remarks), dialect);
+    for note in lexemes.filter(|lexeme| matches!(lexeme.token, Token::Note | Token::Remark)) {
+        let line_span = with_remarks.part(note.range());
+        let line = program.sources.text(line_span);
+        // A statement straight after `NOTE` has been commented out on purpose.
+        let starts_word = |s: &Statement| {
+            let before = &line[..s.span.start as usize];
+            before.ends_with(char::is_whitespace) && before.trim_end() != "NOTE"
+        };
+        let mut inner = parse(own.file, line, dialect);
+        if let Some(swallowed) = inner.find(|s| s.defect().is_none() && starts_word(s)) {
+            let span = line_span.part(swallowed.span.range());
+            let line_break = format!("{}        ", line_end_of(file_text));
+            warnings.push(
+                Diagnostic::warning(
+                    Warning::SwallowedStatement,
+                    "this statement is part of a comment",
+                )
+                .at(span, "in SCHRODIE, a NOTE runs to the end of its line")
+                .replace(
+                    "move the statement to a line of its own",
+                    span.at_start(),
+                    line_break,
+                ),
+            );
+        }
+    }
+}
+
+/// Statements that are part of a comment, because of a slip in their `DO`.
 pub(super) fn swallowed_statements(
     analysis: &Analysis,
     id: StatementId,
@@ -94,23 +140,6 @@ pub(super) fn swallowed_statements(
     }
     let text = program.sources.text(tree.span);
     let dialect = program.unit_of(id).dialect;
-    if let Some(note) = lex(text, dialect).take(3).find(|lexeme| lexeme.token == Token::Note) {
-        let line = &text[note.range()];
-        let line_span = tree.span.part(note.range());
-        // A statement straight after `NOTE` has been commented out on purpose.
-        let starts_word = |s: &Statement| {
-            let before = &line[..s.span.start as usize];
-            before.ends_with(char::is_whitespace) && before.trim_end() != "NOTE"
-        };
-        let mut inner = parse(tree.span.file, line, dialect);
-        warnings.extend(inner.find(|s| s.defect().is_none() && starts_word(s)).map(|swallowed| {
-            let span = line_span.part(swallowed.span.range());
-            let line_break = format!("{}        ", line_end_of(program.sources[span.file].text()));
-            Diagnostic::warning(Warning::SwallowedStatement, "this statement is part of a comment")
-                .at(span, "in SCHRODIE, a NOTE runs to the end of its line")
-                .replace("move the statement to a line of its own", span.at_start(), line_break)
-        }));
-    }
     for line in text.split(['\r', '\n']).skip(usize::from(!tree.is_title())) {
         let mut words =
             line.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());

@@ -43,6 +43,7 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
             );
         }
         warnings.extend(comments::hidden_label(analysis, id));
+        comments::statements_in_notes(analysis, id, &mut warnings);
         comments::swallowed_statements(analysis, id, &mut repairs, &mut warnings);
     }
     // A statement with a slip in it may be the one that assigns a variable.
