@@ -300,9 +300,9 @@ impl<'io> Machine<'io> {
                 Err(Stop::new(ErrorCode::ObservedCat, cause))
             }
         };
-        let kept = group(first)?;
-        let absorbed = group(second)?;
-        self.store.cats.merge(kept, absorbed);
+        let front = group(first)?;
+        let back = group(second)?;
+        self.store.cats.merge(front, back);
         Ok(())
     }
 
