@@ -2,7 +2,7 @@
 
 use crate::Stop;
 use crate::bits::low_ones;
-use crate::memory::{Budget, exhausted};
+use crate::memory::Budget;
 use alloc::alloc::{Layout, alloc_zeroed};
 use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
@@ -68,10 +68,10 @@ impl Array {
         let length = extents.iter().fold(1, |product: u64, &e| product.saturating_mul(e));
         let word_count = (u128::from(length) * u128::from(width)).div_ceil(64) as u64;
         budget.charge(Self::cost(word_count, extents.len()))?;
-        let word_count = usize::try_from(word_count).map_err(|_| exhausted())?;
-        let length = usize::try_from(length).map_err(|_| exhausted())?;
+        let word_count = usize::try_from(word_count).map_err(|_| budget.exhausted())?;
+        let length = usize::try_from(length).map_err(|_| budget.exhausted())?;
         let Some(mut array) = spares.take(word_count) else {
-            return Self::allocate(extents, length, width, word_count);
+            return Self::allocate(extents, length, width, word_count, budget);
         };
         array.reshape(extents, length, width);
         array.words.fill(0);
@@ -84,8 +84,9 @@ impl Array {
         length: usize,
         width: u32,
         word_count: usize,
+        budget: &Budget,
     ) -> Result<Self, Stop> {
-        let words = zeroed_words(word_count).ok_or_else(exhausted)?;
+        let words = zeroed_words(word_count).ok_or_else(|| budget.exhausted())?;
         Ok(Self { extents: extents.to_vec(), length, width, words })
     }
 
@@ -117,7 +118,7 @@ impl Array {
         budget.charge(Self::cost(word_count as u64, self.extents.len()))?;
         let mut copy = match spares.take(word_count) {
             Some(spare) => spare,
-            None => Self::allocate(&self.extents, self.length, self.width, word_count)?,
+            None => Self::allocate(&self.extents, self.length, self.width, word_count, budget)?,
         };
         copy.reshape(&self.extents, self.length, self.width);
         copy.words.copy_from_slice(&self.words);

@@ -1,7 +1,7 @@
 //! The stash of a scalar.
 
 use crate::Stop;
-use crate::memory::{Budget, exhausted};
+use crate::memory::Budget;
 use alloc::vec::Vec;
 use core::mem::offset_of;
 
@@ -63,7 +63,7 @@ impl Stash {
         let extra = (budget.remaining() / 8).min(self.0.capacity() as u64).max(1) as usize;
         budget.charge(extra as u64 * 8)?;
         let spare = self.0.capacity() - self.0.len() + extra;
-        self.0.try_reserve_exact(spare).map_err(|_| exhausted())
+        self.0.try_reserve_exact(spare).map_err(|_| budget.exhausted())
     }
 
     pub(crate) fn push(&mut self, value: u64, budget: &mut Budget) -> Result<(), Stop> {

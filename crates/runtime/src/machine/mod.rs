@@ -11,7 +11,7 @@ pub use threads::{Backtrack, Thread, Threads};
 
 use crate::array::Spares;
 use crate::explain::{empty_stash, shape, undimensioned};
-use crate::memory::{Budget, exhausted};
+use crate::memory::Budget;
 use crate::random::Random;
 use crate::store::{ArrayVariable, Store};
 use crate::streams::Streams;
@@ -26,6 +26,8 @@ use core::mem;
 
 /// What a stashed array costs even when it has no shape.
 const STASHED_ARRAY_BYTES: u64 = 2 * size_of::<Option<Array>>() as u64;
+
+const LONG_STASH: usize = 1024;
 
 pub struct Machine<'io> {
     store: Box<Store>,
@@ -233,7 +235,13 @@ impl<'io> Machine<'io> {
         let ArrayVariable { current, stash, .. } = &mut self.store.arrays[array];
         let World { budget, spares, .. } = &mut self.world;
         budget.charge(STASHED_ARRAY_BYTES)?;
-        stash.try_reserve(1).map_err(|_| exhausted())?;
+        if stash.len() == stash.capacity() {
+            stash.try_reserve(1).map_err(|_| budget.exhausted())?;
+            // Doubling a long stash may have taken the headroom.
+            if stash.len() >= LONG_STASH {
+                budget.ask_again();
+            }
+        }
         match current {
             Some(array) => stash.push(Some(array.duplicate(budget, spares)?)),
             None => stash.push(None),

@@ -164,7 +164,11 @@ impl<Place: Copy, Entry: Copy> Threads<Place, Entry> {
 
     /// Pays for a thread or a choice, with its copy of the NEXT stack.
     fn charge(&self, machine: &mut Machine) -> Result<u64, Stop> {
-        let cost = 256 + 16 * self.running.stack.len() as u64;
+        const BYTES_EACH: u64 = 256;
+        // The tables that list them may all have to double at once.
+        let listed = self.waiting.len() + self.choices.len();
+        machine.world.budget.extra_headroom = BYTES_EACH * listed as u64;
+        let cost = BYTES_EACH + 16 * self.running.stack.len() as u64;
         machine.world.budget.charge(cost).map(|()| cost)
     }
 
