@@ -57,11 +57,19 @@ pub const MAX_INNER_DEPTH: u32 = 16;
 
 /// The labels of the statements that stop a routine with an error. Its message may show the first of
 /// the [`Kernel::RESULTS`].
-pub const ERROR_EXITS: [(&str, TrapKind); 3] = [
+pub const ERROR_EXITS: [(&str, TrapKind); 5] = [
     ("OVERFLOW", TrapKind::LibraryOverflow),
     ("NOWRAP", TrapKind::ClassicOverflow),
     ("TOOLONG", TrapKind::NumberTooLong),
+    ("BELOW0", TrapKind::NegativeNumber),
+    (MISSING_LABEL_EXIT, TrapKind::MissingLabel),
 ];
+
+/// Where a `NEXT` goes if its label does not exist, and the checker has let that pass.
+pub const MISSING_LABEL_EXIT: &str = "NOWHERE";
+
+/// A `WRITE IN` of this array leaves its byte unread.
+pub const LOOKAHEAD: Variable = Variable { kind: VariableKind::Tail, number: 11 };
 
 /// A private routine that the optimizer may replace with the processor's arithmetic, or the runtime's I/O.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,12 +83,13 @@ pub enum Kernel {
     ShiftRight,
     Emit,
     Take,
+    Peek,
     HighProduct,
     LeadingZeros,
 }
 
 impl Kernel {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Sum,
         Self::Difference,
         Self::Product,
@@ -90,6 +99,7 @@ impl Kernel {
         Self::ShiftRight,
         Self::Emit,
         Self::Take,
+        Self::Peek,
         Self::HighProduct,
         Self::LeadingZeros,
     ];
@@ -108,6 +118,7 @@ impl Kernel {
             Self::ShiftRight => "RIGHT",
             Self::Emit => "EMIT",
             Self::Take => "TAKE",
+            Self::Peek => "PEEK",
             Self::HighProduct => "HIGH",
             Self::LeadingZeros => "ZEROS",
         }

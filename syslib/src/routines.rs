@@ -79,6 +79,7 @@ pub const ROUTINES: &[Routine] = &[
     routine("PUTNUM", &[fourspot(1), spot(1)], &[]),
     routine("GETBYTE", &[], &[spot(3)]),
     routine("GETNUM", &[], &[fourspot(3), spot(4)]),
+    routine("GETINT", &[], &[fourspot(3), spot(4)]),
     routine("1000", &[spot(1), spot(2)], &[spot(3)]).with_classic_entry("C1000"),
     routine("1001", &[spot(5)], &[]).with_classic_entry("C1001").ending(Ending::Branches),
     routine("1009", &[spot(1), spot(2)], &[spot(3), spot(4)]),

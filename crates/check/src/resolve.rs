@@ -16,9 +16,9 @@ use schrodie_runtime::{Tape, Turn};
 use schrodie_syntax::ast::{self, Body, Marker, Number};
 use schrodie_syntax::{
     Diagnostic, Dialect, ErrorCode, FileId, Label, Sources, Span, Syntax, UnaryOp, Variable,
-    VariableKind, Warning,
+    Warning,
 };
-use schrodie_syslib::{ERROR_EXITS, Kernel};
+use schrodie_syslib::{ERROR_EXITS, Kernel, LOOKAHEAD, MISSING_LABEL_EXIT};
 
 /// Each suggestion reads every label, so a flood of errors gets only a few.
 const MAX_SUGGESTIONS: usize = 20;
@@ -219,7 +219,7 @@ impl Resolver<'_> {
 
     fn op(&mut self, tree: &ast::Statement) -> Option<Op> {
         let rules = self.check.rules;
-        let tape = if self.is_bundled { Tape::Library } else { rules.tape };
+        let tape = self.tape(&tree.body);
         Some(match &tree.body {
             Body::Assign(targets, value) => self.assignment(targets, value),
             Body::Dimension(array, _) if self.is_bundled => {
@@ -299,6 +299,15 @@ impl Resolver<'_> {
                 defect_in_words(tree, *defect, self.sources, self.syntax).into(),
             )),
         })
+    }
+
+    fn tape(&self, body: &Body) -> Tape {
+        let is_lookahead = |place: &ast::Place| place.name.number == Some(LOOKAHEAD.number.into());
+        match body {
+            _ if !self.is_bundled => self.check.rules.tape,
+            Body::WriteIn(places) if places.iter().any(is_lookahead) => Tape::Lookahead,
+            _ => Tape::Library,
+        }
     }
 
     fn variables(&mut self, names: &[ast::Name]) -> Vec<VariableId> {

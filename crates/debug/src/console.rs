@@ -53,7 +53,7 @@ impl Console {
             _ => &[],
         });
         let buffers = self.0.borrow();
-        let mut unread = buffers.input.iter();
+        let mut unread = machine.unread_input().iter().chain(&buffers.input);
         for item in items {
             match item {
                 Input::Number(_) => {

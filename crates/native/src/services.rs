@@ -96,6 +96,7 @@ macro_rules! services {
     };
 }
 
+/// The program's own tapes come before this one.
 const LIBRARY_TAPE: u64 = Tape::Library as u64;
 
 services! {
@@ -110,12 +111,12 @@ services! {
         machine.read_number(width as u32)
     }
     WriteText = fn write_text(machine, array, tape)
-    unless ((tape != LIBRARY_TAPE && machine.write_character(array as usize)).then_some(0)) {
+    unless ((tape < LIBRARY_TAPE && machine.write_character(array as usize)).then_some(0)) {
         machine.write_text(array as usize, Tape::ALL[tape as usize]).map(|()| 0)
     }
     ReadText = fn read_text(machine, array, ignored, tape)
     unless (
-        (ignored == 0 && tape != LIBRARY_TAPE && machine.read_character(array as usize)).then_some(0)
+        (ignored == 0 && tape < LIBRARY_TAPE && machine.read_character(array as usize)).then_some(0)
     ) {
         machine.read_text(array as usize, Tape::ALL[tape as usize], ignored != 0).map(|()| 0)
     }
@@ -125,6 +126,9 @@ services! {
     }
     ReadByte = fn read_byte(machine) unless (machine.read_buffered_byte()) {
         machine.read_byte()
+    }
+    PeekByte = fn peek_byte(machine) {
+        machine.peek_byte()
     }
     MakeBuffer = fn make_buffer(machine, array) {
         machine.make_buffer(array as usize).map(|()| 0)

@@ -52,6 +52,7 @@ fn compute(kernel: Kernel, block: &mut Block, a: Value, b: Value) -> Vec<Value> 
             Vec::new()
         }
         Kernel::Take => vec![block.push(Inst::call(Service::ReadByte, &[]))],
+        Kernel::Peek => vec![block.push(Inst::call(Service::PeekByte, &[]))],
         Kernel::HighProduct => vec![high_product(block, a, b)],
         Kernel::LeadingZeros => vec![block.push(Inst::Unary(UnaryOp::LeadingZeros, a))],
     }

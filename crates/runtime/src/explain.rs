@@ -50,7 +50,19 @@ impl Store {
             ),
             TrapKind::NumberTooLong => (
                 ErrorCode::Overflow,
-                format!("the input has a number above {}, the most that can be read", u64::MAX),
+                "the input has a number that does not fit in 64 bits; GETNUM reads up to \
+                 18446744073709551615, and GETINT from -9223372036854775808 to 9223372036854775807"
+                    .into(),
+            ),
+            TrapKind::NegativeNumber => {
+                let message = format!("{} -?", ErrorCode::BadDigit.message());
+                let cause = "the next number in the input is negative, and GETNUM takes no sign; \
+                             read it with GETINT";
+                return Stop::with_message(ErrorCode::BadDigit, message, cause.into());
+            }
+            TrapKind::MissingLabel => (
+                ErrorCode::NextToNowhere,
+                "no statement and no library routine has the label that this calls".into(),
             ),
             TrapKind::StackFull => (
                 ErrorCode::StackFull,

@@ -57,8 +57,12 @@ trap_kinds! {
     LibraryOverflow = "library_overflow",
     /// The same in an entry for classic INTERCAL, where SCHRODIE's would wrap.
     ClassicOverflow = "classic_overflow",
-    /// `GETNUM` has read more digits than 64 bits hold.
+    /// `GETNUM` or `GETINT` has read more digits than 64 bits hold.
     NumberTooLong = "number_too_long",
+    /// `GETNUM` has come to a number with a minus sign.
+    NegativeNumber = "negative_number",
+    /// A `NEXT` that seemed dead has run, and its label does not exist.
+    MissingLabel = "missing_label",
     StackFull = "stack_full",
     /// The value is what was stored.
     TooWide = "too_wide",

@@ -56,7 +56,7 @@ impl Buffers {
 }
 
 impl Io for Buffers {
-    /// Gives one byte at a time, so that `input` is always just what the program has not read.
+    /// Gives one byte at a time, so that the machine holds no more than it has looked at.
     fn read(&mut self, buffer: &mut Vec<u8>) -> Result<(), Stop> {
         buffer.extend(self.input.pop_front());
         Ok(())

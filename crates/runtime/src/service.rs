@@ -30,6 +30,7 @@ services! {
     ReadText = read_text(array, ignored, tape),
     WriteByte = write_byte(byte),
     ReadByte = read_byte(),
+    PeekByte = peek_byte(),
     MakeBuffer = make_buffer(array),
     AddExtent = add_extent(extent),
     Dimension = dimension(array, ignored),

@@ -32,10 +32,13 @@ pub enum Tape {
     /// The bundled library's, which is at 0 for every element. So the library keeps no position,
     /// and never moves the program's.
     Library,
+    /// The same, but its input stays unread.
+    Lookahead,
 }
 
 impl Tape {
-    pub const ALL: [Self; 3] = [Self::Program, Self::ProgramWithoutNul, Self::Library];
+    pub const ALL: [Self; 4] =
+        [Self::Program, Self::ProgramWithoutNul, Self::Library, Self::Lookahead];
 }
 
 pub(crate) struct Streams<'io> {
@@ -124,6 +127,18 @@ impl<'io> Streams<'io> {
         Ok(self.read_byte()?.map_or(END_OF_TEXT, u64::from))
     }
 
+    /// The same, but leaves the byte unread.
+    pub fn peek_byte_or_end(&mut self) -> Result<u64, Stop> {
+        let byte = self.read_byte()?;
+        self.consumed -= usize::from(byte.is_some());
+        Ok(byte.map_or(END_OF_TEXT, u64::from))
+    }
+
+    /// What has been taken from the `Io`, but not yet read.
+    pub fn unread_input(&self) -> &[u8] {
+        &self.input[self.consumed..]
+    }
+
     /// Writes a byte if that only takes appending it to the buffer, and says whether so.
     #[inline]
     pub fn write_buffered_byte(&mut self, byte: u8) -> bool {
@@ -136,7 +151,7 @@ impl<'io> Streams<'io> {
 
     /// The input that is at hand, unless it may start with the rest of a line end.
     fn buffered_bytes(&self) -> &[u8] {
-        if self.after_return { &[] } else { &self.input[self.consumed..] }
+        if self.after_return { &[] } else { self.unread_input() }
     }
 
     /// Takes the first of [`Self::buffered_bytes`].
@@ -192,6 +207,10 @@ impl<'io> Streams<'io> {
             for index in 0..text.length() {
                 text.set(index, self.byte_or_end()?);
             }
+            return Ok(());
+        }
+        if tape == Tape::Lookahead {
+            text.set(0, self.peek_byte_or_end()?);
             return Ok(());
         }
         if ignored {

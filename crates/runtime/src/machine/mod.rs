@@ -134,6 +134,16 @@ impl<'io> Machine<'io> {
         self.world.streams.byte_or_end()
     }
 
+    /// The same, but leaves the byte unread.
+    pub fn peek_byte(&mut self) -> Result<u64, Stop> {
+        self.world.streams.peek_byte_or_end()
+    }
+
+    /// The input that the machine has taken from its [`Io`], but that the program has yet to read.
+    pub fn unread_input(&self) -> &[u8] {
+        self.world.streams.unread_input()
+    }
+
     /// [`Self::read_byte`] if one is at hand.
     #[inline]
     pub fn read_buffered_byte(&mut self) -> Option<u64> {

@@ -213,8 +213,9 @@ fn every_routine_is_tested_and_documented() {
     let offered: BTreeSet<Label> =
         analysis.labels.callable(Program::MAIN_UNIT, Dialect::Schrodie).collect();
     let elsewhere = ["1001", "1021", "1999", "1900", "1910", "RANDOM16", "RANDOM32", "RANDOM64"];
-    let elsewhere =
-        elsewhere.into_iter().chain(["PUTBYTE", "PUTTEXT", "PUTNUM", "GETBYTE", "GETNUM"]);
+    let elsewhere = elsewhere
+        .into_iter()
+        .chain(["PUTBYTE", "PUTTEXT", "PUTNUM", "GETBYTE", "GETNUM", "GETINT"]);
     let elsewhere = elsewhere.chain(crate::float_library::labels());
     let tested: Vec<&str> =
         NAMED.iter().chain(NUMBERED).map(|routine| routine.label).chain(elsewhere).collect();

@@ -1,4 +1,4 @@
-//! `PUTBYTE`, `PUTTEXT`, `PUTNUM`, `GETBYTE` and `GETNUM`, and the statements that `text` writes.
+//! `PUTBYTE`, `PUTTEXT`, `PUTNUM`, `GETBYTE`, `GETNUM` and `GETINT`, and the statements that `text` writes.
 
 use crate::support::{Finished, SCHRODIE, Scratch, finish};
 use schrodie_check::text::on_tape;
@@ -24,7 +24,7 @@ fn numbers_are_read_and_padded() {
     let mut input = String::from("no digits yet: ");
     let mut expected = String::new();
     for (number, width) in numbers.iter().zip([0, 1, 2, 5, 19, 20, 21, 300].into_iter().cycle()) {
-        input += &format!("{width}/00{number}:\r\n -");
+        input += &format!("{width}/00{number}:\r\n room-");
         expected += &format!("{number:width$}1\n");
     }
     let echo = "DO (ECHO) NEXT DO READ OUT ::3 + .4 DO GIVE UP
@@ -38,6 +38,35 @@ fn numbers_are_read_and_padded() {
     for too_long in ["18446744073709551616", "18446744073709551620", "99999999999999999999999"] {
         run(twice, too_long.as_bytes()).assert_fails_with(&["error[E533]", "(GETNUM) NEXT"]);
     }
+}
+
+#[test]
+fn a_minus_sign_is_never_passed_over() {
+    let all = |routine: &str, input: &str| {
+        let source = format!(
+            "DO (ALL) NEXT DO GIVE UP (ALL) DO COME FROM (PUT) DO ({routine}) NEXT DO RESUME .4~#2
+            (PUT) DO READ OUT ::3"
+        );
+        run(&source, input.as_bytes())
+    };
+    let lines =
+        |numbers: &[i64]| numbers.iter().map(|&n| format!("{}\n", n as u64)).collect::<String>();
+    let unsigned = "2-4 room-12 A-1 Z-2 a-3 z-4 - 5 -+6 -";
+    assert_eq!(all("GETNUM", unsigned).quiet_output(), lines(&[2, 4, 12, 1, 2, 3, 4, 5, 6]));
+    assert_eq!(all("GETINT", unsigned).quiet_output(), lines(&[2, -4, 12, 1, 2, 3, 4, 5, 6]));
+    for before in ["", "x=", "@", "[", "`", "{", "a-", "é", "\r"] {
+        all("GETNUM", &format!("{before}-5")).assert_fails_with(&["E579", "GETINT"]);
+        assert_eq!(all("GETINT", &format!("{before}-5")).quiet_output(), lines(&[-5]));
+    }
+
+    let extremes = format!("{} {} -0 -007", i64::MIN, i64::MAX);
+    assert_eq!(all("GETINT", &extremes).quiet_output(), lines(&[i64::MIN, i64::MAX, 0, -7]));
+    for outside in ["9223372036854775808", "-9223372036854775809", "-18446744073709551616"] {
+        all("GETINT", outside).assert_fails_with(&["E533", "(GETINT) NEXT"]);
+    }
+    let then_rest = "DO (GETINT) NEXT DO (GETBYTE) NEXT DO WRITE IN .1 DO (GETINT) NEXT
+        DO READ OUT .3 + .1 + ::3 + .4";
+    assert_eq!(run(then_rest, b"12a7\r\n").quiet_output(), "97\n7\n0\n2\n");
 }
 
 #[test]
