@@ -4,10 +4,10 @@ use super::expansion::Expander;
 use super::flow::Flow;
 use super::slips::{Repairs, Suspect};
 use super::{arithmetic, strings};
-use crate::{Analysis, Control, Op, StatementId, Unit};
+use crate::{Analysis, Control, Op, StatementId, Unit, UnitKind};
 use schrodie_runtime::printable;
 use schrodie_syntax::ast::{Defect, DefectKind, Statement};
-use schrodie_syntax::{Diagnostic, Dialect, Sources, Syntax, Warning, is_blank, parse};
+use schrodie_syntax::{Diagnostic, Dialect, FileId, Sources, Syntax, Warning, is_blank, parse};
 
 /// The cause of E000, as the warning and the run-time error both give it.
 pub(crate) fn defect_in_words(
@@ -76,7 +76,14 @@ fn uncovered_feature(
     let lacks_threads = !syntax.threads || is_schrodie;
     // `(1) MAYBE` leaves its label behind too.
     let ends_in_maybe = rest.ends_with("MAYBE") && rest.starts_with('(');
-    if lacks_threads
+    if is_quantum(sources.text(tree.body_span)) {
+        let advice = "write the first half by itself, and leave out the rest from WHILE on";
+        Some(Feature {
+            name: "a quantum statement of CLC-INTERCAL",
+            lack: "is not covered",
+            advice,
+        })
+    } else if lacks_threads
         && (ends_in_maybe || starts_with(&["MAYBE", "GOBACK", "GOAHEAD", "REDIRE", "GRASSOR"]))
     {
         Some(Feature::of_threads("backtracking"))
@@ -102,6 +109,20 @@ fn uncovered_feature(
     } else {
         None
     }
+}
+
+/// CLC-INTERCAL does a thing and its opposite at once, as in `STASH .1 WHILE NOT STASHING IT` or
+/// `IGNORE .1 WHILE REMEMBERING IT`.
+fn is_quantum(body: &str) -> bool {
+    let Some((first_half, second_half)) = body.split_once("WHILE") else {
+        return false;
+    };
+    let mut words = second_half.split(is_blank).filter(|word| !matches!(*word, "" | "NOT"));
+    let is_statement = || {
+        parse(FileId::default(), &format!("DO {first_half}"), Dialect::Classic)
+            .all(|s| s.defect().is_none())
+    };
+    words.next().is_some_and(|word| word.contains("ING")) && is_statement()
 }
 
 /// C-INTERCAL's `CREATE (5) x` and `CREATE .5 =`: after the label comes no template, but one character,
@@ -230,15 +251,14 @@ fn follows_jump(analysis: &Analysis, id: StatementId) -> bool {
     let earlier = (0..id.as_u32()).rev().take(8).map(StatementId::from_u32);
     let mut code = earlier
         .map(|id| &statements[id])
+        .filter(|s| s.unit == statements[id].unit)
         .filter(|s| !matches!(s.op, Op::Control(Control::Unparsable(_))));
-    code.next().is_some_and(|statement| {
-        statement.unit != statements[id].unit
-            || statement.static_taker.is_some()
-            || matches!(
-                statement.op,
-                Op::Control(Control::GiveUp)
-                    | Op::Control(Control::Resume { .. })
-                    | Op::Control(Control::Next(_))
-            )
-    })
+    let Some(statement) = code.next() else {
+        return analysis.program.unit_of(id).kind == UnitKind::Library;
+    };
+    statement.static_taker.is_some()
+        || matches!(
+            statement.op,
+            Op::Control(Control::GiveUp | Control::Resume { .. } | Control::Next(_))
+        )
 }

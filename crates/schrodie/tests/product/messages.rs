@@ -184,6 +184,18 @@ fn an_error_that_the_other_dialect_lacks_names_the_option() {
 }
 
 #[test]
+fn a_quantum_statement_is_named_with_threads_or_without() {
+    for body in ["STASH .1 WHILE NOT STASHING IT", "IGNORE .1 WHILE REMEMBERING IT"] {
+        let scratch = Scratch::with(&[("a.i", &format!("DO {body}\nPLEASE GIVE UP"))]);
+        for flag in ["--threads", "--no-threads"] {
+            let result = scratch.schrodie(&["run", "a.i", flag]);
+            result.assert_fails_with(&["E000", "CLC-INTERCAL"]);
+            assert!(!result.stderr.contains("--threads"), "{}", result.stderr);
+        }
+    }
+}
+
+#[test]
 fn a_repeated_label_is_reported_before_what_follows_from_it() {
     let source = "DO (2) NEXT (1) DO READ OUT #1 (1) PLEASE RESUME #1";
     let analysis = analyze("a.i", source);
