@@ -11,8 +11,8 @@ pub(crate) fn check(analysis: &Analysis) -> Option<Diagnostic> {
     let Analysis { program, trees, .. } = analysis;
     let unit = &program.units[Program::MAIN_UNIT];
     let statements: Vec<&Statement> = unit.statements().map(|id| &trees[id]).collect();
-    let edits = repair(&statements, unit.dialect, &program.sources);
-    let first = edits.first()?.span;
+    let edits = repair(&statements, unit.dialect, &program.sources)?;
+    let first = edits.first().map_or(statements[0].span, |edit| edit.span);
     let (polite, all) = tally(&statements);
     let too_rude = polite * 4 < all;
     let (code, verb, remark) = match too_rude {
@@ -81,39 +81,51 @@ pub fn make_polite(texts: &[&str], syntax: impl Into<Syntax>) -> Vec<String> {
         let file = sources.add(SourceFile::new("", text.into()));
         statements.extend(parse(file, text, syntax));
     }
-    let edits = repair(&statements.iter().collect::<Vec<_>>(), syntax.dialect, &sources);
+    let statements: Vec<&Statement> = statements.iter().collect();
+    let edits = repair(&statements, syntax.dialect, &sources).unwrap_or_default();
     let mut polite = Vec::new();
+    let mut rest = &edits[..];
     for (id, file) in sources.iter() {
-        let own: Vec<Edit> = edits.iter().filter(|edit| edit.span.file == id).cloned().collect();
-        polite.push(Edit::apply(&own, file.text()));
+        let own;
+        (own, rest) = rest.split_at(rest.partition_point(|edit| edit.span.file == id));
+        polite.push(Edit::apply(own, file.text()));
     }
     polite
 }
 
 /// The fewest changes between `DO` and `PLEASE` that make the statements pass, evenly spread and in
-/// order. There are none if they pass already.
-pub fn repair(statements: &[&Statement], dialect: Dialect, sources: &Sources) -> Vec<Edit> {
+/// order. `None` if they pass already.
+fn repair(statements: &[&Statement], dialect: Dialect, sources: &Sources) -> Option<Vec<Edit>> {
     let is_polite = Rules::of(dialect).is_polite;
     let (polite, all) = tally(statements);
     let titles = statements.iter().filter(|statement| statement.is_title()).count();
     // A title counts only if the program would otherwise fail.
     if is_polite(polite, all) || is_polite(polite, all + titles) {
-        return Vec::new();
+        return None;
     }
     let passing = (0..=all).filter(|&count| is_polite(count, all));
     let goal = passing.min_by_key(|count| count.abs_diff(polite)).unwrap_or(polite);
     let needed = goal.abs_diff(polite);
 
-    let mut candidates = statements.to_vec();
-    candidates.retain(|statement| {
-        !statement.is_title() && !statement.is_part && statement.polite == (goal < polite)
-    });
+    let mut candidates = Vec::new();
+    let mut follows_empty_body = false;
+    for &statement in statements {
+        // Beside an empty body, a change could fuse two statements into `PLEASE DO` or `DO PLEASE`.
+        let has_empty_body = statement.body_span.range().is_empty();
+        let is_free = !has_empty_body && !follows_empty_body;
+        let is_written = !statement.is_title() && !statement.is_part;
+        if is_free && is_written && statement.polite == (goal < polite) {
+            candidates.push(statement);
+        }
+        follows_empty_body = has_empty_body;
+    }
+    let needed = needed.min(candidates.len());
     let is_code = |statement: &&Statement| statement.defect().is_none();
     if candidates.iter().copied().filter(is_code).count() >= needed {
         candidates.retain(is_code);
     }
     let chosen = (0..needed).map(|n| candidates[(2 * n + 1) * candidates.len() / (2 * needed)]);
-    chosen.filter_map(|statement| switch_identifier(statement, sources)).collect()
+    Some(chosen.filter_map(|statement| switch_identifier(statement, sources)).collect())
 }
 
 fn switch_identifier(statement: &Statement, sources: &Sources) -> Option<Edit> {

@@ -24,6 +24,9 @@ use std::rc::Rc;
 const MAX_STEPS: usize = 200_000;
 const MAX_DEPTH: usize = 80;
 const MAX_TOGGLED: usize = 32;
+/// Every step hashes the statements that its path has toggled, so with no limit a long run of
+/// `ONCE`s would take quadratic time.
+const MAX_TOGGLED_ON_A_PATH: usize = 128;
 
 #[derive(Clone)]
 struct Path<'a> {
@@ -123,7 +126,9 @@ impl<'a> Flow<'a> {
         while flow.seen.len() < MAX_STEPS
             && let Some(path) = flow.pending.pop()
         {
-            if flow.seen.insert(path.fingerprint(&counters)) {
+            if path.toggled.len() > MAX_TOGGLED_ON_A_PATH {
+                flow.drop_path();
+            } else if flow.seen.insert(path.fingerprint(&counters)) {
                 *flow.reached.entry(path.at).or_default() |= path.is_certain;
                 flow.step(path);
             }
