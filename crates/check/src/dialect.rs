@@ -1,12 +1,16 @@
-//! Chooses the dialect of a program from its files.
+//! Chooses the dialect of a program from its files: by their names, or else by their text.
 
 use crate::MAX_STATEMENTS;
 use crate::bases::base_of;
-use schrodie_syntax::ast::Body;
-use schrodie_syntax::{Dialect, FileId, Label, SourceFile, Syntax, lex, parse};
+use rustc_hash::FxHashMap;
+use schrodie_syntax::ast::{Body, Marker, Statement, Target};
+use schrodie_syntax::{
+    Diagnostic, Dialect, FileId, Gerund, Label, SourceFile, Span, Syntax, Warning, lex, parse,
+};
 use schrodie_syslib::{ROUTINES, Routine};
 
-pub const SOURCE_EXTENSIONS: [&str; 8] = ["schrodie", "i", "ic64", "3i", "4i", "5i", "6i", "7i"];
+pub const SOURCE_EXTENSIONS: [&str; 9] =
+    ["schrodie", "i", "ic64", "2i", "3i", "4i", "5i", "6i", "7i"];
 
 pub fn choose_dialect(files: &[SourceFile]) -> Dialect {
     dialect_of(files.iter())
@@ -19,32 +23,113 @@ pub fn choose_syntax(files: &[SourceFile], dialect: Option<Dialect>, threads: bo
     Syntax { dialect, threads, base }
 }
 
-pub(crate) fn dialect_of<'a>(mut files: impl Iterator<Item = &'a SourceFile> + Clone) -> Dialect {
-    let by_name =
-        |file: &SourceFile| matches!(extension(file.name()).as_str(), "schrodie" | "ic64");
-    let is_binary = files.clone().all(|file| base_of(file) == 2);
-    if files.clone().any(by_name) || (is_binary && files.any(uses_schrodie)) {
+pub(crate) fn dialect_of<'a>(files: impl Iterator<Item = &'a SourceFile> + Clone) -> Dialect {
+    if files.clone().any(is_named_as_schrodie) || deciding_token(files).is_some() {
         Dialect::Schrodie
     } else {
         Dialect::Classic
     }
 }
 
+/// The warning, if only their text makes these files SCHRODIE. They must be a compilation's first.
+pub(crate) fn implied_by_text(files: &[SourceFile]) -> Option<Diagnostic> {
+    if files.iter().any(is_named_as_schrodie) {
+        return None;
+    }
+    Some(
+        Diagnostic::warning(Warning::ImpliedDialect, "this makes the whole program SCHRODIE")
+            .at(deciding_token(files.iter())?, "classic INTERCAL has no such thing")
+            .note("so numbers are printed in decimal, and (1000) and (1500) wrap on overflow")
+            .advise("if you mean that, end the file's name in `.schrodie`, or set the dialect"),
+    )
+}
+
+fn is_named_as_schrodie(file: &SourceFile) -> bool {
+    matches!(extension(file.name()).as_str(), "schrodie" | "ic64")
+}
+
 pub(crate) fn extension(name: &str) -> String {
     name.rsplit_once('.').map_or(String::new(), |(_, last)| last.to_ascii_lowercase())
 }
 
-fn uses_schrodie(file: &SourceFile) -> bool {
-    let text = file.text();
-    if !may_use_schrodie(text) {
-        return false;
+/// What a `REINSTATE` can call a statement.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Handle {
+    Label(Label),
+    Gerund(Gerund),
+}
+
+/// What it means for the dialect if a statement can run.
+#[derive(Clone)]
+enum Effect {
+    Decides(Span),
+    TurnsOn(Handle),
+}
+
+/// A token that only SCHRODIE has, in a statement that can run. One that says `NOT`, and that
+/// nothing can turn on, is a comment. The files are numbered from 0.
+fn deciding_token<'a>(files: impl Iterator<Item = &'a SourceFile> + Clone) -> Option<Span> {
+    let is_binary = files.clone().all(|file| base_of(file) == 2);
+    if !is_binary || !files.clone().any(|file| may_use_schrodie(file.text())) {
+        return None;
     }
-    let statements = parse(FileId::default(), text, Dialect::Schrodie).take(MAX_STATEMENTS);
-    statements.filter(|statement| statement.defect().is_none()).any(|statement| {
-        let mut body = lex(&text[statement.body_span.range()], Dialect::Schrodie);
-        body.any(|lexeme| lexeme.token.implies_schrodie())
-            || matches!(statement.body, Body::Next(label) if label.as_label().is_some_and(is_named_routine))
-    })
+    let mut possible = Vec::new();
+    let mut dormant: FxHashMap<Handle, Vec<Effect>> = FxHashMap::default();
+    for (id, file) in (0..).map(FileId).zip(files) {
+        for statement in parse(id, file.text(), Dialect::Schrodie).take(MAX_STATEMENTS) {
+            let is_on = !statement.negated || statement.marker == Some(Marker::Once);
+            for effect in effects(&statement, file.text()) {
+                match effect {
+                    Effect::Decides(span) if is_on => return Some(span),
+                    _ if is_on => possible.push(effect),
+                    _ => {
+                        for handle in handles(&statement) {
+                            dormant.entry(handle).or_default().push(effect.clone());
+                        }
+                    }
+                }
+            }
+        }
+    }
+    while let Some(effect) = possible.pop() {
+        match effect {
+            Effect::Decides(span) => return Some(span),
+            Effect::TurnsOn(handle) => possible.extend(dormant.remove(&handle).unwrap_or_default()),
+        }
+    }
+    None
+}
+
+fn handles(statement: &Statement) -> Vec<Handle> {
+    // Only `GIVE UP` has no gerund, and no `REINSTATE` affects it.
+    let Some(gerund) = statement.body.gerund() else {
+        return Vec::new();
+    };
+    let mut handles = vec![Handle::Gerund(gerund)];
+    handles.extend(statement.label.and_then(|label| label.as_label()).map(Handle::Label));
+    handles
+}
+
+fn effects(statement: &Statement, text: &str) -> Vec<Effect> {
+    if statement.defect().is_some() {
+        return Vec::new();
+    }
+    let mut lexemes = lex(&text[statement.span.range()], Dialect::Schrodie);
+    if let Some(sign) = lexemes.find(|lexeme| lexeme.token.implies_schrodie()) {
+        return vec![Effect::Decides(statement.span.part(sign.range()))];
+    }
+    match &statement.body {
+        Body::Next(label) if label.as_label().is_some_and(is_named_routine) => {
+            vec![Effect::Decides(label.span)]
+        }
+        Body::Reinstate(Target::Label(label)) => {
+            Vec::from_iter(label.as_label().map(Handle::Label).map(Effect::TurnsOn))
+        }
+        Body::Reinstate(Target::Gerunds(gerunds)) => {
+            gerunds.iter().copied().map(Handle::Gerund).map(Effect::TurnsOn).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// False for nearly every classic program, which then need not be parsed twice.

@@ -7,10 +7,12 @@
 mod bases;
 mod bundled;
 mod create;
+mod dead_calls;
 mod dialect;
 mod expression;
 mod foreign;
 mod labels;
+mod limits;
 mod op;
 mod other_dialect;
 mod overloading;
@@ -24,19 +26,20 @@ pub mod text;
 mod threads;
 mod units;
 mod warnings;
+mod wide_constants;
 
 pub use bundled::is_bundled;
 pub use dialect::{SOURCE_EXTENSIONS, choose_dialect, choose_syntax};
 pub use expression::{ExpressionChecker, apply_unary};
 pub use foreign::Binding;
 pub use labels::Labels;
+pub use limits::{MAX_SOURCE_BYTES, MAX_STATEMENTS, source_too_large, too_many_tokens};
 pub use op::*;
 pub use overloading::{MAX_MEANING_DEPTH, Meaning};
 pub use program::*;
 pub use recognise::{has_source_name, is_plainly_a_program};
 pub use rules::Rules;
 pub use signature::{Signature, is_c_identifier};
-pub use units::{MAX_SOURCE_BYTES, MAX_STATEMENTS, source_too_large};
 
 use cranelift_entity::PrimaryMap;
 use schrodie_runtime::Numerals;

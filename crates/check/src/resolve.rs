@@ -9,7 +9,7 @@ use crate::op::*;
 use crate::program::*;
 use crate::units::{Trees, Units};
 use crate::warnings::defect_in_words;
-use crate::{Labels, Options, Rules, create, foreign, threads};
+use crate::{Labels, Options, Rules, create, dead_calls, foreign, threads, wide_constants};
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 use schrodie_runtime::{Tape, Turn};
@@ -38,6 +38,7 @@ pub(crate) fn resolve(
     let exits = ERROR_EXITS.map(|(label, kind)| (labels.in_bundled_library(label), kind));
     let shapes = create::shapes(trees);
     let mut named_variable_count = 0;
+    let mut lost_calls = Vec::new();
     for (unit_id, unit) in &mut units {
         // The bundled library is the last unit.
         named_variable_count = variables.len();
@@ -75,9 +76,11 @@ pub(crate) fn resolve(
             shapes: &shapes,
             options,
             suggestions_left: MAX_SUGGESTIONS,
+            missing_callees: Vec::new(),
         };
         for id in unit.statements() {
             let mut statement = resolver.statement(&trees[id]);
+            lost_calls.extend(resolver.missing_callees.drain(..).map(|error| (id, error)));
             if let Some(&(_, kind)) = exits.iter().find(|exit| exit.0 == Some(id)) {
                 let result = (resolver.check.variable_id)(Kernel::RESULTS[0]);
                 statement.op = Op::Control(Control::Fail(kind, result));
@@ -117,6 +120,8 @@ pub(crate) fn resolve(
     connect(&mut program, trees, options, errors);
     create::link(&mut program, labels);
     threads::settle(&mut program, options, errors);
+    wide_constants::settle(&mut program, trees, errors);
+    errors.extend(dead_calls::forgive(&program, lost_calls));
     program
 }
 
@@ -167,6 +172,8 @@ struct Resolver<'a> {
     shapes: &'a create::Shapes,
     options: &'a Options,
     suggestions_left: usize,
+    /// The current statement's errors for missing labels, which are forgiven if it is dead.
+    missing_callees: Vec<Diagnostic>,
 }
 
 impl Resolver<'_> {
@@ -322,21 +329,8 @@ impl Resolver<'_> {
     }
 
     fn assignment(&mut self, targets: &[ast::Place], value: &ast::Expr) -> Op {
-        let mut checked = self.check.expression(value);
-        if let ast::ExprKind::Constant { .. } = value.kind
-            && let Some(wide @ 65536..) = checked.as_constant()
-            && targets[0].name.kind == VariableKind::Tail
-            && self.check.rules.truncates_tail_constants
-        {
-            let low = wide as u16;
-            checked = Expr { kind: ExprKind::Constant(low.into()), width: 16 };
-            self.report(
-                Diagnostic::warning(Warning::TruncatedConstant, "a `,` element keeps only 16 bits")
-                    .at(value.span, format!("this is stored as {low}"))
-                    .replace(format!("write `#{low}`"), value.span, format!("#{low}")),
-            );
-        }
-        let mut stores = vec![(checked, self.place(&targets[targets.len() - 1]))];
+        let value = self.check.expression(value);
+        let mut stores = vec![(value, self.place(&targets[targets.len() - 1]))];
         for pair in targets.windows(2).rev() {
             stores.push((self.check.read(pair[1].name), self.place(&pair[0])));
         }
@@ -362,16 +356,20 @@ impl Resolver<'_> {
 
     fn callee(&mut self, number: Number) -> Option<StatementId> {
         let label = in_range(number, self.dialect, self.check.errors)?;
-        let callee = self.labels.callee(self.unit, self.dialect, label);
-        if callee.is_none() {
-            let error = Diagnostic::error(ErrorCode::NextToNowhere).at(
-                number.span,
-                format!("no statement and no library routine has the label {label}"),
-            );
-            let error = self.suggest(error, label, number.span, |_| true);
-            self.report(error);
+        if let Some(callee) = self.labels.callee(self.unit, self.dialect, label) {
+            return Some(callee);
         }
-        callee
+        let error = Diagnostic::error(ErrorCode::NextToNowhere)
+            .at(number.span, format!("no statement and no library routine has the label {label}"));
+        let error = self.suggest(error, label, number.span, |_| true);
+        if self.check.rules.forgives_dead_calls
+            && let Some(exit) = self.labels.in_bundled_library(MISSING_LABEL_EXIT)
+        {
+            self.missing_callees.push(error);
+            return Some(exit);
+        }
+        self.report(error);
+        None
     }
 
     fn target(&mut self, target: &ast::Target, missing: ErrorCode) -> Option<Target> {

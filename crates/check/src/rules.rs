@@ -14,8 +14,10 @@ pub struct Rules {
     pub resumes_strictly: bool,
     /// Whether calls go to the library's entries that fail on overflow.
     pub uses_classic_entries: bool,
-    /// Whether a wide constant stored straight into a `,` element keeps its low bits.
+    /// Whether a wide constant may be stored in a `,` array that is only ever printed as text.
     pub truncates_tail_constants: bool,
+    /// Whether a `NEXT` that nothing leads to may name a label that does not exist.
+    pub forgives_dead_calls: bool,
     /// Whether `polite` statements of `all` are the right share.
     pub is_polite: fn(polite: usize, all: usize) -> bool,
     pub politeness_in_words: &'static str,
@@ -33,6 +35,7 @@ const CLASSIC: Rules = Rules {
     resumes_strictly: true,
     uses_classic_entries: true,
     truncates_tail_constants: false,
+    forgives_dead_calls: false,
     is_polite: |polite, all| all <= 2 || (3 * polite..=5 * polite).contains(&all),
     politeness_in_words: "from a fifth to a third",
     mingle_width: |_, _| 32,
@@ -48,6 +51,7 @@ const SCHRODIE: Rules = Rules {
     resumes_strictly: false,
     uses_classic_entries: false,
     truncates_tail_constants: true,
+    forgives_dead_calls: true,
     is_polite: |polite, all| all <= 3 || (20..=34).contains(&(100 * polite / all)),
     politeness_in_words: "from 20% to 34%",
     mingle_width: |left, right| 2 * left.max(right),

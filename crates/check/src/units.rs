@@ -3,24 +3,16 @@
 //! Guarantees that the program is the first unit and the bundled library the last, and that every
 //! file contributes at least one statement or an error.
 
-use crate::dialect::choose_syntax;
-use crate::{Options, StatementId, Unit, UnitId, UnitKind, bases, bundled, create, threads};
+use crate::dialect::{self, choose_syntax};
+use crate::{Options, StatementId, Unit, UnitId, UnitKind};
+use crate::{bases, bundled, create, limits, threads};
 use cranelift_entity::PrimaryMap;
-use schrodie_syntax::ast::{DefectKind, Statement};
+use schrodie_syntax::ast::Statement;
 use schrodie_syntax::{Diagnostic, Dialect, ErrorCode, FileId, SourceFile, Sources, Span};
 use std::slice;
 
-pub const MAX_SOURCE_BYTES: u64 = 64 << 20;
-pub const MAX_STATEMENTS: usize = 1_000_000;
-
 pub(crate) type Units = PrimaryMap<UnitId, Unit>;
 pub(crate) type Trees = PrimaryMap<StatementId, Statement>;
-
-/// The error for whoever reads the files, when they add up to more than [`MAX_SOURCE_BYTES`].
-pub fn source_too_large() -> Diagnostic {
-    Diagnostic::error(ErrorCode::TooLarge)
-        .note("the source files together are over the limit of 64 MiB")
-}
 
 pub(crate) fn parse(
     files: Vec<SourceFile>,
@@ -29,10 +21,18 @@ pub(crate) fn parse(
     sources: &mut Sources,
     errors: &mut Vec<Diagnostic>,
 ) -> (Units, Trees) {
-    let mut plan =
-        vec![(UnitKind::Program, choose_syntax(&files, options.dialect, options.threads), files)];
+    let mut over_limit =
+        limits::too_many_tokens(files.iter().chain(&libraries).map(SourceFile::text));
+    // Nothing is parsed past a limit, so then any dialect will do.
+    let any_dialect = over_limit.is_some().then_some(Dialect::Classic);
+    let given_dialect = options.dialect.or(any_dialect);
+    let syntax = choose_syntax(&files, given_dialect, options.threads);
+    if given_dialect.is_none() && syntax.dialect == Dialect::Schrodie {
+        errors.extend(dialect::implied_by_text(&files));
+    }
+    let mut plan = vec![(UnitKind::Program, syntax, files)];
     for library in libraries {
-        let syntax = choose_syntax(slice::from_ref(&library), None, options.threads);
+        let syntax = choose_syntax(slice::from_ref(&library), any_dialect, options.threads);
         plan.push((UnitKind::Library, syntax, vec![library]));
     }
     if let Some(file) = crate::foreign::source(options) {
@@ -43,7 +43,6 @@ pub(crate) fn parse(
 
     let mut units = Units::new();
     let mut trees = Trees::new();
-    let mut over_limit = None;
     for (kind, syntax, files) in plan {
         let files = if kind == UnitKind::Bundled { bundled::files(base, &trees) } else { files };
         let first = trees.next_key();
@@ -51,7 +50,7 @@ pub(crate) fn parse(
         for &file in &files {
             for tree in schrodie_syntax::parse(file, sources[file].text(), syntax) {
                 if over_limit.is_none() && !kind.is_sealed() {
-                    over_limit = check_limits(&tree, trees.len());
+                    over_limit = limits::check_statement(&tree, trees.len());
                 }
                 if over_limit.is_some() {
                     break;
@@ -75,20 +74,6 @@ pub(crate) fn parse(
     }
     create::recognise(&units, &mut trees, sources);
     (units, trees)
-}
-
-/// The error, if this statement takes the program over a limit.
-fn check_limits(tree: &Statement, earlier_statements: usize) -> Option<Diagnostic> {
-    let error = || Diagnostic::error(ErrorCode::TooLarge);
-    if earlier_statements >= MAX_STATEMENTS {
-        let limit = "the source files together are over the limit of 1,000,000 statements";
-        return Some(error().note(limit));
-    }
-    if tree.defect()?.kind == DefectKind::TooLong {
-        let limit = "this statement is over the limit of 2,000,000 tokens";
-        return Some(error().at(tree.span, limit).advise("split it into several"));
-    }
-    None
 }
 
 fn no_statements(file: FileId, sources: &Sources) -> Diagnostic {

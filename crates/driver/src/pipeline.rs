@@ -2,7 +2,7 @@
 
 use crate::outline::Outline;
 use crate::{Files, Options, Outcome, ProgramSpec, Reader};
-use schrodie_check::{Analysis, Program, choose_dialect};
+use schrodie_check::{Analysis, Program, choose_dialect, too_many_tokens};
 use schrodie_ir::Finished;
 use schrodie_opt::Level;
 use schrodie_syntax::{Code, SourceFile, Warning};
@@ -56,6 +56,9 @@ fn read(program: &ProgramSpec, files: &dyn Files) -> Outcome<(Vec<SourceFile>, V
 }
 
 fn is_library(file: &SourceFile, libraries: &[SourceFile], options: &Options) -> bool {
+    if too_many_tokens([file.text()].into_iter()).is_some() {
+        return false;
+    }
     let outline = Outline::of(file);
     if !outline.starts_with_routine {
         return false;

@@ -26,6 +26,7 @@ macro_rules! warnings {
 warnings! {
     AsciiThorn = "W001" "ascii-thorn",
     TruncatedConstant = "W002" "truncated-constant",
+    ImpliedDialect = "W003" "implied-dialect",
     Unparsable = "W010" "unparsable",
     EqualsSign = "W011" "equals-sign",
     UnbalancedMarks = "W012" "unbalanced-marks",
@@ -47,6 +48,7 @@ warnings! {
     TrampolineFallsThrough = "W043" "trampoline-falls-through",
     ForgottenReturn = "W044" "forgotten-return",
     FileOrder = "W045" "file-order",
+    DeadCall = "W046" "dead-call",
     UnknownKey = "W050" "unknown-key",
 }
 

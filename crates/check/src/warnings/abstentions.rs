@@ -6,7 +6,7 @@ use schrodie_syntax::Gerund;
 
 /// Everything that some `ABSTAIN` names.
 #[derive(Default)]
-pub(super) struct Abstentions {
+pub(crate) struct Abstentions {
     statements: FxHashSet<StatementId>,
     gerunds: FxHashSet<Gerund>,
 }

@@ -17,6 +17,7 @@ mod slips;
 mod strings;
 mod unparsable;
 
+pub(crate) use abstentions::Abstentions;
 pub(crate) use unparsable::defect_in_words;
 
 use crate::{Analysis, Control, Op, Program, overloading};
@@ -28,7 +29,7 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
     let has_start = !analysis.program.units[Program::MAIN_UNIT].files.is_empty()
         && analysis.program.exports.is_empty();
     let is_extended = is_extended(&analysis.program);
-    let abstentions = abstentions::Abstentions::of(&analysis.program);
+    let abstentions = Abstentions::of(&analysis.program);
     let flow = (has_start && !analysis.has_errors() && !is_extended)
         .then(|| flow::Flow::explore(&analysis.program, &abstentions));
     let expander = expansion::Expander::new(analysis, &abstentions);

@@ -20,7 +20,7 @@ pub(super) fn check(
             Some(through_library(line.as_bytes())),
         ),
         Dialect::Classic => (
-            "put the text in an array and read that out; `schrodie text --fragment` writes the statements",
+            "put the text in an array and read that out; `schrodie text` writes the statements",
             spare_array(analysis, id).map(|array| on_tape(line.as_bytes(), array, 0)),
         ),
     };

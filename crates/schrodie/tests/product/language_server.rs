@@ -94,7 +94,7 @@ pub fn range(line: u32, start: u32, end: u32) -> Value {
 
 #[test]
 fn a_slip_is_marked_and_fixed_at_the_right_place_after_wide_characters() {
-    let name = "my é.i";
+    let name = "my é.schrodie";
     let mut editor = Editor::with(&[(
         name,
         "DO []1 <- #1\r\nDON'T 𝄞 DO ⟨1|ψ⟩ READ OUT #1 DO .1 = #1\r\nPLEASE GIVE UP\r\n",

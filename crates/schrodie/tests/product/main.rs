@@ -11,6 +11,7 @@ mod colours;
 mod commands;
 mod conformance;
 mod debugger;
+mod dialects;
 mod eval;
 mod examples;
 mod extensions;

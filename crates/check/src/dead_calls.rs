@@ -1,0 +1,154 @@
+//! Calls of a label that does not exist. SCHRODIE forgives one in a statement that is *dead*: one to
+//! which no path leads from the start or from an export.
+//!
+//! ```text
+//! DO GIVE UP
+//! DO (7400) NEXT        a warning; before the GIVE UP it would be E129
+//! ```
+//!
+//! Assumes that each such call goes to the bundled library's exit for E129, so that one which is
+//! reached after all still fails. A path takes every computed jump, chance and abstention both ways,
+//! and every `NEXT` returns. But no `RESUME` runs on into a labelled statement: that is taken to be the
+//! start of the next routine.
+
+use crate::warnings::Abstentions;
+use crate::{Control, Op, Program, StatementId, Target, Trigger, UnitId};
+use cranelift_entity::EntitySet;
+use rustc_hash::FxHashSet;
+use schrodie_syntax::{Diagnostic, Gerund, Warning};
+
+/// Takes each call with its error, and gives the errors, with a warning in place of each dead one.
+pub(crate) fn forgive(program: &Program, calls: Vec<(StatementId, Diagnostic)>) -> Vec<Diagnostic> {
+    if calls.is_empty() {
+        return Vec::new();
+    }
+    let live = Search::live_statements(program);
+    let judge = |(id, error): (StatementId, Diagnostic)| {
+        if live.contains(id) {
+            return error;
+        }
+        let warning = Diagnostic::warning(Warning::DeadCall, "this call leads nowhere")
+            .note("no path leads to it; if it is reached after all, that is E129");
+        Diagnostic { marks: error.marks, fix: error.fix, ..warning }
+    };
+    calls.into_iter().map(judge).collect()
+}
+
+struct Search<'a> {
+    program: &'a Program,
+    abstentions: Abstentions,
+    live: EntitySet<StatementId>,
+    pending: Vec<StatementId>,
+    /// The kinds of statement that have been seen to finish: a unit, a gerund, and whether there is a
+    /// label. Those alone decide which computed and gerund `COME FROM`s may fire.
+    finished_kinds: FxHashSet<(UnitId, Option<Gerund>, bool)>,
+}
+
+impl Search<'_> {
+    fn live_statements(program: &Program) -> EntitySet<StatementId> {
+        let mut search = Search {
+            program,
+            abstentions: Abstentions::of(program),
+            live: EntitySet::new(),
+            pending: program.exports.iter().map(|export| export.call).collect(),
+            finished_kinds: FxHashSet::default(),
+        };
+        if program.units[Program::MAIN_UNIT].files.is_empty() {
+            // A library by itself may be entered at any label.
+            let has_label = |&id: &StatementId| program.statements[id].label.is_some();
+            search.pending.extend(program.user_statements().filter(has_label));
+        } else {
+            search.pending.push(Program::START);
+        }
+        while let Some(id) = search.pending.pop() {
+            if search.live.insert(id) {
+                search.step(id);
+            }
+        }
+        search.live
+    }
+
+    fn step(&mut self, id: StatementId) {
+        let program = self.program;
+        let mut may_finish = true;
+        match &program.statements[id].op {
+            Op::Control(Control::Next(callee)) => self.call(*callee),
+            Op::Control(Control::ThornNext(arms)) => {
+                for &(_, callee) in arms {
+                    self.call(callee);
+                }
+            }
+            Op::Control(Control::Created { .. }) => {
+                for &(_, callee) in &program.unit_of(id).created_callees {
+                    self.call(callee);
+                }
+            }
+            Op::Control(Control::Weave { start: target, .. } | Control::Jump(target)) => {
+                self.pending.push(*target);
+            }
+            Op::Control(Control::Resume { count, strict }) => {
+                may_finish = !strict && count.as_constant().is_none_or(|count| count == 0);
+            }
+            Op::Control(Control::GiveUp | Control::TryAgain | Control::Unparsable(_)) => {
+                may_finish = false;
+            }
+            _ => {}
+        }
+        if may_finish || !self.always_runs(id) {
+            self.finish(id);
+        }
+    }
+
+    /// Nothing in the bundled library leads back into the program.
+    fn call(&mut self, callee: StatementId) {
+        if !self.program.is_bundled(callee) {
+            self.pending.push(callee);
+        }
+    }
+
+    fn finish(&mut self, id: StatementId) {
+        let program = self.program;
+        let statement = &program.statements[id];
+        if self.finished_kinds.insert((statement.unit, statement.gerund, statement.label.is_some()))
+        {
+            self.pending.extend(program.dynamic_takers_of(id));
+        }
+        self.pending.extend(program.static_takers_of(id));
+
+        let is_taken = program.static_takers_of(id).any(|taker| self.always_takes_control(taker));
+        let is_resume = matches!(statement.op, Op::Control(Control::Resume { .. }));
+        if !(is_taken || is_resume && self.is_before_label(id)) {
+            self.pending.extend(program.successor(id));
+        }
+    }
+
+    fn always_runs(&self, id: StatementId) -> bool {
+        self.abstentions.always_runs(self.program, id) && !self.program.statements[id].maybe
+    }
+
+    fn always_takes_control(&self, taker: StatementId) -> bool {
+        let op = &self.program.statements[taker].op;
+        let jumps = matches!(
+            op,
+            Op::Control(Control::ComeFrom {
+                trigger: Trigger::Fixed(Target::Statement(_)),
+                pushes: false
+            })
+        );
+        jumps && self.always_runs(taker)
+    }
+
+    /// Whether a labelled statement follows, with nothing but comments between.
+    fn is_before_label(&self, mut id: StatementId) -> bool {
+        while let Some(next) = self.program.successor(id) {
+            let statement = &self.program.statements[next];
+            let is_comment = statement.starts_abstained
+                && matches!(statement.op, Op::Control(Control::Unparsable(_)));
+            if statement.label.is_some() || !is_comment {
+                return statement.label.is_some();
+            }
+            id = next;
+        }
+        false
+    }
+}

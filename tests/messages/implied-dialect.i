@@ -1,0 +1,3 @@
+        DO ::1 <- #4
+        DO READ OUT ::1
+        PLEASE GIVE UP
