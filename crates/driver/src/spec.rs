@@ -3,6 +3,7 @@
 use crate::Options;
 use schrodie_syntax::ErrorCode;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 #[derive(Clone, Debug, Default)]
 pub struct ProgramSpec {
@@ -29,6 +30,9 @@ pub struct Test {
     pub seed: Option<u64>,
     /// The error that it must end with.
     pub error: Option<ErrorCode>,
+    pub timeout: Option<Duration>,
+    /// Each may be a misspelt check, so a test that has one cannot pass.
+    pub unknown_keys: Vec<String>,
 }
 
 impl ProgramSpec {

@@ -1,10 +1,10 @@
 //! A project: the programs that a `schrodie.json` lists.
 
-mod json;
 mod parse;
 
 use crate::{Files, Outcome, ProgramSpec, Reader};
 use schrodie_syntax::{Diagnostic, ErrorCode, SourceFile, Sources, Span};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub const PROJECT_FILE: &str = "schrodie.json";
@@ -18,8 +18,8 @@ pub struct Project {
     pub diagnostics: Vec<Diagnostic>,
     /// Holds the one file that the diagnostics point into.
     pub sources: Sources,
-    /// Each file that it names for reading, and where it does.
-    mentions: Vec<(PathBuf, Span)>,
+    /// Each file that it names for reading, and where it first does.
+    mentions: BTreeMap<PathBuf, Span>,
 }
 
 impl Project {
@@ -53,17 +53,17 @@ impl Project {
         paths: impl IntoIterator<Item = &'a PathBuf>,
         files: &dyn Files,
     ) -> Vec<Diagnostic> {
-        let paths: std::collections::BTreeSet<&PathBuf> = paths.into_iter().collect();
         let mut errors = Vec::new();
-        for (path, span) in &self.mentions {
-            if paths.contains(path) && !files.is_file(path) {
+        for path in BTreeSet::from_iter(paths).into_iter().filter(|path| !files.is_file(path)) {
+            if let Some(&span) = self.mentions.get(path) {
                 errors.push(
                     Diagnostic::error(ErrorCode::NoSource)
-                        .at(*span, format!("there is no file {}", path.display()))
+                        .at(span, format!("there is no file {}", path.display()))
                         .advise(format!("names start from the folder of {PROJECT_FILE}")),
                 );
             }
         }
+        errors.sort_by_key(Diagnostic::span);
         errors
     }
 }

@@ -3,36 +3,62 @@
 //! Parsing goes on past a mistake, so that an editor can use the rest while the file is typed.
 
 use super::PROJECT_FILE;
-use super::json::Node;
 use crate::options::{self, SETTERS};
 use crate::{ProgramSpec, Test, normalize};
+use jsonc_parser::ast::{ObjectProp, Value as Node};
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use schrodie_syntax::{Code, Diagnostic, ErrorCode, FileId, SourceFile, Span, Warning};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// Editors use `$schema`, and it means nothing to us.
 const PROJECT_KEYS: &[&str] = &["programs", "$schema"];
 /// A program also has the keys of the options.
 const PROGRAM_KEYS: &[&str] = &["name", "files", "libs", "tests"];
-const TEST_KEYS: &[&str] = &["name", "args", "input", "output", "seed", "error"];
+const TEST_KEYS: &[&str] = &["name", "args", "input", "output", "seed", "error", "timeout"];
+
+/// JSON with comments and trailing commas, as editors have it, and with no other liberty.
+const JSONC: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
 
 #[derive(Default)]
 pub struct Parsed {
     pub programs: Vec<ProgramSpec>,
     pub diagnostics: Vec<Diagnostic>,
-    pub mentions: Vec<(PathBuf, Span)>,
+    pub mentions: BTreeMap<PathBuf, Span>,
 }
 
 pub fn parse(file: FileId, source: &SourceFile, folder: &Path) -> Parsed {
-    let mut parser = Parser { folder, parsed: Parsed::default(), names: BTreeMap::new() };
-    match Node::root(file, source) {
-        Ok(root) => parser.project(root),
-        Err((span, problem)) => parser.report(
-            mistake(span, problem)
-                .note(format!("{PROJECT_FILE} is not JSON"))
-                .advise("JSON has double quotes, no comments, and no comma before `]` or `}`"),
-        ),
+    let mut parser = Parser { file, folder, parsed: Parsed::default(), names: BTreeMap::new() };
+    match parse_to_ast(source.text(), &CollectOptions::default(), &JSONC).map(|parsed| parsed.value)
+    {
+        Ok(Some(root)) => parser.project(&root),
+        Ok(None) => {
+            parser.report(mistake(Span::new(file, 0..0), format!("{PROJECT_FILE} is empty")))
+        }
+        Err(error) => {
+            let text = source.text();
+            let start = text.floor_char_boundary(error.range().start);
+            let end = text.ceil_char_boundary(error.range().end.clamp(start, text.len()));
+            parser.report(
+                mistake(Span::new(file, start..end), error.kind().to_string().to_lowercase())
+                    .note(format!("{PROJECT_FILE} is not JSON"))
+                    .advise("keys and text go in double quotes, with a comma between items"),
+            );
+        }
     }
     parser.parsed.diagnostics.sort_by_key(Diagnostic::span);
     parser.parsed
@@ -43,6 +69,7 @@ fn mistake(span: Span, problem: impl Into<String>) -> Diagnostic {
 }
 
 struct Parser<'a> {
+    file: FileId,
     folder: &'a Path,
     parsed: Parsed,
     /// The programs' names so far.
@@ -50,10 +77,10 @@ struct Parser<'a> {
 }
 
 /// The members of an object that have a known key and are not `null`.
-type Fields<'a> = BTreeMap<&'static str, Node<'a>>;
+type Fields<'a> = BTreeMap<&'static str, &'a Node<'a>>;
 
 impl Parser<'_> {
-    fn project(&mut self, root: Node) {
+    fn project(&mut self, root: &Node) {
         let Some(fields) = self.fields(root, "the project", PROJECT_KEYS) else {
             return;
         };
@@ -64,7 +91,7 @@ impl Parser<'_> {
         }
     }
 
-    fn program(&mut self, node: Node) -> Option<ProgramSpec> {
+    fn program(&mut self, node: &Node) -> Option<ProgramSpec> {
         let mut keys = PROGRAM_KEYS.to_vec();
         keys.extend(SETTERS.iter().map(|&(key, _)| key));
         let earlier_diagnostics = self.parsed.diagnostics.len();
@@ -96,7 +123,7 @@ impl Parser<'_> {
 
     fn program_name(&mut self, fields: &Fields) -> Option<String> {
         let name = self.field(fields, "name", options::string)?;
-        let span = fields["name"].span;
+        let span = self.span(fields["name"]);
         if let Some(first) = self.names.insert(name.clone(), span) {
             self.report(
                 mistake(span, "two programs have this name").at(first, "the other is here"),
@@ -105,15 +132,18 @@ impl Parser<'_> {
         Some(name)
     }
 
-    fn test(&mut self, node: Node) -> Option<Test> {
+    fn test(&mut self, node: &Node) -> Option<Test> {
         let fields = self.fields(node, "a test", TEST_KEYS)?;
+        let keys = node.as_object()?.properties.iter().map(|member| member.name.as_str());
         Some(Test {
+            unknown_keys: keys.filter(|key| !TEST_KEYS.contains(key)).map(String::from).collect(),
             name: self.field(&fields, "name", options::string),
             args: self.field(&fields, "args", options::lines),
             input: fields.get("input").and_then(|&name| self.file(name)),
             output: fields.get("output").and_then(|&name| self.file(name)),
             seed: self.field(&fields, "seed", options::seed),
             error: self.field(&fields, "error", error_code),
+            timeout: self.field(&fields, "timeout", seconds),
         })
     }
 
@@ -125,13 +155,14 @@ impl Parser<'_> {
         paths
     }
 
-    fn file(&mut self, name: Node) -> Option<PathBuf> {
-        let Ok(text) = options::string(&name.value()) else {
-            self.report(mistake(name.span, "this must be the name of a file, in quotes"));
+    fn file(&mut self, name: &Node) -> Option<PathBuf> {
+        let span = self.span(name);
+        let Ok(text) = options::string(&name.clone().into()) else {
+            self.report(mistake(span, "this must be the name of a file, in quotes"));
             return None;
         };
         let path = self.resolve(Path::new(&text));
-        self.parsed.mentions.push((path.clone(), name.span));
+        self.parsed.mentions.entry(path.clone()).or_insert(span);
         Some(path)
     }
 
@@ -148,56 +179,61 @@ impl Parser<'_> {
         key: &str,
         convert: impl FnOnce(&Value) -> Result<T, String>,
     ) -> Option<T> {
-        let node = fields.get(key)?;
-        match convert(&node.value()) {
+        let node = *fields.get(key)?;
+        match convert(&node.clone().into()) {
             Ok(value) => Some(value),
             Err(expected) => {
-                self.report(mistake(node.span, format!("`{key}` must be {expected}")));
+                self.report(mistake(self.span(node), format!("`{key}` must be {expected}")));
                 None
             }
         }
     }
 
-    fn list<'a>(&mut self, fields: &Fields<'a>, key: &str) -> Vec<Node<'a>> {
-        let Some(node) = fields.get(key) else {
-            return Vec::new();
+    fn list<'a>(&mut self, fields: &Fields<'a>, key: &str) -> &'a [Node<'a>] {
+        let Some(&node) = fields.get(key) else {
+            return &[];
         };
-        let Some(items) = node.items() else {
-            self.report(mistake(node.span, format!("`{key}` must be a list, in `[` and `]`")));
-            return Vec::new();
+        let Some(list) = node.as_array() else {
+            self.report(mistake(
+                self.span(node),
+                format!("`{key}` must be a list, in `[` and `]`"),
+            ));
+            return &[];
         };
-        items
+        &list.elements
     }
 
     fn fields<'a>(
         &mut self,
-        object: Node<'a>,
+        node: &'a Node<'a>,
         what: &str,
         keys: &[&'static str],
     ) -> Option<Fields<'a>> {
-        let Some(members) = object.members() else {
-            self.report(mistake(
-                object.span,
-                format!("{what} must be an object, in `{{` and `}}`"),
-            ));
+        let Some(object) = node.as_object() else {
+            let problem = format!("{what} must be an object, in `{{` and `}}`");
+            self.report(mistake(self.span(node), problem));
             return None;
         };
         let mut fields = Fields::new();
-        for (key, value) in members {
-            let name = key.value();
-            let Some(&known) = keys.iter().find(|&known| name == *known) else {
-                self.report(unknown_key(key, what, keys));
+        for ObjectProp { name, value, .. } in &object.properties {
+            let Some(&known) = keys.iter().find(|&&known| name.as_str() == known) else {
+                self.report(unknown_key(name.as_str(), self.span(name), what, keys));
                 continue;
             };
-            if value.is_null() {
+            if value.as_null_keyword().is_some() {
                 continue;
             }
             if let Some(first) = fields.insert(known, value) {
-                let error = mistake(key.span, format!("`{known}` is set a second time here"));
-                self.report(error.at(first.span, "its first value is here"));
+                let error =
+                    mistake(self.span(name), format!("`{known}` is set a second time here"));
+                self.report(error.at(self.span(first), "its first value is here"));
             }
         }
         Some(fields)
+    }
+
+    fn span(&self, node: &impl Ranged) -> Span {
+        Span::new(self.file, node.start()..node.end())
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
@@ -212,14 +248,21 @@ fn error_code(value: &Value) -> Result<ErrorCode, String> {
     }
 }
 
-fn unknown_key(key: Node, what: &str, known: &[&str]) -> Diagnostic {
+fn seconds(value: &Value) -> Result<Duration, String> {
+    match value.as_f64().map(Duration::try_from_secs_f64) {
+        Some(Ok(time)) if !time.is_zero() => Ok(time),
+        _ => Err("a number of seconds, above 0".into()),
+    }
+}
+
+fn unknown_key(key: &str, span: Span, what: &str, known: &[&str]) -> Diagnostic {
     let warning = Diagnostic::warning(Warning::UnknownKey, format!("{what} has no such key"))
-        .at(key.span, "this is ignored");
-    let written = key.value().as_str().unwrap_or_default().to_lowercase();
+        .at(span, "this is ignored");
+    let written = key.to_lowercase();
     let distance = |known: &&&str| strsim::osa_distance(&written, &known.to_lowercase());
     match known.iter().min_by_key(distance) {
         Some(nearest) if distance(&nearest) <= 2 => {
-            warning.replace(format!("write `{nearest}`"), key.span, format!("\"{nearest}\""))
+            warning.replace(format!("write `{nearest}`"), span, format!("\"{nearest}\""))
         }
         _ => warning.advise(format!("the keys are {}", known.join(", "))),
     }

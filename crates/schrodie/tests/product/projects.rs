@@ -163,8 +163,9 @@ fn the_first_form_of_the_file_still_works() {
 fn a_mistake_in_the_file_has_its_line_and_column() {
     let scratch = Scratch::with(&[ECHO]);
     for (second_line, column, words) in [
-        (r#"{ "files": ["echo.i",] }"#, 22, "trailing comma"),
-        (r#"{ "name": "é", files: [] }"#, 16, "key must be a string"),
+        (r#"{ "files": ["echo.i",,] }"#, 22, "comma"),
+        (r#"{ "name": "é", files: [] }"#, 16, "expected string"),
+        (r#"{ "tests": [{ "timeout": 0 }] }"#, 26, "number of seconds"),
         (r#"{ "files": "echo.i" }"#, 12, "must be a list"),
         (r#"{ "files": [1] }"#, 13, "name of a file"),
         (r#"{ "files": ["gone.i"] }"#, 13, "no file gone.i"),
@@ -189,6 +190,15 @@ fn a_mistake_in_the_file_has_its_line_and_column() {
         scratch.write("schrodie.json", text);
         scratch.schrodie(&["run"]).assert_fails_with(&["E777"]);
     }
+}
+
+#[test]
+fn the_file_may_have_comments_and_trailing_commas() {
+    let text = r#"// One program.
+        { "programs": [{ /* "files": [], */ "files": ["echo.i",], "args": ["/* 4"], }, ], } // End"#;
+    let scratch = Scratch::with(&[ECHO, ("schrodie.json", text)]);
+    scratch.schrodie(&["run"]).assert_fails_with(&["E579", "/*"]);
+    assert_eq!(scratch.schrodie(&["run", "--", "4"]).quiet_output(), "  \nIV\n");
 }
 
 #[test]
