@@ -2,14 +2,17 @@
 
 use crate::cli::{Fmt, MessageFormat};
 use crate::files::DiskAndStdin;
-use crate::output::{self, Kind};
+use crate::output::{self, Kind, Output};
 use crate::report::{CommandResult, Error};
 use crate::select::{self, Selected};
 use crate::stdio;
-use schrodie_check::{choose_syntax, has_source_name, is_plainly_a_program, politeness};
+use schrodie_check::{
+    choose_syntax, has_source_name, is_plainly_a_program, politeness, too_many_tokens,
+};
 use schrodie_driver::{Files, Options, Outcome, Reader};
 use schrodie_runtime::printable;
 use schrodie_syntax::{Diagnostic, Dialect, Encoding, ErrorCode, SourceFile, Syntax, format};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 /// Making one program polite can unbalance another that shares a file, so it may take some rounds.
@@ -41,6 +44,7 @@ struct Group {
 struct Job {
     reader: Reader<'static>,
     drafts: Vec<Draft>,
+    drafts_by_path: HashMap<PathBuf, usize>,
     groups: Vec<Group>,
 }
 
@@ -63,7 +67,8 @@ pub fn run(command: &Fmt) -> CommandResult {
 impl Job {
     fn read(selected: &Selected, together: bool) -> CommandResult<Self> {
         let reader = Reader::new(&DiskAndStdin);
-        let mut job = Self { reader, drafts: Vec::new(), groups: Vec::new() };
+        let mut job =
+            Self { reader, drafts: Vec::new(), drafts_by_path: HashMap::new(), groups: Vec::new() };
         for program in &selected.programs {
             selected.require_files(program.sources(), MessageFormat::Human)?;
             let Options { dialect, threads, .. } = program.options;
@@ -97,6 +102,9 @@ impl Job {
             sources.push(SourceFile::new(original.name(), original.text().into()));
             members.push(index);
         }
+        if let Some(error) = too_many_tokens(sources.iter().map(SourceFile::text)) {
+            return Err(error.into());
+        }
         let syntax = choose_syntax(&sources, dialect, threads);
         self.groups.push(Group { members, syntax, is_library });
         Ok(())
@@ -104,11 +112,12 @@ impl Job {
 
     /// A file that several programs share is read, and written, once.
     fn draft_of(&mut self, path: &Path) -> Outcome<usize> {
-        if let Some(index) = self.drafts.iter().position(|draft| draft.path == path) {
+        if let Some(&index) = self.drafts_by_path.get(path) {
             return Ok(index);
         }
         let (original, encoding) = read(path, &mut self.reader)?;
         let text = original.text().into();
+        self.drafts_by_path.insert(path.into(), self.drafts.len());
         self.drafts.push(Draft { path: path.into(), original, encoding, text });
         Ok(self.drafts.len() - 1)
     }
@@ -154,20 +163,19 @@ impl Job {
     }
 
     fn write(&self) -> CommandResult {
-        for draft in &self.drafts {
-            if draft.has_changed() && !output::is_stream(&draft.path) {
-                output::require_writable(&draft.path)?;
-            }
-        }
+        let mut results = Vec::new();
         for draft in &self.drafts {
             let bytes = draft.encoding.encode(&draft.text);
             if output::is_stream(&draft.path) {
-                stdio::print(&bytes)?;
+                results.push((Path::new("-"), bytes));
             } else if draft.has_changed() {
-                output::write(&draft.path, &bytes, Kind::Data)?;
+                output::require_writable(&draft.path)?;
+                results.push((&draft.path, bytes));
             }
         }
-        Ok(())
+        let outputs =
+            results.iter().map(|(path, bytes)| Output { path, bytes, kind: Kind::Source });
+        Ok(output::write(&outputs.collect::<Vec<_>>())?)
     }
 }
 

@@ -46,6 +46,7 @@ const SIGINT: c_int = 2;
 const SIGPIPE: c_int = 13;
 const SIGALRM: c_int = 14;
 const SIGTERM: c_int = 15;
+const SIGXFSZ: c_int = 25;
 const SIG_SETMASK: c_int = if cfg!(target_vendor = "apple") { 3 } else { 2 };
 const SIG_DFL: usize = 0;
 const SIG_IGN: usize = 1;
@@ -102,10 +103,12 @@ impl OsError {
     }
 }
 
-/// Makes a closed pipe an error, and not a signal.
+/// Makes errors, and not signals, of a closed pipe and of a file that has reached its limit.
 pub fn prepare_streams() {
-    // SAFETY: ignoring a signal installs no handler.
-    unsafe { c::signal(SIGPIPE, SIG_IGN) };
+    for signal in [SIGPIPE, SIGXFSZ] {
+        // SAFETY: ignoring a signal installs no handler.
+        unsafe { c::signal(signal, SIG_IGN) };
+    }
 }
 
 /// Whether `TERM` promises colours.

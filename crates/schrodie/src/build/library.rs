@@ -2,15 +2,14 @@
 
 use super::Outputs;
 use crate::link;
-use crate::output::{self, Kind};
+use crate::output::{self, Kind, Output};
 use crate::report::{CommandResult, Error};
 use crate::target::System;
 use schrodie_check::{Program, is_c_identifier};
 use schrodie_driver::{Emit, Options, Outcome, header};
 use schrodie_runtime::printable;
 use schrodie_syntax::{Diagnostic, ErrorCode};
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 impl Outputs<'_> {
     pub(super) fn library(
@@ -32,26 +31,27 @@ impl Outputs<'_> {
         let name = name.file_name().unwrap_or_default().to_string_lossy();
         let prefix = prefix_of(&name)?;
         let header_path = path.with_file_name(prefix).with_extension("h");
-        if !is_stream {
-            protect_header(&header_path, path)?;
+        if header_path == path {
+            return Err(Error::usage("a library cannot have the name of its own header"));
         }
 
         let object = schrodie_driver::object(program, options, prefix)?;
         let (bytes, kind) = if emit == Emit::Shared {
             let functions = header::function_names(prefix, &options.exports);
-            (link::shared(&object, &name, &functions, self.target, options)?, Kind::Executable)
+            (link::shared(&object, &name, &functions, self.target, options)?, Kind::SharedLibrary)
         } else {
-            (link::archive(&object, prefix, self.target)?, Kind::Data)
+            (link::archive(&object, prefix, self.target)?, Kind::Archive)
         };
-        self.write(path, &bytes, kind)?;
+        let header = header::text(prefix, &options.exports);
+        let mut outputs = vec![Output { path, bytes: &bytes, kind }];
         if !is_stream {
-            self.write(
-                &header_path,
-                header::text(prefix, &options.exports).as_bytes(),
-                Kind::Data,
-            )?;
+            outputs.push(Output {
+                path: &header_path,
+                bytes: header.as_bytes(),
+                kind: Kind::Header,
+            });
         }
-        Ok(())
+        Ok(self.write(&outputs)?)
     }
 
     fn usual_library_name(&self, emit: Emit) -> PathBuf {
@@ -85,20 +85,4 @@ fn prefix_of(file_name: &str) -> Outcome<&str> {
         ))
         .advise("choose another name with `-o`, as in `-o libmaths.so`")
         .into())
-}
-
-/// Refuses to replace a header that someone has written, or to put one where the library goes.
-fn protect_header(path: &Path, library: &Path) -> Outcome {
-    let is_ours = |text: Vec<u8>| text.starts_with(header::FIRST_LINE.as_bytes());
-    if path == library || (path.exists() && !(path.is_file() && fs::read(path).is_ok_and(is_ours)))
-    {
-        return Err(Diagnostic::error(ErrorCode::NoOutput)
-            .note(format!(
-                "the header would replace {}, which is not one that schrodie wrote",
-                path.display()
-            ))
-            .advise("move that file, or choose another name with `-o`")
-            .into());
-    }
-    Ok(())
 }

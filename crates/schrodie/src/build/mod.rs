@@ -5,7 +5,7 @@ mod library;
 use crate::cli::{Build, MessageFormat};
 use crate::files::is_dash;
 use crate::link::{self, Linker};
-use crate::output::{self, Kind};
+use crate::output::{self, Kind, Output, Protected};
 use crate::report::{CommandResult, Error};
 use crate::target::Target;
 use crate::{host, select, stdio};
@@ -22,7 +22,7 @@ pub fn run(command: &Build) -> CommandResult {
     let (spec, program) = selected.check_only_program()?;
     let options = &spec.options;
     let target = Target::chosen_by(options)?;
-    let outputs = Outputs::new(spec, target, selected.project.as_ref());
+    let outputs = Outputs::new(spec, target, selected.project.as_ref(), command.output.as_deref());
     match options.emit {
         Some(Emit::Ir) => {
             outputs.listing(&schrodie_driver::optimized_ir(&program, options).to_string())?;
@@ -49,7 +49,7 @@ pub fn run(command: &Build) -> CommandResult {
 
 /// Writes an executable in the folder of the program's first file.
 pub fn beside_source(spec: &ProgramSpec, program: &Program) -> Outcome {
-    let mut outputs = Outputs::new(spec, Target::chosen_by(&spec.options)?, None);
+    let mut outputs = Outputs::new(spec, Target::chosen_by(&spec.options)?, None, None);
     outputs.default = spec.files[0].with_file_name(&outputs.default);
     outputs.executable(program, &spec.options)
 }
@@ -61,22 +61,25 @@ struct Outputs<'a> {
     chosen: Option<&'a Path>,
     /// The executable's name if none is chosen, without any extension that the target gives it.
     default: PathBuf,
-    /// The files that no output may replace.
-    inputs: Vec<&'a PathBuf>,
+    protected: Protected<'a>,
 }
 
 impl<'a> Outputs<'a> {
-    fn new(spec: &'a ProgramSpec, target: Target, project: Option<&'a Project>) -> Self {
-        let mut inputs: Vec<&PathBuf> = spec.sources().chain(&spec.options.links).collect();
-        let mut default = default_name(spec);
-        if let Some(project) = project {
-            inputs.push(&project.path);
-            // In `schrodie build knight`, the name is taken by the project's own folder.
-            if default.is_dir() {
-                default = project.path.with_file_name(&default);
-            }
+    fn new(
+        program: &'a ProgramSpec,
+        target: Target,
+        project: Option<&'a Project>,
+        typed_name: Option<&'a Path>,
+    ) -> Self {
+        let mut default = default_name(program);
+        // In `schrodie build knight`, the name is taken by the project's own folder.
+        if let Some(project) = project
+            && default.is_dir()
+        {
+            default = project.path.with_file_name(&default);
         }
-        Self { target, chosen: spec.options.output.as_deref(), default, inputs }
+        let protected = Protected { program, project, typed_name };
+        Self { target, chosen: program.options.output.as_deref(), default, protected }
     }
 
     fn executable(&self, program: &Program, options: &Options) -> Outcome {
@@ -88,7 +91,7 @@ impl<'a> Outputs<'a> {
             Some(path) => self.executable_name(path),
             None => self.executable_name(&self.default),
         };
-        self.write(&path, &bytes, Kind::Executable)
+        self.write(&[Output { path: &path, bytes: &bytes, kind: Kind::Executable }])
     }
 
     fn executable_name(&self, name: &Path) -> PathBuf {
@@ -97,7 +100,9 @@ impl<'a> Outputs<'a> {
 
     fn listing(&self, text: &str) -> Outcome {
         match self.chosen {
-            Some(path) => self.write(path, text.as_bytes(), Kind::Data),
+            Some(path) => {
+                self.write(&[Output { path, bytes: text.as_bytes(), kind: Kind::Listing }])
+            }
             None => stdio::print(text.as_bytes()),
         }
     }
@@ -109,15 +114,14 @@ impl<'a> Outputs<'a> {
             Some(path) => path.to_path_buf(),
             None => self.default.with_added_extension(extension),
         };
+        let own_object = Output { path: &own, bytes: object, kind: Kind::Object };
         if output::is_stream(&own) {
             // There is no folder for the runtime's object to go in.
-            return self.write(&own, object, Kind::Data);
+            return self.write(&[own_object]);
         }
         let runtime = own.with_extension(format!("runtime.{extension}"));
-        // The program's own object comes last, so that any failure leaves the old one.
-        output::protect_sources(&own, &self.inputs)?;
-        self.write(&runtime, self.target.runtime.object, Kind::Data)?;
-        self.write(&own, object, Kind::Data)?;
+        let bytes = self.target.runtime.object;
+        self.write(&[own_object, Output { path: &runtime, bytes, kind: Kind::Object }])?;
 
         let linker = &Linker::usual(self.target)[0];
         let executable = not_an_option(self.executable_name(&self.default));
@@ -130,9 +134,11 @@ impl<'a> Outputs<'a> {
         stdio::print(format!("{advice}\n").as_bytes())
     }
 
-    fn write(&self, path: &Path, bytes: &[u8], kind: Kind) -> Outcome {
-        output::protect_sources(path, &self.inputs)?;
-        output::write(path, bytes, kind)
+    fn write(&self, outputs: &[Output]) -> Outcome {
+        for output in outputs {
+            self.protected.check(output)?;
+        }
+        output::write(outputs)
     }
 }
 

@@ -1,10 +1,13 @@
 //! Linux and macOS.
 
-use std::fs::{self, File, Metadata, Permissions};
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{self, Path};
+use xattr::FileExt;
 
 /// Whether the path is a pipe or a device.
 pub fn is_special(path: &Path) -> bool {
@@ -32,12 +35,31 @@ pub fn allow_access(builder: &mut tempfile::Builder, is_executable: bool) {
     builder.permissions(Permissions::from_mode(if is_executable { 0o777 } else { 0o666 }));
 }
 
-/// Gives `new` the owner and mode of `old`, and says whether it can now take that file's place with
-/// nothing lost.
-pub fn make_look_alike(new: &File, old: &Metadata) -> bool {
-    old.nlink() == 1
-        && fchown(new, Some(old.uid()), Some(old.gid())).is_ok()
-        && new.set_permissions(old.permissions()).is_ok()
+/// Gives `new` the owner, mode and extended attributes of `old`, and says whether it can now take that
+/// file's place with nothing lost.
+pub fn make_look_alike(new: &File, old: &Path) -> bool {
+    let attempt = || -> io::Result<bool> {
+        let old = File::open(old)?;
+        let metadata = old.metadata()?;
+        fchown(new, Some(metadata.uid()), Some(metadata.gid()))?;
+        new.set_permissions(metadata.permissions())?;
+        let attributes = extended_attributes(&old)?;
+        for (name, value) in &attributes {
+            new.set_xattr(name, value)?;
+        }
+        // A new file may also have been given some, such as its folder's access list.
+        Ok(metadata.nlink() == 1 && extended_attributes(new)? == attributes)
+    };
+    attempt().unwrap_or(false)
+}
+
+fn extended_attributes(file: &File) -> io::Result<BTreeMap<OsString, Vec<u8>>> {
+    let mut attributes = BTreeMap::new();
+    for name in file.list_xattr()? {
+        let value = file.get_xattr(&name)?.unwrap_or_default();
+        attributes.insert(name, value);
+    }
+    Ok(attributes)
 }
 
 /// Splits a command as a shell would. `None` if a quotation is never closed.

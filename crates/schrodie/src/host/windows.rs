@@ -1,6 +1,6 @@
 //! Windows.
 
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::path::{self, Component, Path, Prefix};
 
 /// Whether the path is a pipe or a device. A name such as `NUL` means the device in any folder.
@@ -20,7 +20,7 @@ pub fn descriptor(_: &Path) -> Option<u32> {
 pub fn allow_access(_: &mut tempfile::Builder, _is_executable: bool) {}
 
 /// A new file would lack the old one's access list and hard links, so it never can take its place.
-pub fn make_look_alike(_new: &File, _old: &Metadata) -> bool {
+pub fn make_look_alike(_new: &File, _old: &Path) -> bool {
     false
 }
 

@@ -83,12 +83,9 @@ fn a_full_disk() {
         "build one.i --emit ir -o one",
         "fmt one.i",
     ] {
-        harmless_failure(&format!("trap '' XFSZ; ulimit -f 0; schrodie {command}"), &["E888"]);
+        harmless_failure(&format!("ulimit -f 0; schrodie {command}"), &["E888"]);
     }
-    harmless_failure(
-        "trap '' XFSZ; ulimit -f 16; schrodie build one.i --emit obj -o one",
-        &["E888"],
-    );
+    harmless_failure("ulimit -f 16; schrodie build one.i --emit obj -o one", &["E888"]);
     assert_snapshot("full-disk", &harmless_failure("schrodie run one.i > /dev/full", &["E888"]));
     for command in [
         "run --interpret endless.i",
@@ -121,8 +118,7 @@ fn a_closed_pipe_ends_the_program_quietly() {
 #[test]
 fn builds_at_once_in_one_folder_do_not_meet() {
     let scratch = Scratch::with(&FILES);
-    let script =
-        "for n in 1 2 3 4; do schrodie build one.i & schrodie build endless.i & done; wait; ./one";
+    let script = "rm one; for n in 1 2 3 4; do schrodie build one.i & schrodie build endless.i & done; wait; ./one";
     assert_eq!(scratch.shell(script).quiet_output(), " \nI\n");
     assert_eq!(scratch.listing(), ["endless", "endless.i", "one", "one.i"]);
 }

@@ -78,17 +78,6 @@ fn fmt_keeps_hard_links_owner_and_mode() {
 }
 
 #[test]
-fn a_write_in_place_that_fails_puts_the_old_text_back() {
-    // The limit of 1,024 bytes falls inside the new text, and then inside both.
-    for text in [UNTIDY.repeat(30), UNTIDY.repeat(300)] {
-        let scratch = Scratch::with(&[("linked.i", &text)]);
-        let script = "ln linked.i twin.i; trap '' XFSZ; ulimit -f 2; schrodie fmt linked.i";
-        scratch.shell(script).assert_fails_with(&["E888"]);
-        assert_eq!([scratch.read("linked.i"), scratch.read("twin.i")], [&text[..]; 2]);
-    }
-}
-
-#[test]
 fn build_replaces_no_source_file() {
     let scratch = Scratch::with(&[("h.i", UNTIDY)]);
     for name in ["main.i", "MAIN.I", "main.schrodie", "main.ic64", "main.3i"] {

@@ -35,6 +35,8 @@ mod linking;
 mod machine_code;
 mod messages;
 mod optimizer;
+#[cfg(unix)]
+mod outputs;
 mod platforms;
 mod projects;
 mod protocol;
