@@ -327,9 +327,9 @@ pub struct Text {
     #[arg(long)]
     pub line: bool,
     /// Print through PUTTEXT and not on the tape, for pasting anywhere in a SCHRODIE program
-    #[arg(long, conflicts_with_all = ["after", "array"])]
+    #[arg(long, conflicts_with_all = ["after", "array", "dialect"])]
     pub library: bool,
-    /// Leave out GIVE UP, for pasting into a program
+    /// Leave out GIVE UP, for pasting into a program; it needs --after
     #[arg(long)]
     pub fragment: bool,
     /// The text that the program has printed before; only its last byte matters
@@ -338,6 +338,9 @@ pub struct Text {
     /// The number of the `,` array to use
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     pub array: u16,
+    /// The dialect to write for, which matters only if the text has a byte 0 [default: schrodie]
+    #[arg(long)]
+    pub dialect: Option<Dialect>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -50,6 +50,55 @@ fn statement_length() {
 }
 
 #[test]
+fn token_count() {
+    let lists = format!("DO READ OUT .1{}\n", "+.1".repeat(500_000)).repeat(42);
+    for command in
+        ["check big.i", "check big.i --lib big.i --dialect schrodie", "fmt --polite big.i"]
+    {
+        let source = if command.contains("--lib") { &lists[..lists.len() / 6] } else { &lists };
+        capped(source, &format!("ulimit -d 600000; schrodie {command}"))
+            .assert_fails_with(&["E345", "16,000,000 tokens"]);
+    }
+}
+
+#[test]
+fn text_length() {
+    for (bytes, flags) in [(1_000_000, ""), (60_000_000, ""), (2_666_667, "--library")] {
+        let script = format!(
+            "ulimit -d 300000; yes 2> /dev/null | head -c {bytes} 2> /dev/null | schrodie text {flags}"
+        );
+        capped("", &script).assert_fails_with(&["E345", "999,000 bytes"]);
+    }
+}
+
+/// Each of these takes minutes if its time is quadratic, and about a second if it is linear.
+#[test]
+fn many_of_a_kind() {
+    let quickly = |source: &str, script: &str| capped(source, &format!("ulimit -t 20; {script}"));
+    let onces = "DO .1 <- #1 ONCE\n".repeat(200_000) + "DO GIVE UP";
+    quickly(&onces, "schrodie check big.i --no-politeness").quiet_output();
+
+    // Each round joins all the boxes to one more, and then refills them from the front.
+    let boxes = 1..=65535;
+    let fills: String = boxes.clone().map(|n| format!("DO []{n} <- #1\n")).collect();
+    let chain: String = boxes.skip(1).map(|n| format!("DO ENTANGLE []{n} + []1\n")).collect();
+    let rounds = "DO (1) NEXT ".repeat(10);
+    let cats = format!("{rounds} DO GIVE UP (1) {fills}{chain} DO RESUME #1");
+    quickly(&cats, &format!("{RUN} --interpret")).quiet_output();
+
+    let scratch = Scratch::new();
+    let names: Vec<String> = (0..50_000).map(|n| format!("some/folder/{n}.i")).collect();
+    for name in &names {
+        scratch.write(name, "        DO GIVE UP\n");
+    }
+    scratch.write(
+        "schrodie.json",
+        serde_json::json!({ "programs": [{ "files": names }] }).to_string(),
+    );
+    scratch.shell("ulimit -t 20; schrodie fmt --check").quiet_output();
+}
+
+#[test]
 fn expression_depth() {
     let shapes: [fn(usize) -> String; 4] = [
         |depth| format!("{}.1{}", "'".repeat(depth), "'".repeat(depth)),
@@ -134,6 +183,27 @@ fn memory_at_run_time() {
     capped("DO ;;1 <- VOID BY VOID", RUN).assert_fails_with(&["E222"]);
     capped("DO ;1 <- #65535 BY #65535", &format!("SCHRODIE_MEMORY=64G {RUN}"))
         .assert_fails_with(&["E222", "no more memory"]);
+}
+
+#[test]
+fn the_system_running_out_of_memory_loses_no_output() {
+    for hoard in [
+        "DO COME FROM (1) DO COME FROM (1) (1) DO .1 <- #1",
+        "DO COME FROM (1) (1) MAYBE DO .1 <- #1",
+        "DO ,1 <- #1 DO COME FROM (1) (1) DO STASH ,1",
+    ] {
+        let source = format!("DO READ OUT #5 {hoard}");
+        let flags = "--threads --no-politeness --numerals arabic -A warnings";
+        for script in [
+            format!("schrodie build big.i {flags} && ulimit -v 300000 && ./big"),
+            format!("ulimit -v 300000; schrodie run big.i {flags}"),
+            format!("ulimit -v 300000; schrodie run big.i {flags} --interpret"),
+        ] {
+            let result = capped(&source, &script);
+            result.assert_fails_with(&["E222", "no more memory"]);
+            assert_eq!(result.stdout, b"5\n", "{script}");
+        }
+    }
 }
 
 #[test]

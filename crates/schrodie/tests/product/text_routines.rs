@@ -117,7 +117,23 @@ fn text_for_the_library_works_anywhere() {
     let result = scratch.run_every_way(&["p.schrodie", "--no-politeness"], b"");
     assert_eq!(result.stderr, "");
     assert_eq!(result.stdout, [b"x", &text[..], &text, b"5\n5\n"].concat());
+}
 
-    let fragment = scratch.schrodie(&["text", "--fragment", "x"]);
-    assert!(fragment.status == Some(0) && fragment.stderr.contains("--library"));
+#[test]
+fn text_never_writes_statements_that_print_something_else() {
+    let scratch = Scratch::new();
+    let text = |flags: &[&str]| finish(scratch.command(SCHRODIE).arg("text").args(flags), b"a\0b");
+    for (name, flags) in [("p.schrodie", &[][..]), ("p.i", &[]), ("p.i", &["--dialect=classic"])] {
+        scratch.write(name, text(flags).quiet_output());
+        assert_eq!(scratch.run_every_way(&[name], b"").stdout, b"a\0b", "{name} {flags:?}");
+    }
+    for (flags, advice) in [
+        (&["--fragment", "x"][..], "--after"),
+        (&["--fragment", "--after="], "byte 0"),
+        (&["--after=x", "--dialect=schrodie"], "byte 0"),
+    ] {
+        let refused = text(flags);
+        assert!(refused.status == Some(2) && refused.stdout.is_empty(), "{flags:?}");
+        assert!(refused.stderr.contains(advice) && refused.stderr.contains("--library"));
+    }
 }
