@@ -12,7 +12,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 const NAME: &str = "ick";
-const EXTENSIONS: [&str; 6] = ["i", "3i", "4i", "5i", "6i", "7i"];
+const EXTENSIONS: [&str; 7] = ["i", "2i", "3i", "4i", "5i", "6i", "7i"];
 
 /// C-INTERCAL's other options: the letters, what they are for, and what to do here.
 #[rustfmt::skip]
@@ -42,7 +42,7 @@ const LEFT_OUT: &[(&str, &str, &str)] = &[
 #[derive(Args)]
 #[command(disable_help_flag = true, args_override_self = true)]
 pub struct Ick {
-    /// Each is a program, named NAME.i or NAME.3i to NAME.7i; the executable NAME goes beside it
+    /// Each is a program, named NAME.i or NAME.2i to NAME.7i; the executable NAME goes beside it
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Allow threads, WHILE and backtracking
@@ -93,7 +93,7 @@ pub fn run(command: &Ick) -> CommandResult {
     if let Some(file) = command.files.iter().find(|file| !is_source(file)) {
         let name = printable(&file.to_string_lossy());
         return Err(Error::usage(&format!(
-            "`{name}` does not end in .i, or .3i to .7i; `schrodie build` takes any name"
+            "`{name}` does not end in .i, or .2i to .7i; `schrodie build` takes any name"
         )));
     }
     let options = Options {

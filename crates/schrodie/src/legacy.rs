@@ -16,6 +16,7 @@ pub fn translate(
     let [program, rest @ ..] = arguments else {
         return Ok(None);
     };
+    let rest: Vec<OsString> = rest.iter().map(with_dash).collect();
     let is_option = |argument: &OsString| argument.as_encoded_bytes().starts_with(b"-");
     let names_file = |word: &OsString| {
         let is_command = word == "help" || ours.find_subcommand(word).is_some();
@@ -27,7 +28,7 @@ pub fn translate(
 
     let mut translated = vec![program.clone()];
     translated.extend(["build", "--dialect=schrodie", "--next-limit=1000000"].map(OsString::from));
-    for argument in rest {
+    for argument in &rest {
         let lower = argument.to_string_lossy().to_ascii_lowercase();
         let is_bundled_library =
             |path: &str| path.rsplit(['/', '\\']).next() == Some("syslib64.dll");
@@ -57,6 +58,21 @@ pub fn translate(
         }
     }
     Ok(Some(translated))
+}
+
+/// The original also takes `/b` for `-b`. Here that could be a file, and then the file wins.
+fn with_dash(argument: &OsString) -> OsString {
+    const NAMES: [&str; 8] = ["b", "v", "noplease", "r", "t", "base", "public", "debug"];
+    let text = argument.to_string_lossy();
+    let Some(option) = text.strip_prefix('/') else {
+        return argument.clone();
+    };
+    let name = option.split([':', '+', '-']).next().unwrap_or_default().to_ascii_lowercase();
+    if NAMES.contains(&name.as_str()) && !Path::new(argument).is_file() {
+        format!("-{option}").into()
+    } else {
+        argument.clone()
+    }
 }
 
 fn refuse(option: &OsString, advice: &str) -> clap::Error {

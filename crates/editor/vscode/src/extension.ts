@@ -115,7 +115,7 @@ async function toggleStatements(): Promise<void> {
 }
 
 export function activate(context: vscode.ExtensionContext): void {
-  const watcher = vscode.workspace.createFileSystemWatcher("**/{*.i,*.[3-7]i,*.schrodie,*.ic64,schrodie.json}");
+  const watcher = vscode.workspace.createFileSystemWatcher("**/{*.i,*.[2-7]i,*.schrodie,*.ic64,schrodie.json}");
   const output = vscode.window.createOutputChannel("SCHRODIE");
   context.subscriptions.push(
     watcher,

@@ -92,8 +92,10 @@ fn the_original_command_line_works() {
     let scratch = Scratch::with(&[("a.i", &deep), ("b.i", "(101) DO READ OUT #12 DO GIVE UP")]);
     let script = r"schrodie -b a.i b.i -v -t:exe '-r:..\lib\Syslib64.dll' -noplease && ./a";
     assert_eq!(scratch.shell(script).quiet_output(), "12\n");
+    let slashes = "rm a; schrodie /b a.i b.i /v /t:exe /r:../lib/syslib64.dll /NoPlease && ./a";
+    assert_eq!(scratch.shell(slashes).quiet_output(), "12\n");
     scratch.schrodie(&["a.i", "b.i"]).assert_fails_with(&["E079"]);
-    for option in ["-r:other.dll", "-t:library"] {
+    for option in ["-r:other.dll", "-t:library", "/r:other.dll"] {
         let refused = scratch.schrodie(&["a.i", option]);
         assert!(refused.status == Some(2) && refused.stderr.contains("--lib"));
     }

@@ -32,7 +32,9 @@ fn threads_and_other_bases_build_too() {
         ("back.i", threaded),
         ("sum.3i", "DO .1 <- #^2\nDO READ OUT .1\nPLEASE GIVE UP\n"),
     ]);
-    scratch.schrodie(&["ick", "-bm", "back.i", "sum.3i"]).quiet_output();
+    scratch.write("five.2i", FIVE);
+    scratch.schrodie(&["ick", "-bm", "back.i", "sum.3i", "five.2i"]).quiet_output();
+    assert_eq!(start(&scratch, "five", &[]).quiet_output(), " \nV\n");
     assert_eq!(start(&scratch, "back", &["+wimpmode"]).quiet_output(), "1\n");
     assert_eq!(start(&scratch, "sum", &["+wimpmode"]).quiet_output(), "39368\n");
 }
