@@ -28,6 +28,21 @@ fn rustc(target: &str, folder: &Path, arguments: &[&str]) {
     );
 }
 
+/// A host written in Rust has a real `rust_eh_personality`, and a word that points to it, of which the
+/// linker keeps one for all objects. Neither may meet our stub. rustc fixes the name, but one of the same
+/// length can be put in its place.
+fn rename_personality(object: &Path) {
+    const OLD: &[u8; 19] = b"rust_eh_personality";
+    const NEW: &[u8; 19] = b"schrodie_no_unwinds";
+    let mut bytes = fs::read(object).expect("rustc has written the object");
+    for start in 0..bytes.len() {
+        if bytes[start..].starts_with(OLD) {
+            bytes[start..][..NEW.len()].copy_from_slice(NEW);
+        }
+    }
+    fs::write(object, bytes).expect("OUT_DIR can be written to");
+}
+
 /// Compiles a target's objects, and returns them as a Rust expression.
 fn compile(target: &str) -> String {
     let folder = PathBuf::from(variable("OUT_DIR")).join(target);
@@ -42,6 +57,7 @@ fn compile(target: &str) -> String {
         &folder,
         &[&["src/lib.rs", "--crate-name=runtime", &library], &standalone[..]].concat(),
     );
+    rename_personality(&folder.join("runtime.o"));
 
     let include = |name: &str| format!("include_bytes!({:?})", folder.join(name));
     let mut old_glibc = "None".to_string();

@@ -3,7 +3,8 @@
 //! ```text
 //! int maths_gcd(state, a, b, result) {
 //!     store a, b and the task in the state block, and enter the code
-//!     if it faulted, or may have printed: if (status = schrodie_finish(state)) return status
+//!     if it faulted, or may have used a stream: if (status = schrodie_finish(state)) return status
+//!     for each array that is a wanted result: likewise with schrodie_check_result
 //!     if (result) *result = the slot of ::3
 //!     return 0
 //! }
@@ -18,7 +19,9 @@ use cranelift_frontend::FunctionBuilder;
 use cranelift_module::{DataId, FuncId, Linkage, Module};
 use schrodie_ir::{Export, Inst, Ir, Returned, SlotId};
 use schrodie_native::abi::{state, task};
-use schrodie_native::library::{ERROR_SYMBOL, FINISH_SYMBOL, FREE_SYMBOL, NEW_SYMBOL};
+use schrodie_native::library::{
+    CHECK_RESULT_SYMBOL, ERROR_SYMBOL, FINISH_SYMBOL, FREE_SYMBOL, NEW_SYMBOL,
+};
 use schrodie_runtime::Service;
 
 const MEMORY: MemFlagsData = MemFlagsData::trusted();
@@ -73,7 +76,10 @@ pub fn define(
     let c = module.isa().default_call_conv();
     let finish =
         module.declare_function(FINISH_SYMBOL, Linkage::Import, &signature(c, &[I64], &[I32]))?;
-    let wrapper = Wrapper { defined, finish, prints: prints(ir) };
+    let check_result = signature(c, &[I64, I64], &[I32]);
+    let check_result =
+        module.declare_function(CHECK_RESULT_SYMBOL, Linkage::Import, &check_result)?;
+    let wrapper = Wrapper { defined, finish, check_result, uses_streams: uses_streams(ir) };
     for (task, export) in (task::FIRST_EXPORT..).zip(&ir.exports) {
         let mut parameters = vec![I64];
         parameters.extend(export.arguments.iter().map(|&slot| type_of(ir, slot)));
@@ -90,14 +96,9 @@ pub fn define(
     Ok(())
 }
 
-fn prints(ir: &Ir) -> bool {
+fn uses_streams(ir: &Ir) -> bool {
     let mut insts = ir.blocks.values().flat_map(|block| &block.insts);
-    insts.any(|(inst, _)| {
-        matches!(
-            inst,
-            Inst::Call(Service::WriteNumber | Service::WriteText | Service::WriteByte, _)
-        )
-    })
+    insts.any(|(inst, _)| matches!(inst, Inst::Call(service, _) if service.uses_streams()))
 }
 
 fn type_of(ir: &Ir, slot: SlotId) -> Type {
@@ -115,10 +116,21 @@ fn call(
     b.inst_results(call).to_vec()
 }
 
+/// Returns a status that is not 0, and otherwise goes on in the block `next`.
+fn return_unless_zero(b: &mut FunctionBuilder, status: clif::Value, next: clif::Block) {
+    let failed = b.create_block();
+    b.ins().brif(status, failed, &[], next, &[]);
+    b.switch_to_block(failed);
+    b.set_cold_block(failed);
+    b.ins().return_(&[status]);
+    b.switch_to_block(next);
+}
+
 struct Wrapper<'a> {
     defined: &'a Defined,
     finish: FuncId,
-    prints: bool,
+    check_result: FuncId,
+    uses_streams: bool,
 }
 
 impl Wrapper<'_> {
@@ -145,8 +157,8 @@ impl Wrapper<'_> {
         let first_entry = b.ins().iconst(I32, 0);
         call(module, b, self.defined.first_chunk, &[block, first_entry]);
 
-        let [unfinished, failed, succeeded] = [(); 3].map(|()| b.create_block());
-        if self.prints {
+        let [unfinished, succeeded] = [(); 2].map(|()| b.create_block());
+        if self.uses_streams {
             b.ins().jump(unfinished, &[]);
         } else {
             let site = b.ins().load(I64, MEMORY, block, word_offset(state::FAULT_SITE));
@@ -155,12 +167,9 @@ impl Wrapper<'_> {
         }
         b.switch_to_block(unfinished);
         let status = call(module, b, self.finish, &[block]);
-        b.ins().brif(status[0], failed, &[], succeeded, &[]);
-        b.switch_to_block(failed);
-        b.set_cold_block(failed);
-        b.ins().return_(&status);
+        return_unless_zero(b, status[0], succeeded);
+        self.check_arrays(module, b, block, export, destinations);
 
-        b.switch_to_block(succeeded);
         let mut values = Vec::new();
         for &result in &export.results {
             values.extend(self.fetch(module, b, block, result));
@@ -175,6 +184,31 @@ impl Wrapper<'_> {
         }
         let success = b.ins().iconst(I32, 0);
         b.ins().return_(&[success]);
+    }
+
+    /// Comes before any result is stored, so that an error leaves them all alone.
+    fn check_arrays(
+        &self,
+        module: &mut dyn Module,
+        b: &mut FunctionBuilder,
+        block: clif::Value,
+        export: &Export,
+        mut destinations: &[clif::Value],
+    ) {
+        for &result in &export.results {
+            let Returned::Array(array) = result else {
+                destinations = &destinations[1..];
+                continue;
+            };
+            let is_wanted = b.ins().bor(destinations[0], destinations[1]);
+            destinations = &destinations[2..];
+            let [wanted, next] = [(); 2].map(|()| b.create_block());
+            b.ins().brif(is_wanted, wanted, &[], next, &[]);
+            b.switch_to_block(wanted);
+            let array = b.ins().iconst(I64, i64::from(array.as_u32()));
+            let status = call(module, b, self.check_result, &[block, array]);
+            return_unless_zero(b, status[0], next);
+        }
     }
 
     /// A scalar's value, or an array's address and length.

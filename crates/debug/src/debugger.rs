@@ -1,14 +1,14 @@
 //! Running a program, and deciding before each statement whether to stop.
 
 use crate::breakpoints::{BreakpointId, Breakpoints};
-use crate::console::{Console, InputKind};
+use crate::console::{CStreams, Console, InputKind};
 use crate::error::Error;
 use crate::event::{Event, Reason, Stop, Takeover};
 use crate::frames::{Frame, frames, threads};
 use crate::inspector::Inspector;
 use crate::watch::Watch;
 use crate::watchpoints::{Change, Watchpoints};
-use schrodie_check::{Control, Data, Op, Program, StatementId};
+use schrodie_check::{Control, Op, Program, StatementId};
 use schrodie_interp::{Interpreter, Step};
 use schrodie_runtime::{Failure, Settings};
 
@@ -61,7 +61,6 @@ pub struct Debugger<'a> {
     /// Whether the program has stopped before the current statement already, and so must run it
     /// before a step or a breakpoint can stop it again.
     has_stopped_here: bool,
-    input_has_ended: bool,
     /// The statement that a `COME FROM` has just taken control from.
     taken_from: Option<StatementId>,
     /// The last of the user's statements to run, other than a comment.
@@ -81,10 +80,14 @@ impl<'a> Debugger<'a> {
             changes: Vec::new(),
             state: State::Stopped,
             has_stopped_here: false,
-            input_has_ended: false,
             taken_from: None,
             previous: Program::START,
         }
+    }
+
+    /// Lets imported C functions use the program's input and output.
+    pub fn share_streams_with_c(&mut self, streams: Box<dyn CStreams>) {
+        self.console.share_with_c(streams);
     }
 
     /// Stops before each of `statements` whenever `condition`, a watch expression, is not 0.
@@ -183,13 +186,6 @@ impl<'a> Debugger<'a> {
             if let Some(reason) = self.reason_to_stop(goal) {
                 return Some(Event::Stopped(self.stop(reason, goal)));
             }
-            // C prints by itself, so the front end first gets to show what came before.
-            if let Op::Data(data) = self.current_op()
-                && data.steps().iter().any(|step| matches!(step, Data::CallC { .. }))
-                && self.console.has_output()
-            {
-                return None;
-            }
             self.has_stopped_here = false;
             self.taken_from = None;
             let current = self.interpreter.current();
@@ -279,7 +275,7 @@ impl<'a> Debugger<'a> {
     }
 
     fn missing_input(&self) -> Option<InputKind> {
-        if self.input_has_ended || self.is_abstained() {
+        if self.console.has_input_ended() || self.is_abstained() {
             return None;
         }
         self.console.missing_input(self.current_op(), self.interpreter.machine())
@@ -310,7 +306,7 @@ impl<'a> Debugger<'a> {
 
     /// From now on, a program that reads beyond its input meets the end instead of waiting.
     pub fn end_input(&mut self) {
-        self.input_has_ended = true;
+        self.console.end_input();
     }
 
     /// What the program has stopped for and still lacks.

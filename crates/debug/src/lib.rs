@@ -38,7 +38,7 @@ mod watch;
 mod watchpoints;
 
 pub use breakpoints::BreakpointId;
-pub use console::InputKind;
+pub use console::{CActivity, CStreams, InputKind};
 pub use debugger::{Debugger, Motion};
 pub use error::Error;
 pub use event::{Event, Reason, Stop, Takeover};

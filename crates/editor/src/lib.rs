@@ -10,7 +10,7 @@ mod lsp;
 mod transport;
 
 #[cfg(not(target_family = "wasm"))]
-pub use dap::serve_debugger;
+pub use dap::{CHost, serve_debugger};
 pub use lsp::{LanguageServer, serve_language};
 
 use schrodie_syntax::SourceFile;

@@ -181,7 +181,9 @@ impl Interpreter<'_> {
             Data::CallC { import, arguments, result } => {
                 for argument in arguments {
                     match argument {
-                        Output::Text(array) => self.machine.add_array_argument(array.index())?,
+                        &Output::Text(array) => {
+                            self.machine.add_array_argument(array.index(), self.ignored[array])?;
+                        }
                         Output::Number(value) => {
                             let value = self.count(value)?;
                             self.machine.add_argument(value);

@@ -73,7 +73,7 @@ impl<'a> Interpreter<'a> {
 
     /// Readies a call of one of the program's exports, in whatever state the last has left.
     pub fn enter(&mut self, export: &Binding) {
-        self.machine.abandon_statement();
+        self.machine.drop_pending();
         self.stack.clear();
         self.current = export.call;
     }

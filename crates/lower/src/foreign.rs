@@ -17,11 +17,16 @@ use schrodie_runtime::Service;
 impl Lowering<'_> {
     pub(crate) fn call_c(&mut self, import: usize, arguments: &[Output], result: Option<&Place>) {
         for argument in arguments {
-            let (service, operand) = match argument {
-                Output::Number(value) => (Service::AddArgument, self.count(value)),
-                Output::Text(array) => (Service::AddArrayArgument, self.index(*array)),
-            };
-            self.call(service, &[operand]);
+            match argument {
+                Output::Number(value) => {
+                    let value = self.count(value);
+                    self.call(Service::AddArgument, &[value]);
+                }
+                &Output::Text(array) => {
+                    let operands = [self.index(array), self.ignored(array)];
+                    self.call(Service::AddArrayArgument, &operands);
+                }
+            }
         }
         let import = self.block.constant(import as u64);
         let word = self.call(Service::CallC, &[import]);
@@ -57,6 +62,7 @@ impl Lowering<'_> {
         let variables = &self.program.variables;
         self.blame(export.call);
         let mut arguments = Vec::new();
+        let mut arrays = Vec::new();
         let mut next_argument = |this: &mut Self, width| {
             let name = format!("argument/{}/{}", this.ir.exports.len(), arguments.len());
             let slot = this.ir.add_slot(name, width);
@@ -68,12 +74,18 @@ impl Lowering<'_> {
             if kind.is_array() {
                 let [address, length] = [64; 2].map(|width| next_argument(self, width));
                 let operands = [self.index(operand), address, length, self.ignored(operand)];
-                self.call(Service::TakeArray, &operands);
-                self.reload_shape(operand, None);
+                self.call(Service::CopyArray, &operands);
+                arrays.push(operand);
             } else {
                 let value = next_argument(self, kind.width());
                 self.store_scalar(operand, value);
             }
+        }
+        if !arrays.is_empty() {
+            self.call(Service::AssignArrays, &[]);
+        }
+        for array in arrays {
+            self.reload_shape(array, None);
         }
         let call = self.entry_of(export.call);
         self.end(Exit::Jump(call));

@@ -196,7 +196,7 @@ impl<'io> Instance<'io> {
         let (block, session) = self.parts();
         block[state::FAULT_SITE] = 0;
         block[state::SERVICE_FAILED] = 0;
-        session.machine.abandon_statement();
+        session.machine.drop_pending();
         self.perform(task::RECOVER);
         failure
     }
@@ -221,8 +221,8 @@ impl<'io> Instance<'io> {
         Failure::new(stop, session.culprit.take().or(site.location), calls, locate)
     }
 
-    pub(crate) fn flush(&mut self) -> Result<(), Stop> {
-        self.parts().1.machine.flush()
+    pub(crate) fn machine(&mut self) -> &mut Machine<'io> {
+        &mut self.parts().1.machine
     }
 }
 

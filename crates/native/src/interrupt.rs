@@ -11,6 +11,7 @@
 //!
 //! The interpreter does look, so that it can say where it was. Its handler only sets a deadline.
 
+use crate::c_streams;
 use crate::os::{self, EarlierHandlers, OsError, Stream};
 use core::slice;
 use core::sync::atomic::AtomicBool;
@@ -90,7 +91,7 @@ impl BufferedOutput {
 
     pub fn flush(&mut self) -> Result<(), OsError> {
         if !BUFFER.contents().is_empty() {
-            os::flush_c_streams();
+            c_streams::flush_output();
         }
         // A handler on another thread holds it until the process ends.
         while FLUSHING.swap(true, SeqCst) {

@@ -9,7 +9,20 @@
 
 extern crate alloc;
 
+/// Lets a program link with these symbols of the runtime object, but keeps a shared library from showing
+/// them. So several libraries can be in one process, each with its own runtime. A DLL shows only what it
+/// is told to.
+macro_rules! hide {
+    ($($symbol:expr),*) => {$(
+        #[cfg(all(standalone, target_vendor = "apple"))]
+        core::arch::global_asm!(concat!(".private_extern _", $symbol));
+        #[cfg(all(standalone, unix, not(target_vendor = "apple")))]
+        core::arch::global_asm!(concat!(".hidden ", $symbol));
+    )*};
+}
+
 pub mod abi;
+pub mod c_streams;
 pub mod image;
 pub mod interrupt;
 pub mod library;

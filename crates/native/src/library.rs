@@ -5,25 +5,47 @@
 //! or touches a global.
 
 use crate::abi::{Descriptor, Instance, state, task};
+use crate::c_streams;
 use crate::os::{self, Stream};
-use crate::process::{read_input, unwritten, write_failed};
+use crate::process::{read_shared_input, without_place, write_failed};
 use alloc::boxed::Box;
 use alloc::ffi::CString;
 use alloc::format;
 use alloc::vec::Vec;
 use core::ffi::{c_char, c_int};
 use core::ptr;
-use schrodie_runtime::{Io, OutputBuffer, Settings, Stop};
+use schrodie_runtime::{Failure, Io, OutputBuffer, Settings, Stop};
 
 pub const NEW_SYMBOL: &str = "schrodie_new";
 pub const FREE_SYMBOL: &str = "schrodie_free";
 pub const ERROR_SYMBOL: &str = "schrodie_error";
-/// Called after the code has faulted, or may have printed. It gives the call's status.
+/// Called after the code has faulted, or may have used the streams. It gives the call's status.
 pub const FINISH_SYMBOL: &str = "schrodie_finish";
+/// Called with the index of each array that the caller wants as a result. It too gives a status.
+pub const CHECK_RESULT_SYMBOL: &str = "schrodie_check_result";
+
+hide!(
+    "schrodie_new",
+    "schrodie_free",
+    "schrodie_error",
+    "schrodie_finish",
+    "schrodie_check_result"
+);
 
 struct Library {
     instance: Instance<'static>,
     last_error: CString,
+}
+
+impl Library {
+    fn status(&mut self, failure: Option<Failure>) -> c_int {
+        let Some(failure) = failure else {
+            return 0;
+        };
+        // A report escapes control characters, so it has no NUL.
+        self.last_error = CString::new(failure.render(false)).unwrap_or_default();
+        1
+    }
 }
 
 /// # Safety
@@ -87,15 +109,22 @@ pub unsafe extern "C" fn finish(block: *mut u64) -> c_int {
     // SAFETY: the caller's promise.
     let library = unsafe { &mut *owner(block) };
     let failure = library.instance.recover();
-    let Some(failure) = failure.or(library.instance.flush().err().and_then(unwritten)) else {
-        return 0;
-    };
-    // A report escapes control characters, so it has no NUL.
-    library.last_error = CString::new(failure.render(false)).unwrap_or_default();
-    1
+    let lent = library.instance.machine().lend_streams();
+    library.status(failure.or(lent.err().and_then(without_place)))
 }
 
-/// The host's standard streams, with a buffer for each state.
+/// # Safety
+///
+/// As for [`error`].
+#[cfg_attr(standalone, unsafe(export_name = "schrodie_check_result"))]
+pub unsafe extern "C" fn check_result(block: *mut u64, array: usize) -> c_int {
+    // SAFETY: the caller's promise.
+    let library = unsafe { &mut *owner(block) };
+    let checked = library.instance.machine().check_result(array);
+    library.status(checked.err().and_then(without_place))
+}
+
+/// The host's standard streams, with a buffer of output for each state.
 #[derive(Default)]
 struct HostStreams {
     output: Vec<u8>,
@@ -103,8 +132,17 @@ struct HostStreams {
 
 impl Io for HostStreams {
     fn read(&mut self, buffer: &mut Vec<u8>) -> Result<(), Stop> {
+        if !c_streams::has_input() {
+            // Whatever has been printed may be the question that the input is to answer.
+            c_streams::flush_output();
+            self.flush()?;
+        }
+        read_shared_input(buffer)
+    }
+
+    fn lend(&mut self, unread: &[u8]) -> Result<usize, Stop> {
         self.flush()?;
-        read_input(buffer)
+        Ok(c_streams::unread(unread))
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<(), Stop> {
@@ -116,7 +154,7 @@ impl Io for HostStreams {
         if self.output.is_empty() {
             return Ok(());
         }
-        os::flush_c_streams();
+        c_streams::flush_output();
         let written = Stream::Output.write_all(&self.output);
         self.output.clear();
         written.map_err(write_failed)

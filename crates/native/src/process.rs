@@ -1,12 +1,13 @@
 //! A program as a process: standard streams, environment variables and exit status.
 
+use crate::c_streams;
 use crate::interrupt::BufferedOutput;
 use crate::os::{self, OsError, Stream};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use schrodie_runtime::{
-    ErrorCode, Failure, Io, Location, Numerals, OutputBuffer, Settings, Stop, printable,
+    CFunction, ErrorCode, Failure, Io, Location, Numerals, OutputBuffer, Settings, Stop, printable,
 };
 
 /// What `main` calls in place of [`crate::abi::MAIN_SYMBOL`], to take C-INTERCAL's switches.
@@ -16,47 +17,57 @@ const INPUT_BUFFER_BYTES: usize = 16 * 1024;
 
 /// Fills an empty buffer as [`Io::read`] does.
 pub type ReadInput = fn(&mut Vec<u8>) -> Result<(), Stop>;
+/// Makes a read that may have to wait.
+pub type AwaitInput = fn(ReadInput, &mut Vec<u8>) -> Result<(), Stop>;
 
 /// Runs `program` on the standard streams, reports its failure, and returns the exit status.
 /// Each of `arguments` is a line of input that comes before standard input.
 pub fn run<'a>(
     arguments: impl Iterator<Item = &'a [u8]>,
+    imports: &'static [CFunction],
     program: impl FnOnce(&mut dyn Io, Settings) -> Option<Failure>,
 ) -> u8 {
-    run_on(BufferedOutput::claim(), read_input, arguments, program)
+    run_on(BufferedOutput::claim(), |read, buffer| read(buffer), arguments, imports, program)
 }
 
-/// [`run`] for a program that polls for interrupts, which the caller has deferred. `read` stands
-/// in for [`read_input`], and must give up when one comes.
+/// [`run`] for a program that polls for interrupts, which the caller has deferred. `await_input` must
+/// give up when one comes.
 pub fn run_polling<'a>(
-    read: ReadInput,
+    await_input: AwaitInput,
     arguments: impl Iterator<Item = &'a [u8]>,
+    imports: &'static [CFunction],
     program: impl FnOnce(&mut dyn Io, Settings) -> Option<Failure>,
 ) -> u8 {
-    run_on(BufferedOutput::claim_without_handler(), read, arguments, program)
+    run_on(BufferedOutput::claim_without_handler(), await_input, arguments, imports, program)
 }
 
 fn run_on<'a>(
     output: BufferedOutput,
-    read: ReadInput,
+    await_input: AwaitInput,
     arguments: impl Iterator<Item = &'a [u8]>,
+    imports: &'static [CFunction],
     program: impl FnOnce(&mut dyn Io, Settings) -> Option<Failure>,
 ) -> u8 {
     os::prepare_streams();
+    let calls_c = !imports.is_empty();
+    if calls_c {
+        os::use_binary_c_streams();
+    }
     let settings = match Settings::from_variables(os::environment, os::fresh_seed()) {
-        Ok(settings) => settings,
+        Ok(settings) => Settings { imports, ..settings },
         Err(complaint) => return wrong_usage(&complaint),
     };
     let mut streams = StandardStreams {
         arguments: arguments.flat_map(|line| line.iter().chain(b"\n")).copied().collect(),
         input_ended: false,
-        read,
+        calls_c,
+        await_input,
         output,
         on_terminal: Stream::Output.is_terminal(),
     };
     let failure = program(&mut streams, settings);
-    os::flush_c_streams();
-    let Some(failure) = failure.or(streams.flush().err().and_then(unwritten)) else {
+    c_streams::flush_output();
+    let Some(failure) = failure.or(streams.flush().err().and_then(without_place)) else {
         return 0;
     };
     let _ = Stream::Error.write_all(failure.render(errors_have_colour()).as_bytes());
@@ -102,8 +113,8 @@ pub fn read_switches<'a>(
     Ok(numerals)
 }
 
-/// The error for output that could not be written once the program had ended.
-pub(crate) fn unwritten(stop: Stop) -> Option<Failure> {
+/// An error that belongs to no statement, such as that for output which is left at the end.
+pub(crate) fn without_place(stop: Stop) -> Option<Failure> {
     Failure::new(stop, None, Vec::new(), |()| Location::default())
 }
 
@@ -129,11 +140,17 @@ fn setting(name: &str) -> Option<String> {
 }
 
 /// Waits for the next bytes of standard input.
-pub fn read_input(buffer: &mut Vec<u8>) -> Result<(), Stop> {
+fn read_input(buffer: &mut Vec<u8>) -> Result<(), Stop> {
     buffer.resize(INPUT_BUFFER_BYTES, 0);
     let count = Stream::Input.read(buffer);
     buffer.truncate(count.unwrap_or(0));
     count.map(drop).map_err(read_failed)
+}
+
+/// Waits for the next byte of the input that is shared with C.
+pub(crate) fn read_shared_input(buffer: &mut Vec<u8>) -> Result<(), Stop> {
+    buffer.extend(c_streams::read_byte().map_err(read_failed)?);
+    Ok(())
 }
 
 fn read_failed(error: OsError) -> Stop {
@@ -151,7 +168,8 @@ struct StandardStreams {
     /// The lines that come before standard input, until they have been read.
     arguments: Vec<u8>,
     input_ended: bool,
-    read: ReadInput,
+    calls_c: bool,
+    await_input: AwaitInput,
     output: BufferedOutput,
     on_terminal: bool,
 }
@@ -160,12 +178,22 @@ impl Io for StandardStreams {
     fn read(&mut self, buffer: &mut Vec<u8>) -> Result<(), Stop> {
         if !self.arguments.is_empty() {
             buffer.append(&mut self.arguments);
+        } else if self.calls_c && c_streams::has_input() {
+            read_shared_input(buffer)?;
         } else if !self.input_ended {
+            // Whatever has been printed may be the question that the input is to answer.
+            c_streams::flush_output();
             self.flush()?;
-            (self.read)(buffer)?;
+            (self.await_input)(if self.calls_c { read_shared_input } else { read_input }, buffer)?;
             self.input_ended = buffer.is_empty();
         }
         Ok(())
+    }
+
+    fn lend(&mut self, unread: &[u8]) -> Result<usize, Stop> {
+        self.flush()?;
+        self.arguments.truncate(self.arguments.len() - c_streams::unread(&self.arguments));
+        Ok(c_streams::unread(unread))
     }
 
     fn flush(&mut self) -> Result<(), Stop> {

@@ -10,6 +10,8 @@ use schrodie_runtime::{Numerals, Operator, Request, Service, StashWindow, Stop, 
 /// The name of [`select`] in the runtime object.
 pub const SELECT_SYMBOL: &str = "schrodie_select";
 
+hide!("schrodie_select");
+
 #[cfg_attr(standalone, unsafe(export_name = "schrodie_select"))]
 pub extern "C" fn select(value: u64, mask: u64) -> u64 {
     bits::select(value, mask)
@@ -64,6 +66,8 @@ macro_rules! services {
 
         $(
             const _: () = assert!(Service::$variant.arity() == <[&str]>::len(&[$(stringify!($arg)),*]));
+
+            hide!(concat!("schrodie_", stringify!($name)));
 
             #[cfg_attr(standalone, unsafe(export_name = concat!("schrodie_", stringify!($name))))]
             unsafe extern "C" fn $name(block: *mut u64 $(, $arg: u64)*) -> u64 {
@@ -180,18 +184,22 @@ services! {
         machine.add_argument(value);
         Ok(0)
     }
-    AddArrayArgument = fn add_array_argument(machine, array) {
-        machine.add_array_argument(array as usize).map(|()| 0)
+    AddArrayArgument = fn add_array_argument(machine, array, ignored) {
+        machine.add_array_argument(array as usize, ignored != 0).map(|()| 0)
     }
     CallC = fn call_c(machine, import) {
         machine.call_c(import as usize)
     }
-    TakeArray = fn take_array(machine, array, address, length, ignored) {
+    CopyArray = fn copy_array(machine, array, address, length, ignored) {
         // SAFETY: the header tells the caller to pass that many elements, or else null.
         let elements = |bytes| unsafe { core::slice::from_raw_parts(address as *const u8, bytes) };
         if ignored == 0 {
-            machine.take_array(array as usize, if address == 0 { 0 } else { length }, elements)?;
+            machine.copy_array(array as usize, if address == 0 { 0 } else { length }, elements)?;
         }
+        Ok(0)
+    }
+    AssignArrays = fn assign_arrays(machine) {
+        machine.assign_arrays();
         Ok(0)
     }
     FillBox = fn fill_box(machine, cat_box, value) {

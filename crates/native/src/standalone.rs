@@ -15,6 +15,8 @@ unsafe extern "C" {
     safe fn abort() -> !;
 }
 
+hide!("schrodie_main", "schrodie_ick_main", "rust_eh_personality");
+
 #[unsafe(no_mangle)]
 unsafe extern "C" fn schrodie_main(
     argc: c_int,
@@ -55,8 +57,9 @@ unsafe fn start<const TAKES_SWITCHES: bool>(
             Err(complaint) => return process::wrong_usage(&complaint).into(),
         };
         let (image, imports) = program.parts();
-        let status = process::run(arguments.filter(|line| !is_switch(line)), |io, settings| {
-            let settings = Settings { imports, numerals, ..settings };
+        let lines = arguments.filter(|line| !is_switch(line));
+        let status = process::run(lines, imports, |io, settings| {
+            let settings = Settings { numerals, ..settings };
             Instance::new(program.entry, image, io, settings).run()
         });
         status.into()
@@ -96,7 +99,8 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
     abort()
 }
 
-/// The precompiled `alloc` refers to these two, although nothing unwinds.
+/// The precompiled `alloc` refers to these two, although nothing unwinds. The build script renames
+/// the first, which a host written in Rust has too.
 #[unsafe(no_mangle)]
 extern "C" fn rust_eh_personality() {}
 

@@ -17,6 +17,17 @@ pub trait Io {
         Ok(())
     }
 
+    /// C code is about to run, and may use the same streams. `unread` is input that the program has
+    /// taken and not read. Gives how many bytes from its end have been put back.
+    fn lend(&mut self, _unread: &[u8]) -> Result<usize, Stop> {
+        self.flush().map(|()| 0)
+    }
+
+    /// The C function that the streams were lent to has returned.
+    fn reclaim(&mut self) -> Result<(), Stop> {
+        Ok(())
+    }
+
     /// The buffer, if all that [`Self::write`] does with bytes that fit is to append them to one.
     /// The machine then appends them itself.
     fn output_buffer(&self) -> Option<&'static OutputBuffer> {
@@ -35,6 +46,14 @@ impl<T: Io + ?Sized> Io for &mut T {
 
     fn flush(&mut self) -> Result<(), Stop> {
         (**self).flush()
+    }
+
+    fn lend(&mut self, unread: &[u8]) -> Result<usize, Stop> {
+        (**self).lend(unread)
+    }
+
+    fn reclaim(&mut self) -> Result<(), Stop> {
+        (**self).reclaim()
     }
 
     fn output_buffer(&self) -> Option<&'static OutputBuffer> {

@@ -46,10 +46,12 @@ services! {
     /// Takes the address of the stash's [`StashWindow`](crate::StashWindow), and updates that.
     GrowStash = grow_stash(scalar, window),
     AddArgument = add_argument(value),
-    AddArrayArgument = add_array_argument(array),
+    AddArrayArgument = add_array_argument(array, ignored),
     CallC = call_c(import),
     /// Copies the array that a caller in C has passed.
-    TakeArray = take_array(array, address, length, ignored),
+    CopyArray = copy_array(array, address, length, ignored),
+    /// Gives all those copies to their variables.
+    AssignArrays = assign_arrays(),
     FillBox = fill_box(cat_box, value),
     Entangle = entangle(first, second),
     ReadBox = read_box(cat_box),
@@ -72,6 +74,19 @@ services! {
 }
 
 impl Service {
+    pub fn uses_streams(self) -> bool {
+        matches!(
+            self,
+            Self::WriteNumber
+                | Self::WriteText
+                | Self::WriteByte
+                | Self::ReadNumber
+                | Self::ReadText
+                | Self::ReadByte
+                | Self::PeekByte
+        )
+    }
+
     pub fn can_fail(self) -> bool {
         !matches!(
             self,
@@ -80,6 +95,7 @@ impl Service {
                 | Self::Extent
                 | Self::FillBox
                 | Self::AddArgument
+                | Self::AssignArrays
                 | Self::StartThreads
                 | Self::Request
                 | Self::Depth

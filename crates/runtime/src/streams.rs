@@ -71,8 +71,19 @@ impl<'io> Streams<'io> {
         }
     }
 
-    pub fn flush(&mut self) -> Result<(), Stop> {
-        self.io.flush()
+    /// Lets C code go on with both streams from where the program is.
+    pub fn lend(&mut self) -> Result<(), Stop> {
+        if self.after_return {
+            // The rest of the line end is the program's.
+            self.peek_byte_or_end()?;
+        }
+        let put_back = self.io.lend(&self.input[self.consumed..])?;
+        self.input.truncate(self.input.len() - put_back);
+        Ok(())
+    }
+
+    pub fn reclaim(&mut self) -> Result<(), Stop> {
+        self.io.reclaim()
     }
 
     pub fn write_number(&mut self, value: u128, numerals: Numerals) -> Result<(), Stop> {

@@ -3,6 +3,7 @@
 use super::client::{Client, Request};
 use super::reply::Refusal;
 use schrodie_check::Analysis;
+use schrodie_debug::CStreams;
 use schrodie_driver::find::{Launched, program_to_debug};
 use schrodie_driver::{Disk, Options, Outcome, ProgramSpec, Reader, render};
 use schrodie_runtime::{CFunction, Settings};
@@ -15,8 +16,13 @@ use std::path::{self, PathBuf};
 /// The debug console is not the place to read a long list of diagnostics.
 const MAX_REPORTED: usize = 20;
 
-/// Finds the C functions that a program imports.
-pub type LoadImports = fn(&Options) -> Outcome<&'static [CFunction]>;
+/// What the adapter needs for a program that calls C.
+#[derive(Clone, Copy)]
+pub struct CHost {
+    /// Finds the function for each import.
+    pub load: fn(&Options) -> Outcome<&'static [CFunction]>,
+    pub streams: fn() -> Box<dyn CStreams>,
+}
 
 /// The keys that only a launch has. The driver reads those that are a program's options.
 #[derive(Deserialize)]
@@ -45,6 +51,7 @@ pub struct Launch {
     /// Its files are named by absolute paths.
     pub analysis: Analysis,
     pub settings: Settings,
+    pub c_host: CHost,
     pub input: Vec<u8>,
     /// Whether more input may come from the debug console.
     pub is_interactive: bool,
@@ -53,11 +60,7 @@ pub struct Launch {
 }
 
 impl Launch {
-    pub fn new(
-        request: &Request,
-        client: &mut Client,
-        load_imports: LoadImports,
-    ) -> Result<Self, Refusal> {
+    pub fn new(request: &Request, client: &mut Client, c_host: CHost) -> Result<Self, Refusal> {
         let arguments: Arguments = request.parse()?;
         let (mut options, warnings) =
             Options::from_launch(&request.arguments).map_err(Refusal::CannotLaunch)?;
@@ -75,13 +78,14 @@ impl Launch {
         let fresh_seed = RandomState::new().hash_one(0);
         let mut settings = Settings::from_variables(|name| env::var(name).ok(), fresh_seed)
             .map_err(Refusal::CannotLaunch)?;
-        settings.imports = load_imports(&program.options)?;
+        settings.imports = (c_host.load)(&program.options)?;
         if let Some(seed) = program.options.seed {
             settings.seed = seed;
         }
         Ok(Self {
             analysis,
             settings,
+            c_host,
             input: gather_input(&arguments, &program, client)?,
             is_interactive: arguments.input.is_none() && arguments.input_file.is_none(),
             stop_on_entry: arguments.stop_on_entry,

@@ -12,29 +12,27 @@ mod session;
 mod stack;
 mod variables;
 
+pub use launch::CHost;
+
 use crate::transport;
 use breakpoints::Breakpoints;
 use client::{Client, Request};
 use conventions::Conventions;
-use launch::{Launch, LoadImports};
+use launch::Launch;
 use reply::{Refusal, body, done};
 use serde_json::json;
 use session::Session;
 use std::io::{BufRead, Write};
 
 /// Serves one debugging session.
-pub fn serve_debugger(
-    input: impl BufRead + Send + 'static,
-    mut output: impl Write,
-    load_imports: LoadImports,
-) {
+pub fn serve_debugger(input: impl BufRead + Send + 'static, mut output: impl Write, c_host: CHost) {
     let mut client = Client::new(transport::listen(input), &mut output);
     let mut breakpoints = Breakpoints::default();
     let mut is_configured = false;
     while let Some(request) = client.wait() {
         match request.command.as_str() {
             "initialize" => initialize(&request, &mut client),
-            "launch" => match Launch::new(&request, &mut client, load_imports) {
+            "launch" => match Launch::new(&request, &mut client, c_host) {
                 Ok(launch) => {
                     client.respond(&request, done());
                     Session::new(&launch, &mut client, breakpoints).serve(is_configured);

@@ -65,6 +65,9 @@ impl<'a, 'c> Session<'a, 'c> {
         mut breakpoints: Breakpoints,
     ) -> Self {
         let mut debugger = Debugger::new(&launch.analysis.program, launch.settings);
+        if !launch.settings.imports.is_empty() {
+            debugger.share_streams_with_c((launch.c_host.streams)());
+        }
         debugger.add_input(&launch.input);
         if !launch.is_interactive {
             debugger.end_input();

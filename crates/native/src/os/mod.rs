@@ -4,6 +4,11 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
+#[cfg_attr(unix, path = "unix_stdio.rs")]
+#[cfg_attr(windows, path = "windows_stdio.rs")]
+mod stdio;
+
+pub use stdio::*;
 pub use system::*;
 
 use core::sync::atomic::{AtomicPtr, Ordering::SeqCst};
@@ -27,15 +32,6 @@ impl Stream {
         }
         Ok(())
     }
-}
-
-/// Writes out what C code has printed, which came before whatever is about to be written.
-pub fn flush_c_streams() {
-    unsafe extern "C" {
-        fn fflush(stream: *mut core::ffi::c_void) -> core::ffi::c_int;
-    }
-    // SAFETY: null stands for every stream.
-    unsafe { fflush(core::ptr::null_mut()) };
 }
 
 /// A function for an interrupt's handler to call, since the system passes it nothing of ours.

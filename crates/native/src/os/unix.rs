@@ -92,6 +92,11 @@ impl Stream {
     }
 }
 
+/// Repeats a read of standard input, which says whether it worked, for as long as that is worth it.
+pub(crate) fn await_input(mut read: impl FnMut() -> bool) -> Result<(), OsError> {
+    Stream::Input.blocking(POLLIN, || if read() { 0 } else { -1 }).map(drop)
+}
+
 impl OsError {
     pub fn is_closed_pipe(self) -> bool {
         self.0 == EPIPE

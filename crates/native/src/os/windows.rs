@@ -208,6 +208,11 @@ impl Stream {
     }
 }
 
+/// Makes a read of standard input, which says whether it worked.
+pub(crate) fn await_input(mut read: impl FnMut() -> bool) -> Result<(), OsError> {
+    counted(|_| read().into()).map(drop)
+}
+
 impl OsError {
     pub fn is_closed_pipe(self) -> bool {
         matches!(self.0, ERROR_BROKEN_PIPE | ERROR_NO_DATA | ERROR_PIPE_NOT_CONNECTED)

@@ -3,20 +3,28 @@
 use super::{Machine, World, as_row};
 use crate::{Array, ErrorCode, Stop};
 use alloc::format;
+use core::mem;
 
 impl Machine<'_> {
     pub fn add_argument(&mut self, value: u64) {
         self.pending_arguments.push(value);
     }
 
-    pub fn add_array_argument(&mut self, array: usize) -> Result<(), Stop> {
-        let row = as_row(self.store.names[array], &mut self.store.arrays[array], "a C function")?;
+    /// C may change the elements, so it gets a copy of an array that is `ignored`.
+    pub fn add_array_argument(&mut self, array: usize, ignored: bool) -> Result<(), Stop> {
+        let mut row =
+            as_row(self.store.names[array], &mut self.store.arrays[array], "a C function")?;
+        if ignored {
+            let copy = row.duplicate(&mut self.world.budget, &mut self.world.spares)?;
+            row = &mut self.pending_arrays.push_mut((array, copy)).1;
+        }
         self.pending_arguments.extend([row.address(), row.length() as u64]);
         Ok(())
     }
 
-    pub fn flush(&mut self) -> Result<(), Stop> {
-        self.world.streams.flush()
+    /// Readies the standard streams for C code that is about to run.
+    pub fn lend_streams(&mut self) -> Result<(), Stop> {
+        self.world.streams.lend()
     }
 
     /// Calls an import with the arguments that have been added.
@@ -24,15 +32,16 @@ impl Machine<'_> {
         let Some(function) = self.world.imports.get(import) else {
             return Err(Stop::new(ErrorCode::NotCovered, "C cannot be called from here"));
         };
-        self.flush()?;
+        self.lend_streams()?;
         let result = function.call(&self.pending_arguments);
-        self.pending_arguments.clear();
+        self.drop_pending();
+        self.world.streams.reclaim()?;
         Ok(result)
     }
 
-    /// Gives an array one axis, and a caller's little-endian elements. `elements` is asked for them
-    /// only once there is room, and before the old ones go, since they may be the same.
-    pub fn take_array<'a>(
+    /// Copies a caller's little-endian elements, for [`Self::assign_arrays`]. `elements` is asked for
+    /// them only once there is room.
+    pub fn copy_array<'a>(
         &mut self,
         array: usize,
         length: u64,
@@ -47,12 +56,30 @@ impl Machine<'_> {
         let World { budget, spares, .. } = &mut self.world;
         let mut new = Array::new(&[length], name.kind.width(), budget, spares)?;
         new.copy_in(0, elements(new.bytes().len()));
-        self.replace_array(array, Some(new));
+        self.pending_arrays.push((array, new));
         Ok(())
     }
 
-    /// Drops what a statement that failed has left half done, so that another can run.
-    pub fn abandon_statement(&mut self) {
+    /// Gives the arrays their copies. None may lose its old elements before all have been copied, since
+    /// a caller may pass one array's result as the operand of another.
+    pub fn assign_arrays(&mut self) {
+        let mut copies = mem::take(&mut self.pending_arrays);
+        for (array, copy) in copies.drain(..) {
+            self.replace_array(array, Some(copy));
+        }
+        self.pending_arrays = copies;
+    }
+
+    /// Fails unless the array has the one axis that a caller in C expects of a result.
+    pub fn check_result(&mut self, array: usize) -> Result<(), Stop> {
+        as_row(self.store.names[array], &mut self.store.arrays[array], "a result for C").map(drop)
+    }
+
+    /// Drops what has been gathered for a statement, which has ended or failed.
+    pub fn drop_pending(&mut self) {
+        while let Some((_, copy)) = self.pending_arrays.pop() {
+            self.world.release(copy);
+        }
         self.pending_extents.clear();
         self.pending_arguments.clear();
     }

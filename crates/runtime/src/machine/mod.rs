@@ -36,6 +36,8 @@ pub struct Machine<'io> {
     pending_extents: Vec<u64>,
     /// The arguments of the C function that is about to be called.
     pending_arguments: Vec<u64>,
+    /// Copies that are on their way to C or from it, each with the index of its variable.
+    pending_arrays: Vec<(usize, Array)>,
 }
 
 /// What a run has only one of, whatever becomes of its variables.
@@ -67,6 +69,7 @@ impl<'io> Machine<'io> {
             world,
             pending_extents: Vec::new(),
             pending_arguments: Vec::new(),
+            pending_arrays: Vec::new(),
         }
     }
 
