@@ -2,5 +2,5 @@
 # The tests of every crate.
 source .ci/tools.sh
 
-need_debian cc:gcc objdump:binutils gdb:gdb c++:g++ python3:python3 valgrind:valgrind
+need_debian cc:gcc objdump:binutils gdb:gdb c++:g++ python3:python3 valgrind:valgrind tcc:tcc
 cargo test --workspace

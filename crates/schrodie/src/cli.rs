@@ -204,6 +204,23 @@ pub struct Test {
     pub tuning: Tuning,
     #[command(flatten)]
     pub engine: Engine,
+    #[command(flatten)]
+    pub worker: Worker,
+}
+
+/// What `test` tells the process in which one test runs.
+#[derive(Args)]
+pub struct Worker {
+    /// The file for the test's ending.
+    #[arg(long, hide = true)]
+    pub worker_record: Option<PathBuf>,
+    /// The positions of the program among those selected, and of the test among the program's.
+    #[arg(long, hide = true, default_value_t = 0)]
+    pub worker_program: usize,
+    #[arg(long, hide = true, default_value_t = 0)]
+    pub worker_test: usize,
+    #[arg(long, hide = true)]
+    pub worker_library: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -415,4 +432,7 @@ impl From<Emit> for schrodie_driver::Emit {
 pub enum MessageFormat {
     Human,
     Json,
+    /// For a process whose parent has shown the same messages.
+    #[value(skip)]
+    Silent,
 }

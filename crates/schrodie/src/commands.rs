@@ -1,9 +1,12 @@
 //! Hands the command line to its subcommand, and turns the result into an exit status.
 
 use crate::cli::{self, Command, MessageFormat};
+use crate::imports::{self, DebuggerStreams};
 use crate::report::{self, CommandResult, Error};
-use crate::{build, check, debug, eval, explain, fmt, ick, stdio, test, text};
+use crate::{build, check, debug, eval, explain, fmt, host, ick, stdio, test, text};
 use clap::CommandFactory;
+use schrodie_driver::unwritable;
+use schrodie_editor::CHost;
 use schrodie_syntax::{Diagnostic, Sources};
 use std::ffi::OsString;
 use std::io::{self, BufReader};
@@ -21,7 +24,7 @@ pub fn run(arguments: &[OsString]) -> ExitCode {
         Command::Check(check) => check.message_format,
         _ => MessageFormat::Human,
     };
-    match dispatch(command) {
+    match dispatch(command, arguments) {
         Ok(status) => status,
         Err(Error::Reported) => ExitCode::FAILURE,
         Err(Error::Usage(message)) => show_usage(&message),
@@ -29,25 +32,19 @@ pub fn run(arguments: &[OsString]) -> ExitCode {
     }
 }
 
-fn dispatch(command: Command) -> CommandResult<ExitCode> {
+fn dispatch(command: Command, arguments: &[OsString]) -> CommandResult<ExitCode> {
     match command {
         Command::Build(command) => build::run(&command)?,
         Command::Run(command) => return crate::run::run(&command),
         Command::Check(command) => check::run(&command)?,
-        Command::Test(command) => test::run(&command)?,
+        Command::Test(command) => test::run(&command, arguments)?,
         Command::Debug(command) => debug::run(&command)?,
         Command::Eval(command) => eval::run(&command)?,
         Command::Explain { code } => explain::run(code.as_deref())?,
         Command::Fmt(command) => fmt::run(&command)?,
         Command::Text(command) => text::run(command)?,
         Command::Ick(command) => ick::run(&command)?,
-        Command::Dap => {
-            schrodie_editor::serve_debugger(
-                BufReader::new(stdio::INPUT),
-                crate::host::take_output(),
-                crate::imports::load,
-            );
-        }
+        Command::Dap => serve_debugger()?,
         Command::Lsp { .. } => {
             let was_shut_down =
                 schrodie_editor::serve_language(BufReader::new(stdio::INPUT), stdio::OUTPUT);
@@ -62,6 +59,15 @@ fn dispatch(command: Command) -> CommandResult<ExitCode> {
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn serve_debugger() -> CommandResult {
+    let streams =
+        host::take_streams().map_err(|error| unwritable("the output".as_ref(), &error))?;
+    let [input, output] = streams.map(stdio::Taken);
+    let c_host = CHost { load: imports::load, streams: || Box::new(DebuggerStreams::default()) };
+    schrodie_editor::serve_debugger(BufReader::new(input), output, c_host);
+    Ok(())
 }
 
 fn show_error(error: Diagnostic, format: MessageFormat) -> ExitCode {

@@ -8,8 +8,8 @@ use schrodie_debug::{Monitor, Place, Profile, Trace};
 use schrodie_driver::Options;
 use schrodie_native::interrupt::DeferredInterrupts;
 use schrodie_native::os::{self, Stream};
-use schrodie_native::process;
-use schrodie_runtime::{CFunction, ErrorCode, Settings, Stop};
+use schrodie_native::process::{self, ReadInput};
+use schrodie_runtime::{CFunction, ErrorCode, Stop};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
@@ -42,12 +42,13 @@ pub fn run(mut monitor: Monitor, options: &Options, imports: &'static [CFunction
     let interrupts = DeferredInterrupts::with_deadline();
     let arguments = options.args.iter().flatten().map(Vec::as_slice);
     let mut profile = None;
-    let status = process::run_polling(read_until_interrupted, arguments, |io, settings| {
-        let settings = Settings { imports, ..with_project_seed(settings, options) };
-        let failure = monitor.run(io, settings, || interrupts.is_pending());
-        profile = monitor.profile;
-        failure
-    });
+    let status =
+        process::run_polling(read_until_interrupted, arguments, imports, |io, settings| {
+            let settings = with_project_seed(settings, options);
+            let failure = monitor.run(io, settings, || interrupts.is_pending());
+            profile = monitor.profile;
+            failure
+        });
     if let Some(profile) = profile {
         stdio::complain(profile.to_string().as_bytes());
     }
@@ -59,14 +60,14 @@ fn write_trace(line: &str) -> Result<(), Stop> {
 }
 
 /// A read cannot be cancelled portably, so it is left to a thread that can be abandoned.
-fn read_until_interrupted(buffer: &mut Vec<u8>) -> Result<(), Stop> {
+pub fn read_until_interrupted(read: ReadInput, buffer: &mut Vec<u8>) -> Result<(), Stop> {
     let (sender, receiver) = mpsc::channel();
     let reader = thread::Builder::new().spawn(move || {
         let mut bytes = Vec::new();
-        sender.send(process::read_input(&mut bytes).map(|()| bytes))
+        sender.send(read(&mut bytes).map(|()| bytes))
     });
     if reader.is_err() {
-        return process::read_input(buffer);
+        return read(buffer);
     }
     while !os::was_interrupted() {
         if let Ok(bytes) = receiver.recv_timeout(POLL_INTERVAL) {

@@ -10,7 +10,6 @@ mod check;
 mod cli;
 mod commands;
 mod debug;
-mod diff;
 mod eval;
 mod explain;
 mod files;

@@ -45,6 +45,7 @@ pub fn show(diagnostics: &[Diagnostic], sources: &Sources, format: MessageFormat
             let colour = stdio::wants_colour(&io::stderr());
             stdio::complain(&render::terminal(diagnostics, sources, colour));
         }
+        MessageFormat::Silent => {}
         MessageFormat::Json => {
             for batch in diagnostics.chunks(JSON_BATCH) {
                 stdio::print(render::json(batch, sources).as_bytes())?;

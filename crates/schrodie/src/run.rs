@@ -24,8 +24,8 @@ pub fn run(command: &Run) -> CommandResult<ExitCode> {
     }
     let runnable = Runnable::new(&program, &spec.options)?;
     let arguments = spec.options.args.iter().flatten().map(Vec::as_slice);
-    let status = process::run(arguments, |io, settings| {
-        runnable.run(io, Settings { imports, ..with_project_seed(settings, &spec.options) })
+    let status = process::run(arguments, imports, |io, settings| {
+        runnable.run(io, with_project_seed(settings, &spec.options))
     });
     Ok(status.into())
 }

@@ -1,7 +1,8 @@
 //! The standard streams, as a program's runtime has them: they wait when they are not ready.
 
 use schrodie_driver::{Outcome, unwritable};
-use schrodie_native::os::{OsError, Stream};
+use schrodie_native::os::{self, OsError, Stream};
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
@@ -24,6 +25,34 @@ impl Read for Standard {
 impl Write for Standard {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.write(bytes).map_err(io_error)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// A copy of a standard stream, which waits in the same way.
+pub struct Taken(pub File);
+
+fn patiently(mut attempt: impl FnMut() -> io::Result<usize>) -> io::Result<usize> {
+    loop {
+        match attempt() {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => os::sleep_briefly(),
+            result => return result,
+        }
+    }
+}
+
+impl Read for Taken {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        patiently(|| self.0.read(buffer))
+    }
+}
+
+impl Write for Taken {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        patiently(|| self.0.write(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {

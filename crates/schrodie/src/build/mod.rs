@@ -10,7 +10,9 @@ use crate::report::{CommandResult, Error};
 use crate::target::Target;
 use crate::{host, select, stdio};
 use schrodie_check::Program;
-use schrodie_driver::{Emit, Listing, Options, Outcome, ProgramSpec, Project, render};
+use schrodie_driver::{
+    Emit, Listing, Options, Outcome, ProgramSpec, Project, library_name, render,
+};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -127,7 +129,9 @@ impl<'a> Outputs<'a> {
         let executable = not_an_option(self.executable_name(&self.default));
         let mut advice = format!("link with: {}", shell_word(linker.program.as_ref()));
         let mut inputs = [own, runtime].map(not_an_option).to_vec();
-        inputs.extend_from_slice(&options.links);
+        for link in options.links.iter().cloned() {
+            inputs.push(if library_name(&link).is_some() { link } else { not_an_option(link) });
+        }
         for argument in linker.arguments(&inputs, &executable) {
             advice += &format!(" {}", shell_word(&argument));
         }

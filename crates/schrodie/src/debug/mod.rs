@@ -8,6 +8,7 @@ mod verb;
 
 use crate::cli::{self, MessageFormat, Source};
 use crate::files::is_dash;
+use crate::imports::{self, DebuggerStreams};
 use crate::report::{CommandResult, Error};
 use crate::run::{settings, with_project_seed};
 use crate::select;
@@ -52,6 +53,7 @@ struct Launch<'a> {
     settings: Settings,
     input: Vec<u8>,
     is_all_input: bool,
+    c_streams: DebuggerStreams,
 }
 
 struct Shell<'a> {
@@ -94,10 +96,15 @@ pub fn run(command: &Debug) -> CommandResult {
     if let Some(path) = &command.input {
         input.extend(Reader::new(&Disk).bytes(path)?);
     }
-    let imports = crate::imports::load(&spec.options)?;
+    let imports = imports::load(&spec.options)?;
     let settings = Settings { imports, ..with_project_seed(settings()?, &spec.options) };
-    let launch =
-        Launch { program: &program, settings, input, is_all_input: command.input.is_some() };
+    let launch = Launch {
+        program: &program,
+        settings,
+        input,
+        is_all_input: command.input.is_some(),
+        c_streams: DebuggerStreams::default(),
+    };
     let mut shell = Shell {
         program: &program,
         terminal: Terminal::open(),
@@ -115,6 +122,9 @@ pub fn run(command: &Debug) -> CommandResult {
 impl<'a> Launch<'a> {
     fn debugger(&self) -> Debugger<'a> {
         let mut debugger = Debugger::new(self.program, self.settings);
+        if !self.settings.imports.is_empty() {
+            debugger.share_streams_with_c(Box::new(self.c_streams.clone()));
+        }
         debugger.add_input(&self.input);
         if self.is_all_input {
             debugger.end_input();

@@ -64,7 +64,6 @@ impl Shell<'_> {
                 self.debugger.pause();
             }
             let event = self.debugger.run(STEPS_PER_SLICE);
-            schrodie_native::os::flush_c_streams();
             self.terminal.write(&self.debugger.take_output_bytes());
             match event {
                 None => {}

@@ -1,12 +1,19 @@
 //! Linux and macOS.
 
+#![allow(unsafe_code)]
+
+use libloading::Library;
+use libloading::os::unix::{self, RTLD_GLOBAL, RTLD_NOW};
+use rustix::process::{Pid, Signal, kill_process};
+use rustix::stdio::{dup2_stdin, dup2_stdout};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::{self, File, Permissions};
-use std::io::{self, Write};
+use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
+use std::process::Child;
 use xattr::FileExt;
 
 /// Whether the path is a pipe or a device.
@@ -72,37 +79,74 @@ pub fn quote(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
 
-pub const C_LIBRARY: &str = if cfg!(target_vendor = "apple") {
-    "libSystem.B.dylib"
-} else if cfg!(target_env = "musl") {
-    "libc.so"
-} else {
-    "libc.so.6"
-};
-
-/// Takes standard output for a protocol. Whatever C code prints from now on goes to standard error.
-pub fn take_output() -> impl Write {
-    let taken = io::stdout().as_fd().try_clone_to_owned().ok();
-    Taken(taken.filter(|_| rustix::stdio::dup2_stdout(io::stderr()).is_ok()).map(File::from))
+/// Loads a library so that its symbols come before the C library's, as they would in an executable.
+///
+/// # Safety
+///
+/// This runs the library's constructors.
+pub unsafe fn open_library(path: &Path) -> Result<Library, libloading::Error> {
+    /// The library's own references look in it, and in what it needs, before this process.
+    const GLIBC_DEEPBIND: i32 = 8;
+    /// A search of the library does not go on to what it needs.
+    const APPLE_FIRST: i32 = 0x100;
+    let scope =
+        if cfg!(target_vendor = "apple") { APPLE_FIRST | RTLD_GLOBAL } else { GLIBC_DEEPBIND };
+    // SAFETY: the caller's promise.
+    unsafe { unix::Library::open(Some(path), RTLD_NOW | scope) }.map(Library::from)
 }
 
-/// `None` if standard output could not be moved, and so is where it was.
-struct Taken(Option<File>);
+/// The C library that these libraries use. A process has only one.
+pub fn c_library(_users: &[PathBuf]) -> Result<Library, libloading::Error> {
+    let name = if cfg!(target_vendor = "apple") {
+        "libSystem.B.dylib"
+    } else if cfg!(target_env = "musl") {
+        "libc.so"
+    } else {
+        "libc.so.6"
+    };
+    // SAFETY: it is loaded already.
+    unsafe { Library::new(name) }
+}
 
-impl Write for Taken {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let Some(file) = &mut self.0 else { return io::stdout().write(bytes) };
-        loop {
-            match file.write(bytes) {
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                    schrodie_native::os::sleep_briefly()
-                }
-                written => return written,
-            }
-        }
+fn standard_streams() -> io::Result<[File; 2]> {
+    let input = io::stdin().as_fd().try_clone_to_owned()?;
+    Ok([input.into(), io::stdout().as_fd().try_clone_to_owned()?.into()])
+}
+
+/// Takes standard input and output for a protocol. Other code finds the first empty from now on, and what
+/// it prints goes to standard error.
+pub fn take_streams() -> io::Result<[File; 2]> {
+    let taken = standard_streams()?;
+    dup2_stdin(File::open("/dev/null")?)?;
+    dup2_stdout(io::stderr())?;
+    Ok(taken)
+}
+
+/// Gives C two files in place of standard input and output, from each `begin` to the next `end`.
+pub struct Redirection {
+    files: [File; 2],
+    originals: [File; 2],
+}
+
+impl Redirection {
+    pub fn new(input: &File, output: &File) -> io::Result<Self> {
+        Ok(Self {
+            files: [input.try_clone()?, output.try_clone()?],
+            originals: standard_streams()?,
+        })
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        io::stdout().flush()
+    pub fn begin(&self) -> io::Result<()> {
+        Ok(dup2_stdin(&self.files[0]).and(dup2_stdout(&self.files[1]))?)
     }
+
+    pub fn end(&self) -> io::Result<()> {
+        Ok(dup2_stdin(&self.originals[0]).and(dup2_stdout(&self.originals[1]))?)
+    }
+}
+
+/// Passes an interrupt on. A terminal sends it to the child too, but `kill` does not.
+pub fn interrupt(child: &Child) {
+    // A child that has just ended needs none.
+    let _ = kill_process(Pid::from_child(child), Signal::TERM);
 }

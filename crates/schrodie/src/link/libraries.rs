@@ -1,17 +1,44 @@
 //! Shared libraries and archives.
 
-use super::{Job, Linker, failure};
+use super::inputs::is_shared;
+use super::job::Job;
+use super::linker::{Flag, Linker};
 use crate::target::{System, Target};
 use ar_archive_writer::{
     ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, write_archive_to_stream,
 };
 use schrodie_driver::{Options, Outcome};
+use schrodie_syntax::{Diagnostic, ErrorCode};
 use std::ffi::OsString;
 use std::io::Cursor;
-use std::path::Path;
+use std::path::PathBuf;
+use tempfile::TempDir;
 
-/// A shared library that is to be called `name`. It shows only `functions`, so that several can be
-/// in one program, each with its own runtime.
+/// In a library from [`shared_from_links`], the array with the address of each import.
+pub const IMPORT_TABLE: &str = "schrodie_imports";
+
+/// An object that is compiled for an executable, as by a plain `gcc -c`, expects these variables to be
+/// in its own file. They never change, so a library can have copies.
+const GLIBC_STREAMS: &str = "\
+extern char _IO_2_1_stdin_[], _IO_2_1_stdout_[], _IO_2_1_stderr_[];
+void *stdin = _IO_2_1_stdin_, *stdout = _IO_2_1_stdout_, *stderr = _IO_2_1_stderr_;
+";
+
+/// What any shared library is linked with. As in an executable, its own definitions come before the
+/// C library's, and none may be missing.
+fn shared_flags(linker: &Linker, system: System) -> Vec<Flag> {
+    match system {
+        _ if linker.is_like_msvc() => vec![Flag::plain("-dll")],
+        System::Linux => vec![
+            Flag::plain("-shared"),
+            Flag::for_linker(&["-Bsymbolic"]),
+            Flag::optional(&["-z", "defs"]),
+        ],
+        _ => vec![Flag::plain("-shared")],
+    }
+}
+
+/// A shared library that is to be called `name`. It shows only `functions`.
 pub fn shared(
     object: &[u8],
     name: &str,
@@ -19,78 +46,88 @@ pub fn shared(
     target: Target,
     options: &Options,
 ) -> Outcome<Vec<u8>> {
-    let mut job = Job::new(target, options)?;
+    let system = target.system;
+    let mut job =
+        Job::new(target, options, Linker::candidates(target, options.linker.as_deref())?)?;
     job.add_program(object)?;
-    let lines = |before: &str, after: &str| -> String {
-        functions.iter().map(|function| format!("{before}{function}{after}\n")).collect()
-    };
-    let list = match target.system {
+    let listed = |end: &str| functions.iter().map(|it| format!("{it}{end}\n")).collect::<String>();
+    let list = match system {
         System::Linux => job.write(
             "exports.map",
-            format!("{{ global:\n{}local: *; }};\n", lines("", ";")).as_bytes(),
+            format!("{{ global:\n{}local: *; }};\n", listed(";")).as_bytes(),
         )?,
-        System::MacOs => job.write("exports.txt", lines("_", "").as_bytes())?,
+        System::MacOs => {
+            // Zig takes no list for macOS. The runtime hides its own symbols, and C is told to.
+            job.c_flags = |_| &["-fvisibility=hidden"];
+            PathBuf::new()
+        }
         System::WindowsGnu | System::WindowsMsvc => {
             // No file on Windows has a quotation mark or a line end in its name.
             let name = name.replace(['"', '\r', '\n'], "_");
             job.write(
                 "exports.def",
-                format!("LIBRARY \"{name}\"\nEXPORTS\n{}", lines("", "")).as_bytes(),
+                format!("LIBRARY \"{name}\"\nEXPORTS\n{}", listed("")).as_bytes(),
             )?
         }
     };
-    let with_list = |option: &str| OsString::from_iter([option.as_ref(), list.as_os_str()]);
-    let flags = |linker: &Linker| match target.system {
-        _ if linker.is_like_msvc() => vec!["-dll".into(), with_list("-def:")],
-        System::Linux => vec![
-            "-shared".into(),
-            "-Wl,-z,defs".into(),
-            "-Xlinker".into(),
-            with_list("--version-script="),
-        ],
-        System::MacOs => {
-            let mut flags =
-                vec!["-shared".into(), "-install_name".into(), format!("@rpath/{name}").into()];
-            flags.extend([
-                "-Xlinker".into(),
-                "-exported_symbols_list".into(),
-                "-Xlinker".into(),
-                with_list(""),
-            ]);
-            flags
-        }
-        System::WindowsGnu | System::WindowsMsvc => vec!["-shared".into(), with_list("")],
-    };
-    job.run(target.system.shared_extension(), flags).map(|(_, bytes)| bytes)
+    job.link_flags = Box::new(move |linker| {
+        let mut flags = shared_flags(linker, system);
+        flags.push(match system {
+            _ if linker.is_like_msvc() => {
+                Flag::plain(OsString::from_iter(["-def:".as_ref(), list.as_os_str()]))
+            }
+            System::Linux => Flag::optional(&["--version-script".as_ref(), list.as_os_str()]),
+            System::MacOs => Flag::for_linker(&["-install_name", &format!("@rpath/{name}")]),
+            System::WindowsGnu | System::WindowsMsvc => Flag::plain(&list),
+        });
+        flags
+    });
+    job.link_and_read(system.shared_extension())
 }
 
-/// Makes a shared library of all that the options link, and lends it to `load`.
-pub fn shared_from_links<T>(
-    options: &Options,
-    load: impl FnOnce(&Path) -> Outcome<T>,
-) -> Outcome<T> {
+/// Makes a shared library of all that the options link, for this process to load. Gives its path, and the
+/// folder that holds it.
+pub fn shared_from_links(options: &Options) -> Outcome<(PathBuf, TempDir)> {
     let target = Target::host();
-    let mut job = Job::new(target, options)?;
-    // A table of the imports makes the linker take them from archives, keep the libraries that have
-    // them, and complain of any that is missing.
-    let names: Vec<&str> = options.imports.iter().map(|import| import.c_name.as_str()).collect();
-    let table = format!(
-        "void {}(void);\n#ifdef _WIN32\n__declspec(dllexport)\n#endif\nvoid (*const schrodie_imports[])(void) = {{{}}};\n",
-        names.join("(void), "),
-        names.join(", ")
-    );
-    let table = job.write("imports.c", table.as_bytes())?;
-    job.inputs.push(table);
-    let flags = |linker: &Linker| {
-        let flags: &[&str] = match target.system {
-            _ if linker.is_like_msvc() => &["-dll"],
-            System::Linux => &["-shared", "-fPIC", "-fno-builtin", "-Wl,-z,defs"],
-            _ => &["-shared", "-fno-builtin"],
-        };
-        flags.iter().map(Into::into).collect()
+    // A project's `linker` is any command at all, so only `build` runs it.
+    let mut linkers = Linker::candidates(target, None)?;
+    for linker in &mut linkers {
+        linker.drop_static_flags();
+    }
+    let mut job = Job::new(target, options, linkers)?;
+    job.add_input("imports.c", import_table(options, target).as_bytes())?;
+    // With Microsoft's static C library, it would have streams of its own.
+    job.c_flags = |linker| if linker.is_like_msvc() { &["-MD"] } else { &[] };
+    job.link_flags = Box::new(move |linker| {
+        let mut flags = shared_flags(linker, target.system);
+        if linker.is_like_msvc() {
+            flags.extend(["-nodefaultlib:libcmt.lib", "-defaultlib:msvcrt.lib"].map(Flag::plain));
+        }
+        flags
+    });
+    let path = job.link(target.system.shared_extension())?;
+    Ok((path, job.folder))
+}
+
+/// A table of the imports makes the linker take them from archives, keep the libraries that have them, and
+/// complain of any that is missing.
+fn import_table(options: &Options, target: Target) -> String {
+    let mut text = String::new();
+    let mut entries = String::new();
+    for import in &options.imports {
+        text += &format!("void {}(void);\n", import.c_name);
+        entries += &format!("{}, ", import.c_name);
+    }
+    text += "#ifdef _WIN32\n__declspec(dllexport)\n#endif\n";
+    text += &format!("void (*const {IMPORT_TABLE}[])(void) = {{{entries}0}};\n");
+
+    let is_object = |link: &PathBuf| {
+        link.extension().is_none_or(|extension| extension != "c") && !is_shared(link, target.system)
     };
-    let (path, _) = job.run(target.system.shared_extension(), flags)?;
-    load(&path)
+    if cfg!(all(target_os = "linux", target_env = "gnu")) && options.links.iter().any(is_object) {
+        text += GLIBC_STREAMS;
+    }
+    text
 }
 
 /// An archive of the program and the runtime. Of several in one program, a linker takes only the
@@ -107,7 +144,8 @@ pub fn archive(object: &[u8], prefix: &str, target: Target) -> Outcome<Vec<u8>> 
         System::WindowsMsvc => ArchiveKind::Coff,
     };
     let mut bytes = Cursor::new(Vec::new());
-    write_archive_to_stream(&mut bytes, &members, kind, false, None)
-        .map_err(|error| failure().note(format!("cannot make the archive: {error}")))?;
+    write_archive_to_stream(&mut bytes, &members, kind, false, None).map_err(|error| {
+        Diagnostic::error(ErrorCode::NoOutput).note(format!("cannot make the archive: {error}"))
+    })?;
     Ok(bytes.into_inner())
 }

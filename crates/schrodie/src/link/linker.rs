@@ -2,10 +2,10 @@
 
 use crate::host;
 use crate::target::{System, Target};
-use schrodie_driver::Outcome;
+use schrodie_driver::{Outcome, library_name};
 use schrodie_syntax::{Diagnostic, ErrorCode};
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -20,6 +20,41 @@ pub struct Linker {
     environment: Vec<(OsString, OsString)>,
     /// Whether it is the system's own `cc`, with no flags of the user's.
     pub is_plain_cc: bool,
+}
+
+/// An option for linking, with its values.
+pub struct Flag {
+    arguments: Vec<OsString>,
+    /// If the link can do without it, the word by which a linker would refuse it.
+    optional_word: Option<String>,
+}
+
+impl Flag {
+    /// One for the C compiler itself.
+    pub fn plain(argument: impl Into<OsString>) -> Self {
+        Self { arguments: vec![argument.into()], optional_word: None }
+    }
+
+    /// One that the C compiler passes on. All take `-Wl,`, but that splits at commas.
+    pub fn for_linker(words: &[impl AsRef<OsStr>]) -> Self {
+        let words: Vec<&OsStr> = words.iter().map(AsRef::as_ref).collect();
+        if words.iter().any(|word| word.as_encoded_bytes().contains(&b',')) {
+            let arguments = words.iter().flat_map(|&word| ["-Xlinker".into(), word.into()]);
+            return Self { arguments: arguments.collect(), optional_word: None };
+        }
+        Self::plain([&["-Wl".as_ref()], &words[..]].concat().join(",".as_ref()))
+    }
+
+    pub fn optional(words: &[impl AsRef<OsStr>]) -> Self {
+        let name = words[0].as_ref().to_string_lossy().into();
+        Self { optional_word: Some(name), ..Self::for_linker(words) }
+    }
+
+    pub fn is_refused_in(&self, complaint: &str) -> bool {
+        let is_about_option = |line: &&str| line.contains("option") || line.contains("linker arg");
+        let mut lines = complaint.lines().filter(is_about_option);
+        self.optional_word.as_ref().is_some_and(|word| lines.any(|line| line.contains(word)))
+    }
 }
 
 impl Linker {
@@ -100,50 +135,86 @@ impl Linker {
         name == "cl" || name == "clang-cl"
     }
 
-    /// The least that links objects into an executable, after the program's name.
-    pub fn arguments(&self, objects: &[PathBuf], executable: &Path) -> Vec<OsString> {
+    /// `LDFLAGS=-static` is meant for executables.
+    pub fn drop_static_flags(&mut self) {
+        self.trailing.retain(|flag| flag != "-static" && flag != "-static-pie");
+    }
+
+    /// The least that links files into an executable, after the program's name.
+    pub fn arguments(&self, files: &[PathBuf], executable: &Path) -> Vec<OsString> {
         let mut arguments: Vec<OsString> = self.leading.iter().map(Into::into).collect();
-        arguments.extend(objects.iter().map(Into::into));
+        arguments.extend(self.file_arguments(files, executable));
+        arguments
+    }
+
+    fn file_arguments(&self, files: &[PathBuf], output: &Path) -> Vec<OsString> {
+        let mut arguments: Vec<OsString> = Vec::new();
+        for file in files {
+            match library_name(file).filter(|_| self.is_like_msvc()) {
+                // Microsoft's C library has the mathematics too.
+                Some("c" | "m") => {}
+                Some(name) => arguments.push(format!("{name}.lib").into()),
+                None => arguments.push(file.into()),
+            }
+        }
         if self.is_like_msvc() {
             // With the static C library, a program runs where Visual Studio's is not installed.
-            arguments.extend(["-nologo", "-link", "libcmt.lib", "kernel32.lib"].map(Into::into));
-            let mut output = OsString::from("-out:");
-            output.push(executable);
-            arguments.push(output);
+            arguments.extend(
+                ["-nologo", "-link", "-defaultlib:libcmt.lib", "kernel32.lib"].map(Into::into),
+            );
+            arguments.push(OsString::from_iter(["-out:".as_ref(), output.as_os_str()]));
         } else {
-            arguments.extend(["-o".into(), executable.into()]);
+            arguments.extend(["-o".into(), output.into()]);
         }
         arguments
     }
 
-    /// What else it is told if there is C to compile.
-    pub fn flags_for_c(&self, system: System) -> &'static [&'static str] {
-        match system {
-            // By now Microsoft's compiler is passing all on to its linker.
-            _ if self.is_like_msvc() => &[],
-            System::Linux | System::MacOs => &["-O2", "-fPIC"],
-            System::WindowsGnu | System::WindowsMsvc => &["-O2"],
-        }
+    /// The flags that drop what the program does not use.
+    pub fn usual_flags(&self, system: System, keeps_debug_info: bool) -> Vec<Flag> {
+        let names: &[&str] = match system {
+            _ if self.is_like_msvc() => return vec![Flag::plain("-opt:ref")],
+            System::Linux if keeps_debug_info => &["--gc-sections"],
+            System::Linux | System::WindowsGnu => &["--gc-sections", "-S"],
+            System::MacOs => &["-dead_strip"],
+            System::WindowsMsvc => &[],
+        };
+        names.iter().map(|name| Flag::optional(&[name])).collect()
     }
 
-    /// The whole command, which also drops what the program does not use.
-    pub fn command(
-        &self,
-        system: System,
-        objects: &[PathBuf],
-        executable: &Path,
-        keeps_debug_info: bool,
-    ) -> Command {
+    fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(self.arguments(objects, executable)).envs(self.environment.iter().cloned());
-        command.args::<&[&str], _>(match system {
-            _ if self.is_like_msvc() => &["-opt:ref"],
-            System::Linux if keeps_debug_info => &["-Wl,--gc-sections"],
-            System::Linux | System::WindowsGnu => &["-Wl,--gc-sections", "-Wl,-S"],
-            System::MacOs => &["-Wl,-dead_strip"],
-            System::WindowsMsvc => &[],
-        });
+        command.args(&self.leading).envs(self.environment.iter().cloned());
+        command
+    }
+
+    pub fn link_command(&self, files: &[PathBuf], output: &Path, flags: &[Flag]) -> Command {
+        let flags = flags.iter().flat_map(|flag| &flag.arguments);
+        let files = self.file_arguments(files, output);
+        let mut command = self.command();
+        // Microsoft's compiler passes on what comes last. For the others, a flag acts on later files.
+        if self.is_like_msvc() {
+            command.args(files).args(flags);
+        } else {
+            command.args(flags).args(files);
+        }
         command.args(&self.trailing);
+        command
+    }
+
+    /// The command that compiles C, but for the name of the source.
+    pub fn compile_command(&self, object: &Path, system: System, flags: &[&str]) -> Command {
+        let mut command = self.command();
+        command.args(["-c", "-O2"]).args(flags);
+        if self.is_like_msvc() {
+            command.arg("-nologo").arg(OsString::from_iter(["-Fo".as_ref(), object.as_os_str()]));
+            return command;
+        }
+        if matches!(system, System::Linux | System::MacOs) {
+            command.arg("-fPIC");
+        }
+        // `LDFLAGS` may hold what matters here too, such as `-I` or `-fsanitize`.
+        command.args(self.trailing.iter().filter(|flag| !flag.starts_with("-l")));
+        command.arg("-o").arg(object);
         command
     }
 }

@@ -23,8 +23,20 @@ const MATHS: &str = "
         DO RESUME #1
 (SAY)   DO READ OUT .1
         DO RESUME #1
+(KEEP)  DO RESUME #1
+(GRID)  DO ,2 <- #2 BY #2
+        DO RESUME #1
+(HEAR)  DO WRITE IN .1
+        DO RESUME #1
+(SIGNED) DO (GETINT) NEXT
+        DO RESUME #1
 ";
-const EXPORTS: [&str; 7] = [
+const EXPORTS: [&str; 12] = [
+    "KEEP(;1,;2)->;1,;2",
+    "GRID()->.9,,2",
+    "unsized=KEEP()->,3",
+    "HEAR()->.1",
+    "hear_signed=SIGNED()->::3",
     "SUM(::1,::2)->::3",
     "COUNT()->.9",
     "PUSH(:5)",
@@ -56,18 +68,23 @@ fn build_library(scratch: &Scratch, emit: &str, output: &str, flags: &[&str]) {
 fn build_host(scratch: &Scratch, code: &str, libraries: &str) -> std::path::PathBuf {
     scratch.write("host.c", format!("{PRELUDE}{code}\n"));
     let libraries = libraries.split(' ').map(|name| format!("./{name}")).collect::<Vec<_>>();
-    let threads = if cfg!(unix) { " -pthread" } else { "" };
-    scratch.cc(&format!("host.c {} -o host{threads}", libraries.join(" ")));
+    let flags = if cfg!(unix) { " -pthread -Wl,-rpath,." } else { "" };
+    scratch.cc(&format!("host.c {} -o host{flags}", libraries.join(" ")));
     scratch.path(format!("host{EXE_SUFFIX}"))
 }
 
 fn run(scratch: &Scratch, program: &std::path::Path, arguments: &[&str]) -> Finished {
-    finish(scratch.command(program).args(arguments).env("DYLD_LIBRARY_PATH", "."), b"")
+    finish(scratch.command(program).args(arguments), b"")
 }
 
 /// What a C program prints, which must be the same with every build of the library.
 #[track_caller]
 fn host_output(code: &str) -> String {
+    host_output_for(code, b"")
+}
+
+#[track_caller]
+fn host_output_for(code: &str, input: &[u8]) -> String {
     let builds = [
         ("shared", shared("maths"), &[][..]),
         ("shared", shared("maths"), &["-O0"]),
@@ -76,7 +93,9 @@ fn host_output(code: &str) -> String {
     let [first, others @ ..] = builds.map(|(emit, name, flags)| {
         let scratch = Scratch::new();
         build_library(&scratch, emit, &name, flags);
-        run(&scratch, &build_host(&scratch, code, &name), &[]).quiet_output().replace('\r', "")
+        finish(&mut scratch.command(build_host(&scratch, code, &name)), input)
+            .quiet_output()
+            .replace('\r', "")
     });
     others.iter().for_each(|other| assert_eq!(other, &first));
     first
@@ -114,6 +133,88 @@ fn an_array_is_copied_in_and_lent_out() {
         maths_free(m);
     }"#;
     assert_eq!(host_output(code), "879 3 7,78 2 7");
+}
+
+#[test]
+fn results_may_be_passed_back_in_any_order() {
+    let code = r#"int main(void) {
+        static const uint32_t a[100000] = {1, 2}, b[100000] = {11, 12};
+        const uint32_t *first, *second;
+        size_t n, m;
+        maths_state *state = maths_new();
+        for (size_t length = 2; length <= 100000; length *= 50000) {
+            assert(!maths_keep(state, a, length, b, length, &first, &n, &second, &m));
+            assert(!maths_keep(state, second, m, first, n, &first, &n, &second, &m));
+            printf("%d %d %d %d,", (int)first[0], (int)first[1], (int)second[0], (int)second[1]);
+        }
+    }"#;
+    assert_eq!(host_output(code), "11 12 1 2,11 12 1 2,");
+}
+
+#[test]
+fn a_wanted_result_must_have_one_axis() {
+    let code = r#"int main(void) {
+        maths_state *m = maths_new();
+        const uint16_t *elements = NULL;
+        uint16_t scalar = 99;
+        size_t length = 99;
+        assert(maths_grid(m, &scalar, &elements, &length) && strstr(maths_error(m), "2 BY 2"));
+        assert(maths_unsized(m, NULL, &length) && strstr(maths_error(m), "E241"));
+        assert(scalar == 99 && !elements && length == 99);
+        assert(!maths_grid(m, &scalar, NULL, NULL));
+        printf("%d", scalar);
+    }"#;
+    assert_eq!(host_output(code), "0");
+}
+
+#[test]
+fn input_is_shared_with_the_host_and_with_other_states() {
+    let code = r#"int main(void) {
+        maths_state *a = maths_new(), *b = maths_new();
+        uint16_t first, second;
+        uint64_t third;
+        int before = getchar();
+        assert(!maths_hear(a, &first) && !maths_hear(b, &second));
+        int between = getchar();
+        assert(!maths_hear_signed(a, &third));
+        printf("%c %d %d %c %d %c", before, first, second, between, (int)third, getchar());
+    }"#;
+    assert_eq!(host_output_for(code, b"x1\n2\r\ny-3z"), "x 1 2 y -3 z");
+}
+
+#[test]
+#[cfg(unix)]
+fn printing_does_not_wait_for_a_thread_that_reads() {
+    let code = r#"#include <pthread.h>
+    #include <unistd.h>
+    static void *wait_for_input(void *unused) { return getchar() ? unused : NULL; }
+    int main(void) {
+        pthread_t reader;
+        int never_written[2];
+        assert(!pipe(never_written) && dup2(never_written[0], 0) == 0);
+        assert(!pthread_create(&reader, NULL, wait_for_input, NULL));
+        sleep(1), alarm(60);
+        _exit(maths_say(maths_new(), 7));
+    }"#;
+    assert_eq!(host_output(code), "7\n");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_host_in_rust_can_link_an_archive_and_still_unwind() {
+    let code = r#"unsafe extern "C" {
+        fn maths_new() -> *mut u8;
+        fn maths_say(state: *mut u8, number: u16) -> i32;
+    }
+    fn main() {
+        std::panic::set_hook(Box::new(|_| ()));
+        assert!(std::panic::catch_unwind(|| panic!()).is_err());
+        assert_eq!(unsafe { maths_say(maths_new(), 7) }, 0);
+    }"#;
+    let scratch = Scratch::with(&[("host.rs", code)]);
+    build_library(&scratch, "static", "libmaths.a", &[]);
+    let script = "rustc --edition 2024 host.rs -L . -l static=maths && ./host";
+    assert_eq!(scratch.shell(script).quiet_output(), "7\n");
 }
 
 #[test]
@@ -229,7 +330,7 @@ fn valgrind_finds_nothing_in_ten_thousand_states() {
         command = scratch.command("valgrind");
         command.args(["-q", "--leak-check=full", "--show-leak-kinds=all"]).arg(&host);
     }
-    assert_eq!(finish(command.env("DYLD_LIBRARY_PATH", "."), b"").quiet_output(), "done");
+    assert_eq!(finish(&mut command, b"").quiet_output(), "done");
 }
 
 #[test]
@@ -239,7 +340,8 @@ fn the_tour_is_a_library_for_c_and_python() {
         .quiet_output();
     assert_eq!(scratch.listing().len(), 2);
     scratch.write("route.c", read("examples/route/route.c"));
-    scratch.cc(&format!("route.c ./{} -o route", shared("knight")));
+    let search_path = if cfg!(unix) { " -Wl,-rpath,." } else { "" };
+    scratch.cc(&format!("route.c ./{} -o route{search_path}", shared("knight")));
     let route = scratch.path("route");
     let published = read("examples/warnsdorff/e4.out");
     assert_eq!(run(&scratch, &route, &[]).quiet_output().replace('\r', ""), published);

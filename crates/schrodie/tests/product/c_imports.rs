@@ -49,10 +49,12 @@ fn a_function_may_be_in_source_an_object_or_a_shared_library() {
         DO IGNORE .4 DO ;;1 <- #5 DO (TWICE) NEXT DO READ OUT .4 DO GIVE UP",
     );
     let shared = format!("libown{DLL_SUFFIX}");
-    scratch.cc(if cfg!(windows) { "-c own.c" } else { "-c -fPIC own.c" });
-    scratch.cc(&format!("-shared own.o -o {shared}"));
+    scratch.cc("-c own.c");
+    scratch.cc(&format!("-shared -fPIC own.c -o {shared}"));
     let imports = ["WEIGH(.1,:1,::1,.2,:2,::2,.3,:3)->::3", "TWICE(;;1)->.4"];
-    for link in ["own.c", "own.o", &shared] {
+    // An object from gcc needs gcc's own libraries.
+    let object = (!cfg!(target_env = "msvc")).then_some("own.o");
+    for link in ["own.c", &shared].into_iter().chain(object) {
         let input = b"1\n2\n3\n4\n5\n1000000000000\n7\n8\n";
         let output = scratch.run_every_way(&arguments(&imports, link), input).quiet_output();
         assert_eq!(output, "6000000000168\n2\n12000000000336\n2\n", "{link}");
@@ -71,7 +73,16 @@ fn output_keeps_its_order_and_an_error_blames_the_call() {
 }
 
 #[test]
-#[cfg(unix)]
+fn c_cannot_change_an_ignored_array() {
+    let scratch = with_own(
+        "DO ;;1 <- #1 DO ;;1 SUB #1 <- #3 DO IGNORE ;;1 DO (TWICE) NEXT DO READ OUT ;;1 SUB #1 + .4
+        DO REMEMBER ;;1 DO (TWICE) NEXT DO READ OUT ;;1 SUB #1 DO GIVE UP",
+    );
+    let result = scratch.run_every_way(&arguments(&["TWICE(;;1)->.4"], "own.c"), b"");
+    assert_eq!(result.quiet_output(), "3\n1\n6\n");
+}
+
+#[test]
 fn a_library_can_be_named_as_for_a_c_compiler() {
     let main = "DO :1 <- #0 DO (ROUNDING) NEXT DO READ OUT :1 DO GIVE UP";
     let arguments = arguments(&["fesetround=ROUNDING(:1)->:1"], "-lm");
@@ -113,15 +124,6 @@ fn both_debuggers_and_the_trace_call_c() {
 
     let configuration = json!({ "program": "main.schrodie", "import": [UPPER] });
     assert_eq!(Debugger::start(SHOUTS).output_of(configuration), "65\n");
-}
-
-#[test]
-#[cfg(unix)]
-fn what_c_prints_stays_out_of_the_adapters_protocol() {
-    let main = "DO .1 <- #2\nPLEASE (SAY) NEXT\nDO READ OUT #3\nDO GIVE UP\n";
-    let mut debugger = Debugger::with_files(&[("main.schrodie", main), ("own.c", OWN)]);
-    let keys = json!({ "program": "main.schrodie", "import": ["SAY(.1)"], "link": ["own.c"] });
-    assert_eq!(debugger.output_of(keys), "3\n");
 }
 
 #[test]

@@ -48,9 +48,10 @@ fn the_same_source_gives_the_same_object() {
         Scratch::with(&[("large.i", &schrodie_workshop::large::calls_and_branches(3_000))]);
     let object = |flag| {
         scratch.schrodie(&["build", "large.i", "--emit=obj", "-Awarnings", flag]).quiet_output();
-        fs::read(scratch.path("large.o")).unwrap()
+        let name = if cfg!(target_env = "msvc") { "large.obj" } else { "large.o" };
+        fs::read(scratch.path(name)).unwrap()
     };
-    for flag in ["-O0", "-O2", "-g"] {
+    for flag in ["-O0", "-O2"].into_iter().chain(cfg!(target_os = "linux").then_some("-g")) {
         assert!(object(flag) == object(flag), "{flag}");
     }
 }

@@ -199,16 +199,21 @@ fn an_interpreted_test_says_where_it_was_interrupted() {
     let scratch = Scratch::with(&[("p.schrodie", looping), ("schrodie.json", project)]);
     for signal in interrupts() {
         for option in ["--interpret", "--max-steps=1000000000000"] {
-            let mut command = scratch.command(SCHRODIE);
-            command.args(["test", option]).stdout(File::create(scratch.path("names")).unwrap());
-            let mut child =
-                command.stderr(File::create(scratch.path("log")).unwrap()).spawn().unwrap();
-            wait_until(|| scratch.read("names") == "p: test 1 ... ");
-            sleep(PAUSE);
-            send(&child, signal);
-            assert_dies_by(&mut child, signal);
-            assert_eq!(scratch.read("names"), "p: test 1 ... ");
-            let report = scratch.read("log");
+            // Nothing shows when the test's own process has started, so each try gives it longer.
+            let mut reports = [1, 4, 16].into_iter().map(|pauses| {
+                let mut command = scratch.command(SCHRODIE);
+                command.args(["test", option]).stdout(File::create(scratch.path("names")).unwrap());
+                let mut child =
+                    command.stderr(File::create(scratch.path("log")).unwrap()).spawn().unwrap();
+                wait_until(|| scratch.read("names") == "p: test 1 ... ");
+                sleep(pauses * PAUSE);
+                send(&child, signal);
+                assert_dies_by(&mut child, signal);
+                assert_eq!(scratch.read("names"), "p: test 1 ... ");
+                assert_eq!(scratch.listing(), ["log", "names", "p.schrodie", "schrodie.json"]);
+                scratch.read("log")
+            });
+            let report = reports.find(|report| !report.is_empty()).unwrap();
             for word in ["error[E700]", "interrupted here", "p.schrodie:2:", "DO (SUB) NEXT"] {
                 assert!(report.contains(word), "no `{word}` in:\n{report}");
             }

@@ -6,6 +6,8 @@ mod arithmetic;
 mod base_library;
 mod c_exports;
 mod c_imports;
+mod c_linking;
+mod c_streams;
 #[cfg(unix)]
 mod colours;
 mod commands;
@@ -44,5 +46,6 @@ mod saved_files;
 mod support;
 mod tables;
 mod terminal_debugger;
+mod test_command;
 mod text_routines;
 mod tracing;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 const ECHO: (&str, &str) = ("echo.i", "DO WRITE IN .1\nDO READ OUT .1\nPLEASE GIVE UP\n");
 
-fn project(files: &[(&str, &str)], programs: Value) -> Scratch {
+pub fn project(files: &[(&str, &str)], programs: Value) -> Scratch {
     let scratch = Scratch::with(files);
     scratch.write("schrodie.json", json!({ "programs": programs }).to_string());
     scratch
@@ -20,7 +20,7 @@ fn copy_of_example(name: &str) -> Scratch {
 }
 
 #[track_caller]
-fn assert_report(run: Finished, status: i32, words: &[&str]) {
+pub fn assert_report(run: Finished, status: i32, words: &[&str]) {
     let report = String::from_utf8(run.stdout).unwrap() + &run.stderr;
     assert_eq!(run.status, Some(status), "{report}");
     for word in words {

@@ -46,8 +46,9 @@ pub fn sources_in(folder: &str) -> Vec<PathBuf> {
 
 /// Whether a tool that only some tests need can be started. `.ci/run` installs them all.
 pub fn is_installed(tool: &str) -> bool {
-    let is_found =
-        Command::new(tool).arg("--version").output().is_ok_and(|ran| ran.status.success());
+    let is_found = ["--version", "-v"]
+        .iter()
+        .any(|flag| Command::new(tool).arg(flag).output().is_ok_and(|ran| ran.status.success()));
     if !is_found {
         eprintln!("{tool} is not installed, so this test leaves it out");
     }

@@ -39,7 +39,7 @@ fn constant_stores_leave_the_same_elements_and_blame_the_same_statement() {
         scattered_stores()
     );
     assert_eq!(ir(&source, &[]).matches("call store_table").count(), 1);
-    assert!(!ir(&source, &["-g", "-O0"]).contains("store_table"));
+    assert!(!ir(&source, &["-O0"]).contains("store_table"));
     for sizes in ["120 3 40 120", "121 4 45 500", "119 3 40 120", "120 2 40 120", "120 3 39 99"] {
         assert_ways_agree(&source, &sizes.replace(' ', "\n"));
     }

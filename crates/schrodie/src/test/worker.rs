@@ -1,0 +1,78 @@
+//! The process in which one test runs. It is `schrodie run`, with a time limit and a record of its ending.
+
+use super::ending::Ending;
+use crate::interpret::read_until_interrupted;
+use crate::report::{CommandResult, Error};
+use crate::run::with_project_seed;
+use crate::{imports, stdio};
+use schrodie_debug::Monitor;
+use schrodie_driver::{Disk, ProgramSpec, Runnable, Test, unwritable};
+use schrodie_native::interrupt::DeferredInterrupts;
+use schrodie_native::{os, process};
+use schrodie_runtime::{Failure, Settings};
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
+
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
+
+pub fn time_limit(test: &Test) -> Duration {
+    test.timeout.unwrap_or(DEFAULT_TIME_LIMIT)
+}
+
+pub fn run(spec: &ProgramSpec, test: &Test, libraries: &[PathBuf], record: &Path) -> CommandResult {
+    let analysis = schrodie_driver::check(spec, &Disk)?;
+    if analysis.has_errors() {
+        return Err(Error::usage("the program has changed while its tests were running"));
+    }
+    let runnable = Runnable::new(&analysis.program, &spec.options)?;
+    // The time for compiling does not count, but that for C's constructors does.
+    start_clock(time_limit(test), record.into());
+    let imports = imports::load_from(libraries, &spec.options)?;
+
+    let lines = test.args.as_ref().or(spec.options.args.as_ref());
+    let lines = lines.into_iter().flatten().map(Vec::as_slice);
+    let with_seed = |settings| {
+        let settings = with_project_seed(settings, &spec.options);
+        Settings { seed: test.seed.unwrap_or(settings.seed), ..settings }
+    };
+    let mut ending = Ending::Normal;
+    // An error may be what the test expects, so it is shown only if there will be no verdict.
+    let mut note_ending = |failure: Option<Failure>| {
+        ending = Ending::of(failure.as_ref());
+        if os::was_interrupted() {
+            // The test's name is still on the line.
+            stdio::complain(b"\n");
+            return failure;
+        }
+        None
+    };
+    let status = match runnable {
+        Runnable::Interpreted(program) => {
+            let interrupts = DeferredInterrupts::with_deadline();
+            let mut monitor = Monitor::new(program);
+            monitor.max_steps = spec.options.max_steps;
+            process::run_polling(read_until_interrupted, lines, imports, |io, settings| {
+                note_ending(monitor.run(io, with_seed(settings), || interrupts.is_pending()))
+            })
+        }
+        Runnable::Compiled(_) => process::run(lines, imports, |io, settings| {
+            note_ending(runnable.run(io, with_seed(settings)))
+        }),
+    };
+    if status != 0 {
+        return Err(Error::Reported);
+    }
+    Ok(ending.write(record).map_err(|error| unwritable(record, &error))?)
+}
+
+/// The limit is kept here, so that an endless test ends even if the process that started it is killed.
+fn start_clock(limit: Duration, record: PathBuf) {
+    thread::spawn(move || {
+        thread::sleep(limit);
+        // Without the record, the test still fails.
+        let _ = Ending::TimedOut.write(&record);
+        // An orderly exit could wait for a lock that the program holds.
+        signal_hook::low_level::exit(1)
+    });
+}
