@@ -11,7 +11,6 @@ schrodie=$CARGO_TARGET_DIR/$WINDOWS/cross/schrodie.exe
 prints_tour "$WINE" "$schrodie" run 'examples\warnsdorff\*.schrodie'
 "$WINE" "$schrodie" build examples/warnsdorff -o "$scratch/tour"
 prints_tour "$WINE" "$scratch/tour.exe"
-passes_cases 1 "$WINE" "$schrodie"
 
 # Wine turns SIGINT into Ctrl-C. The program prints 1, reads a line, prints 2 and loops.
 echo 'DO READ OUT #1 DO WRITE IN .1 PLEASE READ OUT #2 DO COME FROM (1) (1) DO .1 <- #1' \
@@ -24,8 +23,5 @@ interrupt() {
 interrupt "$scratch/endless.exe"
 interrupt "$schrodie" run "$scratch/endless.schrodie"
 
-# The tests that touch the system.
 export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=$WINE
-cargo test --locked --profile cross --target "$WINDOWS" -p schrodie --test product -- \
-    platforms:: language_server:: language_clients:: debugger:: projects:: saved_files:: \
-    c_exports:: c_imports::
+cargo test --locked --profile cross --target "$WINDOWS" -p schrodie --test product

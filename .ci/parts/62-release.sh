@@ -42,6 +42,10 @@ for target in aarch64-apple-darwin x86_64-apple-darwin; do
     # The magic number of a 64-bit Mach-O file.
     cmp -n 4 tour-mac <(printf '\xcf\xfa\xed\xfe')
 done
+for target in "$WINDOWS" "$ARM" aarch64-apple-darwin; do
+    ./schrodie build examples/route --target "$target" -o "libknight.$target"
+    rm knight.h
+done
 
 is_refused() {
     local words=$1

@@ -23,7 +23,8 @@ pub fn bytes_to_object(bytes: &[u8]) {
         dialect,
         threads: Some(threads),
         politeness: Some(bytes.len().is_multiple_of(7)),
-        debug_info: Some(true),
+        // Only Linux has line tables.
+        debug_info: Some(cfg!(target_os = "linux")),
         ..way.options()
     };
     let analysis = schrodie_driver::check_sources(vec![source], Vec::new(), &options);

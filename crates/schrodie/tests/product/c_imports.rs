@@ -50,7 +50,7 @@ fn a_function_may_be_in_source_an_object_or_a_shared_library() {
     );
     let shared = format!("libown{DLL_SUFFIX}");
     scratch.cc("-c own.c");
-    scratch.cc(&format!("-shared -fPIC own.c -o {shared}"));
+    scratch.cc_shared(&format!("own.c -o {shared}"));
     let imports = ["WEIGH(.1,:1,::1,.2,:2,::2,.3,:3)->::3", "TWICE(;;1)->.4"];
     // An object from gcc needs gcc's own libraries.
     let object = (!cfg!(target_env = "msvc")).then_some("own.o");

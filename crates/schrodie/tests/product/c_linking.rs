@@ -25,7 +25,7 @@ fn run(scratch: &Scratch, function: &str, links: &[&str]) -> Finished {
 /// Compiles `NAME.c`, and gives the name of the library.
 fn shared(scratch: &Scratch, name: &str, flags: &str) -> String {
     let library = format!("lib{name}{DLL_SUFFIX}");
-    scratch.cc(format!("-shared -fPIC {name}.c -o {library} {flags}").trim_end());
+    scratch.cc_shared(format!("{name}.c -o {library} {flags}").trim_end());
     library
 }
 

@@ -184,6 +184,12 @@ impl Scratch {
         finish(command.args(arguments.split(' ')), b"").quiet_output();
     }
 
+    /// Compiles C into a shared library. On Windows all code can be moved, and gcc warns of `-fPIC`.
+    pub fn cc_shared(&self, arguments: &str) {
+        let flags = if cfg!(windows) { "-shared" } else { "-shared -fPIC" };
+        self.cc(&format!("{flags} {arguments}"));
+    }
+
     /// Runs a program in one of the [`MODES`], as if `build` ran what it built.
     pub fn run_in<T: AsRef<OsStr>>(
         &self,
