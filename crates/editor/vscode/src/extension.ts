@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { homedir } from "node:os";
 import { basename } from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
@@ -21,7 +22,7 @@ function executable(): string {
 async function checkExecutable(options: vscode.MessageOptions): Promise<boolean> {
   const path = executable();
   try {
-    await promisify(execFile)(path, ["--version"]);
+    await promisify(execFile)(path, ["--version"], { cwd: homedir() });
     return true;
   } catch {
     const message = `Cannot run "${path}". Install schrodie, or set ${PATH_SETTING}.`;
@@ -46,7 +47,8 @@ function restartServer(fileEvents: vscode.FileSystemWatcher, outputChannel: vsco
     client = new LanguageClient(
       "schrodie",
       "SCHRODIE",
-      { command: executable(), args: ["lsp"] },
+      // Windows looks for a command in the current folder first, so that must not be an untrusted workspace.
+      { command: executable(), args: ["lsp"], options: { cwd: homedir() } },
       { documentSelector: LANGUAGES, synchronize: { fileEvents }, outputChannel },
     );
     // The client shows its own failures to the user.

@@ -2,7 +2,7 @@
 //
 // No prefix can do it: in classic INTERCAL the `DO` after `DO NOTE` starts a statement again, and in
 // SCHRODIE a `NOTE` hides the line's labels and its `PLEASE`s. So each statement is negated where it
-// stands, and its label, the politeness of the program and its dialect stay as they were:
+// stands, and its label and the politeness of the program stay as they were:
 //
 //     (10) PLEASE READ OUT .1   DO .1 <- #2
 //     (10) PLEASE NOT READ OUT .1   DO NOT .1 <- #2
@@ -35,7 +35,7 @@ const NOT_SIGN = "¬ ";
 const EVER = "EVER ";
 
 // A named label and `READOUT` may contain `DO`, and are matched only to be passed over.
-const IDENTIFIER = /\([A-Z][A-Z0-9]{0,7}\)|READOUT|(PLEASE(?:\s*DO)?|PLACET(?:\s*FACERE)?|DO|FAC)\s*/g;
+const IDENTIFIER = /\([A-Z][A-Z0-9]{0,7}\)|READOUT|((?:DO\s*)?PLEASE(?:\s*DO)?|PLACET(?:\s*FACERE)?|DO|FAC)\s*/g;
 const NEGATION = /^(?:(?:NOT|¬) EVER |(?:NOT|NON|¬) ?|N'T)/;
 const COMMENT = /^NOT[A-Z]/;
 const LABEL_OF_NEXT = /[\r\n]\s*\([A-Z0-9 ]+\)\s*$/;

@@ -92,6 +92,10 @@ test("a SCHRODIE note takes its whole line", async () => {
   ]);
 });
 
+test("so does a note after a statement", async () => {
+  assert.equal((await tokens("schrodie", "DO GIVE UP NOTE DO .1")).at(-1), "NOTE DO .1 = comment");
+});
+
 test("nothing in the examples is left plain", async () => {
   const folder = "../../../examples";
   const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".schrodie"));

@@ -106,3 +106,7 @@ for (const dialect of ["classic", "schrodie"]) {
     assert.equal(run(toggled(PROGRAM, 4, 6)), "7\n");
   });
 }
+
+test("DO PLEASE is one word", () => {
+  assert.equal(toggled("DO PLEASE GIVE UP"), "DO PLEASE NOT GIVE UP");
+});
