@@ -51,6 +51,19 @@ impl<'a> Reader<'a> {
         Ok(bytes)
     }
 
+    /// A program's input, for a debugger, which holds it all in memory.
+    pub fn input(files: &dyn Files, path: &Path) -> Outcome<Vec<u8>> {
+        const MAX_INPUT_BYTES: u64 = 1 << 30;
+        let read = files.read(path, MAX_INPUT_BYTES + 1);
+        let bytes = read.map_err(|error| unreadable(path, &error, files))?;
+        if bytes.len() as u64 > MAX_INPUT_BYTES {
+            let cause =
+                format!("{} is over the limit of 1 GiB for a debugger's input", path.display());
+            return Err(Diagnostic::error(ErrorCode::TooLarge).note(cause).into());
+        }
+        Ok(bytes)
+    }
+
     pub fn source(&mut self, path: &Path) -> Outcome<SourceFile> {
         let text = match self.files.open_text(path) {
             Some(text) => {

@@ -161,7 +161,7 @@ fn gather_input(
         input.extend(text.as_bytes());
     }
     if let Some(name) = &arguments.input_file {
-        input.extend(Reader::new(&Disk).bytes(&arguments.locate(name, client))?);
+        input.extend(Reader::input(&Disk, &arguments.locate(name, client))?);
     }
     Ok(input)
 }

@@ -94,7 +94,7 @@ pub fn run(command: &Debug) -> CommandResult {
         input.push(b'\n');
     }
     if let Some(path) = &command.input {
-        input.extend(Reader::new(&Disk).bytes(path)?);
+        input.extend(Reader::input(&Disk, path)?);
     }
     let imports = imports::load(&spec.options)?;
     let settings = Settings { imports, ..with_project_seed(settings()?, &spec.options) };
