@@ -51,8 +51,9 @@ pub fn run(command: Text) -> CommandResult {
     if statements.lines().count() > MAX_STATEMENTS {
         return Err(too_long().into());
     }
-    let polite = make_polite(&[&statements], dialect);
-    Ok(stdio::print(format::format(&polite[0], dialect).as_bytes())?)
+    let margin = " ".repeat(format::MARGIN);
+    let laid_out: String = statements.lines().flat_map(|line| [&margin, line, "\n"]).collect();
+    Ok(stdio::print(make_polite(&[&laid_out], dialect)[0].as_bytes())?)
 }
 
 fn read_input() -> CommandResult<Vec<u8>> {

@@ -14,7 +14,8 @@
 use crate::ast::Statement;
 use crate::{Dialect, FileId, Lexeme, Syntax, Token, is_blank, lex, marks, parse};
 
-const MARGIN: usize = 8;
+/// The column at which a statement starts, counting from 0.
+pub const MARGIN: usize = 8;
 const CONTINUATION: &str = "            ";
 /// A longer statement keeps the line breaks that it has.
 const MAX_JOINED_LENGTH: usize = 100;

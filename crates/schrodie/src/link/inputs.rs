@@ -52,10 +52,13 @@ impl Inputs {
                 inputs.files.push(file);
             }
         }
-        if system == System::Linux && links.iter().any(|link| is_shared(link, system)) {
-            // One library may need another that the program does not. So all are kept, and the folders
-            // are recorded in the old way, which serves the libraries' own searches too.
+        let shared_count = links.iter().filter(|link| is_shared(link, system)).count();
+        if system == System::Linux && shared_count > 0 {
+            // One library may need another that the program does not.
             inputs.flags.push(Flag::optional(&["--no-as-needed"]));
+        }
+        if system == System::Linux && shared_count > 1 {
+            // Only the old way of recording folders serves the libraries' own searches too.
             inputs.flags.push(Flag::optional(&["--disable-new-dtags"]));
         }
         Ok(inputs)

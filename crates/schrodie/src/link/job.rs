@@ -26,11 +26,13 @@ pub struct Job<'a> {
     inputs: Vec<PathBuf>,
     /// More flags for compiling, and for linking, with a given linker.
     pub c_flags: fn(&Linker) -> &'static [&'static str],
-    pub link_flags: Box<dyn Fn(&Linker) -> Vec<Flag> + 'a>,
+    pub link_flags: LinkFlags<'a>,
     pub folder: TempDir,
     /// It comes last, so that the folder is gone before an interrupt ends the process.
     interrupts: DeferredInterrupts,
 }
+
+type LinkFlags<'a> = Box<dyn Fn(&Linker) -> Vec<Flag> + 'a>;
 
 enum Failure {
     /// The next linker is worth a try.
