@@ -42,7 +42,7 @@ pub use rules::Rules;
 pub use signature::{Signature, is_c_identifier};
 
 use cranelift_entity::PrimaryMap;
-use schrodie_runtime::Numerals;
+use schrodie_runtime::{Interface, Numerals};
 use schrodie_syntax::{Code, Diagnostic, Dialect, ErrorCode, SourceFile, Sources, ast};
 
 pub const DEFAULT_NEXT_LIMIT: u32 = 80;
@@ -60,6 +60,7 @@ pub struct Options {
     pub next_limit: u32,
     pub imports: Vec<Signature>,
     pub exports: Vec<Signature>,
+    pub interface: Interface,
 }
 
 impl Default for Options {
@@ -72,6 +73,7 @@ impl Default for Options {
             next_limit: DEFAULT_NEXT_LIMIT,
             imports: Vec::new(),
             exports: Vec::new(),
+            interface: Interface::default(),
         }
     }
 }

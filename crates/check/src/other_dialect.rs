@@ -2,6 +2,7 @@
 
 use crate::{Analysis, Options, Program, UnitKind, analyze};
 use rustc_hash::FxHashSet;
+use schrodie_runtime::Switch;
 use schrodie_syntax::{Code, Diagnostic, Dialect, ErrorCode, SourceFile, Span};
 
 /// A larger program is not worth checking twice for a note.
@@ -14,19 +15,20 @@ pub(crate) fn add_notes(analysis: &mut Analysis, options: &Options) {
         return;
     }
     let main = &program.units[Program::MAIN_UNIT];
-    let (dialect, flag) = match main.dialect {
-        Dialect::Classic => (Dialect::Schrodie, "--dialect schrodie"),
-        Dialect::Schrodie => (Dialect::Classic, "--dialect classic"),
+    let (dialect, switch) = match main.dialect {
+        Dialect::Classic => (Dialect::Schrodie, Switch::Schrodie),
+        Dialect::Schrodie => (Dialect::Classic, Switch::Classic),
     };
     let may_want_threads = main.dialect == Dialect::Classic && !options.threads;
-    compare(analysis, &Options { dialect: Some(dialect), ..options.clone() }, flag);
+    compare(analysis, &Options { dialect: Some(dialect), ..options.clone() }, switch);
     if may_want_threads {
-        compare(analysis, &Options { threads: true, ..options.clone() }, "--threads");
+        compare(analysis, &Options { threads: true, ..options.clone() }, Switch::Threads);
     }
 }
 
-/// Checks the program again with other options, which `flag` would give.
-fn compare(analysis: &mut Analysis, options: &Options, flag: &str) {
+/// Checks the program again with other options, which `switch` would give.
+fn compare(analysis: &mut Analysis, options: &Options, switch: Switch) {
+    let words = options.interface.words_for(switch);
     let program = &analysis.program;
     let other =
         analyze(copies(program, UnitKind::Program), copies(program, UnitKind::Library), options);
@@ -37,9 +39,9 @@ fn compare(analysis: &mut Analysis, options: &Options, flag: &str) {
         return;
     }
     for error in &mut analysis.diagnostics {
-        let is_named = error.notes.iter().any(|note| note.contains(flag));
+        let is_named = error.notes.iter().any(|note| note.contains(words));
         if error.is_error() && !is_named && !theirs.contains(&identity(error)) {
-            error.notes.push(format!("with `{flag}` this is not an error"));
+            error.notes.push(format!("with {words} this is not an error"));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::dialect::dialect_of;
 use crate::{Analysis, Program, Rules};
+use schrodie_runtime::{Interface, Switch};
 use schrodie_syntax::ast::Statement;
 use schrodie_syntax::{
     Diagnostic, Dialect, Edit, ErrorCode, SourceFile, Sources, Syntax, is_blank, parse,
@@ -22,15 +23,17 @@ pub(crate) fn check(analysis: &Analysis) -> Option<Diagnostic> {
     let count = edits.len();
     let share = Rules::of(unit.dialect).politeness_in_words;
     let plural = if count == 1 { "" } else { "s" };
+    let skipping = program.interface.words_for(Switch::NoPoliteness);
+    let tool = match program.interface {
+        Interface::CommandLine => format!("`{}`", fmt_command(program)),
+        Interface::Playground => "the button Make polite".into(),
+    };
     Some(
         Diagnostic::error(code)
             .at(first, remark)
             .note(format!("{polite} of {all} statements say PLEASE, but {share} of them must"))
-            .note("`--no-politeness` skips this check")
-            .with_edits(
-                format!("{verb} {count} PLEASE{plural}; `{}` does it", fmt_command(program)),
-                edits,
-            ),
+            .note(format!("{skipping} skips this check"))
+            .with_edits(format!("{verb} {count} PLEASE{plural}; {tool} does it"), edits),
     )
 }
 

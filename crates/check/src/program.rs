@@ -33,6 +33,8 @@ pub struct Program {
     /// The variables that user code does name come first.
     pub named_variable_count: usize,
     pub next_limit: u32,
+    /// Where its user is, for the advice in messages.
+    pub interface: schrodie_runtime::Interface,
     /// The bundled routine that starts at each of its entries.
     pub routines: FxHashMap<StatementId, &'static Routine>,
     /// The kernel that starts at each of their entries.
@@ -176,6 +178,7 @@ impl Program {
             named_variable_count: variables.len(),
             variables,
             next_limit: crate::DEFAULT_NEXT_LIMIT,
+            interface: Default::default(),
             routines: FxHashMap::default(),
             kernels: FxHashMap::default(),
             private_variables: FxHashMap::default(),

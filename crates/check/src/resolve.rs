@@ -12,6 +12,7 @@ use crate::warnings::defect_in_words;
 use crate::{Labels, Options, Rules, create, dead_calls, foreign, threads, wide_constants};
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
+use schrodie_runtime::Switch;
 use schrodie_runtime::{Tape, Turn};
 use schrodie_syntax::ast::{self, Body, Marker, Number};
 use schrodie_syntax::{
@@ -107,6 +108,7 @@ pub(crate) fn resolve(
         shared_variables,
         named_variable_count,
         next_limit: options.next_limit,
+        interface: options.interface,
         routines: labels.routines_by_entry(),
         kernels: labels.kernels_by_entry(),
         private_variables,
@@ -140,11 +142,14 @@ fn connect(program: &mut Program, trees: &Trees, options: &Options, errors: &mut
                 if options.threads {
                     program.earlier_takers.insert(id, first);
                 } else {
+                    let threads = options.interface.words_for(Switch::Threads);
                     errors.push(
                         Diagnostic::error(ErrorCode::ComeFromClash)
                             .at(span, "this takes control from the same label")
                             .at(trees[first].span, "as this does")
-                            .note("that starts a thread, which classic INTERCAL may do with `--threads`"),
+                            .note(format!(
+                                "that starts a thread, which classic INTERCAL may do with {threads}"
+                            )),
                     );
                 }
             }
@@ -303,7 +308,8 @@ impl Resolver<'_> {
             Body::Created(template) => self.check.created(template, self.shapes[&template.shape]),
             Body::Implied(_) => Op::Data(Data::Nothing),
             Body::Unparsable(defect) => Op::Control(Control::Unparsable(
-                defect_in_words(tree, *defect, self.sources, self.syntax).into(),
+                defect_in_words(tree, *defect, self.sources, self.syntax, self.options.interface)
+                    .into(),
             )),
         })
     }

@@ -80,9 +80,10 @@ pub(crate) fn settle(program: &mut Program, options: &Options, errors: &mut Vec<
     let main = &program.units[Program::MAIN_UNIT];
     let refusal = if options.threads && main.dialect == Dialect::Schrodie && !main.files.is_empty()
     {
-        "`--threads` is for classic INTERCAL, but this program is SCHRODIE"
+        let threads = options.interface.words_for(schrodie_runtime::Switch::Threads);
+        format!("{threads} is for classic INTERCAL, but this program is SCHRODIE")
     } else if program.has_threads && !options.exports.is_empty() {
-        "a library for C cannot have threads or backtracking"
+        "a library for C cannot have threads or backtracking".into()
     } else {
         return;
     };

@@ -3,7 +3,7 @@
 use crate::{WarningLevels, WarningSet};
 use schrodie_check::{DEFAULT_NEXT_LIMIT, MAX_NEXT_LIMIT, Signature};
 use schrodie_opt::Level;
-use schrodie_runtime::Numerals;
+use schrodie_runtime::{Interface, Numerals};
 use schrodie_syntax::{Dialect, Label};
 use serde_json::Value;
 use std::ops::RangeInclusive;
@@ -21,6 +21,7 @@ pub struct Options {
     pub politeness: Option<bool>,
     pub next_limit: Option<u32>,
     pub warnings: WarningLevels,
+    pub interface: Interface,
 
     // For C.
     pub exports: Vec<Signature>,
@@ -132,6 +133,7 @@ impl Options {
             politeness: self.politeness.or(base.politeness),
             next_limit: self.next_limit.or(base.next_limit),
             warnings: self.warnings.over(base.warnings),
+            interface: self.interface,
             exports: signatures_over(self.exports, base.exports, |export| export.c_name.clone()),
             imports: signatures_over(self.imports, base.imports, |import| import.label),
             links: [self.links, base.links].concat(),
@@ -194,6 +196,7 @@ impl Options {
             next_limit: self.next_limit.unwrap_or(DEFAULT_NEXT_LIMIT),
             imports: self.imports.clone(),
             exports: self.exports.clone(),
+            interface: self.interface,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Puts run-time errors into words.
 
 use crate::store::Store;
-use crate::{Array, ErrorCode, Location, Stop, Trap, TrapKind, Variable};
+use crate::{Array, ErrorCode, Interface, Location, Stop, Switch, Trap, TrapKind, Variable};
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -23,7 +23,16 @@ impl Store {
         Stop::new(ErrorCode::TooWide, cause)
     }
 
-    pub fn explain(&self, trap: Trap, value: u64, at: Option<&Location>, depth: usize) -> Stop {
+    pub fn explain(
+        &self,
+        trap: Trap,
+        value: u64,
+        at: Option<&Location>,
+        depth: usize,
+        interface: Interface,
+    ) -> Stop {
+        let schrodie = interface.words_for(Switch::Schrodie);
+        let threads = interface.words_for(Switch::Threads);
         let variable = trap.variable as usize;
         let (code, cause) = match trap.kind {
             TrapKind::TooWide => return self.too_wide(variable, value),
@@ -46,7 +55,7 @@ impl Store {
             TrapKind::LibraryOverflow => (ErrorCode::Unparsable, overflow(value)),
             TrapKind::ClassicOverflow => (
                 ErrorCode::Unparsable,
-                format!("{}; with `--dialect schrodie` it would wrap", overflow(value)),
+                format!("{}; with {schrodie} it would wrap", overflow(value)),
             ),
             TrapKind::NumberTooLong => (
                 ErrorCode::Overflow,
@@ -78,7 +87,7 @@ impl Store {
                 ErrorCode::Overflow,
                 format!(
                     "{value} cannot be mingled: in classic INTERCAL an operand ends at 65535; \
-                 with `--dialect schrodie` it may have 64 bits"
+                     with {schrodie} it may have 64 bits"
                 ),
             ),
             TrapKind::SelectTooWide => {
@@ -86,17 +95,19 @@ impl Store {
             }
             TrapKind::ComeFromClash => (
                 ErrorCode::ComeFromClash,
-                "two COME FROMs or NEXT FROMs fired together after this statement \
-                 (in classic INTERCAL, `--threads` makes that start a thread)"
-                    .into(),
+                format!(
+                    "two COME FROMs or NEXT FROMs fired together after this statement \
+                     (in classic INTERCAL, {threads} makes that start a thread)"
+                ),
             ),
             TrapKind::ResumeZero => (
                 ErrorCode::ResumeZero,
-                "the count of a RESUME is 0, but must be at least 1; \
-                 with `--dialect schrodie` it would do nothing"
-                    .into(),
+                format!(
+                    "the count of a RESUME is 0, but must be at least 1; \
+                     with {schrodie} it would do nothing"
+                ),
             ),
-            TrapKind::ResumeTooDeep => (ErrorCode::ResumeTooDeep, too_deep(value, depth)),
+            TrapKind::ResumeTooDeep => (ErrorCode::ResumeTooDeep, too_deep(value, depth, schrodie)),
             TrapKind::NoMeaning => {
                 let text = at.map(|at| at.text.clone()).unwrap_or_default();
                 let cause =
@@ -120,12 +131,12 @@ impl Store {
     }
 }
 
-fn too_deep(count: u64, depth: usize) -> String {
+fn too_deep(count: u64, depth: usize, schrodie: &str) -> String {
     let cause = format!("the count of a RESUME is {count}, but the NEXT stack holds {depth}");
     if depth == 0 {
         cause
     } else {
-        cause + "; with `--dialect schrodie` a program's own RESUME takes them all"
+        format!("{cause}; with {schrodie} a program's own RESUME takes them all")
     }
 }
 

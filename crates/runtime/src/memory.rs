@@ -4,7 +4,7 @@
 //! other, but a small one aborts the program, and its output is lost. So as the total grows, the budget
 //! asks the system every so often whether it still has some headroom, and fails while it has.
 
-use crate::{ErrorCode, Stop};
+use crate::{ErrorCode, Interface, Stop};
 use alloc::format;
 use alloc::vec::Vec;
 use core::hint::black_box;
@@ -19,6 +19,7 @@ const WORST_OVERHEAD: u64 = 128;
 pub(crate) struct Budget {
     limit: u64,
     used: u64,
+    interface: Interface,
     /// How far `used` may rise with no more questions. It is at most the limit.
     assured: u64,
     /// More headroom, for tables that are not charged and that grow by doubling.
@@ -29,7 +30,18 @@ pub(crate) struct Budget {
 impl Budget {
     pub fn new(limit: u64) -> Self {
         let assured = limit.min(MIN_HEADROOM / WORST_OVERHEAD);
-        Self { limit, used: 0, assured, extra_headroom: 0, spent_on: "arrays and stashes" }
+        Self {
+            limit,
+            used: 0,
+            assured,
+            extra_headroom: 0,
+            spent_on: "arrays and stashes",
+            interface: Interface::default(),
+        }
+    }
+
+    pub fn advising(self, interface: Interface) -> Self {
+        Self { interface, ..self }
     }
 
     pub fn remaining(&self) -> u64 {
@@ -48,8 +60,9 @@ impl Budget {
     #[cold]
     fn assure(&mut self, bytes: u64) -> Result<(), Stop> {
         if bytes > self.remaining() {
+            let advice = self.interface.if_shell("; SCHRODIE_MEMORY changes the limit");
             let cause = format!(
-                "{} would need more than the limit of {} bytes; SCHRODIE_MEMORY changes the limit",
+                "{} would need more than the limit of {} bytes{advice}",
                 self.spent_on, self.limit
             );
             return Err(Stop::new(ErrorCode::OutOfMemory, cause));

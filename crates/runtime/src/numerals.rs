@@ -2,7 +2,7 @@
 
 use crate::bits::low_ones;
 use crate::digit_words::{digit_in_capitals, spelled_digit};
-use crate::{ErrorCode, Stop, printable};
+use crate::{ErrorCode, Interface, Stop, Switch, printable};
 use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
@@ -84,10 +84,10 @@ fn roman(mut value: u32, out: &mut Vec<u8>) {
 }
 
 /// Reads one line of numeric input as a number of at most `width` bits.
-pub(crate) fn parse(line: &[u8], width: u32) -> Result<u64, Stop> {
+pub(crate) fn parse(line: &[u8], width: u32, interface: Interface) -> Result<u64, Stop> {
     match parse_plain(line) {
         Some(value) if value <= low_ones(width) => Ok(value),
-        _ => parse_any(line, width),
+        _ => parse_any(line, width, interface),
     }
 }
 
@@ -101,7 +101,7 @@ fn parse_plain(line: &[u8]) -> Option<u64> {
     words.try_fold(0, |value, word| append(value, digit_in_capitals(word)?))
 }
 
-fn parse_any(line: &[u8], width: u32) -> Result<u64, Stop> {
+fn parse_any(line: &[u8], width: u32, interface: Interface) -> Result<u64, Stop> {
     let text: Cow<str> = match core::str::from_utf8(line) {
         Ok(text) => text.into(),
         Err(_) => line.iter().copied().map(char::from).collect(),
@@ -135,7 +135,8 @@ fn parse_any(line: &[u8], width: u32) -> Result<u64, Stop> {
             let max = low_ones(width);
             let mut cause = format!("the input {number} is above {max}, the most that can be read");
             if value >> u64::BITS == 0 {
-                cause += "; with `--dialect schrodie` it may have 64 bits";
+                let schrodie = interface.words_for(Switch::Schrodie);
+                cause += &format!("; with {schrodie} it may have 64 bits");
             }
             Err(Stop::new(ErrorCode::Overflow, cause))
         }
@@ -177,7 +178,8 @@ mod tests {
             OH|SIX FIVE FIVE THREE FIVE|SIX FIVE FIVE THREE SIX|MÄL JÖL|ONE  TWO| ONE|ONE |one|TEN";
         for line in lines.split('|').map(str::as_bytes) {
             for width in [16, 32, 64] {
-                assert_eq!(parse(line, width), parse_any(line, width));
+                let interface = Interface::default();
+                assert_eq!(parse(line, width, interface), parse_any(line, width, interface));
             }
         }
     }

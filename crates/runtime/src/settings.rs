@@ -1,6 +1,6 @@
 //! What the environment decides about a run.
 
-use crate::{CFunction, Numerals, printable};
+use crate::{CFunction, Interface, Numerals, printable};
 use alloc::format;
 use alloc::string::String;
 
@@ -13,11 +13,18 @@ pub struct Settings {
     pub imports: &'static [CFunction],
     /// How numbers are printed, if not as the program was compiled to.
     pub numerals: Option<Numerals>,
+    pub interface: Interface,
 }
 
 impl Settings {
     pub fn with_seed(seed: u64) -> Self {
-        Self { seed, memory_limit: 2 << 30, imports: &[], numerals: None }
+        Self {
+            seed,
+            memory_limit: 2 << 30,
+            imports: &[],
+            numerals: None,
+            interface: Interface::CommandLine,
+        }
     }
 
     /// Reads `SCHRODIE_SEED` and `SCHRODIE_MEMORY` through `lookup`. An empty one counts as unset.

@@ -3,7 +3,7 @@
 //! Most programs read and write text through an array of one element. That case is inlined into
 //! the services, and touches only the two buffers.
 
-use crate::{Array, ErrorCode, Io, Numerals, OutputBuffer, Stop, numerals};
+use crate::{Array, ErrorCode, Interface, Io, Numerals, OutputBuffer, Stop, numerals};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::{iter, mem};
@@ -46,6 +46,7 @@ pub(crate) struct Streams<'io> {
     output: Option<&'static OutputBuffer>,
     /// These win over a statement's own.
     numerals: Option<Numerals>,
+    pub interface: Interface,
     /// What `io` gave last, and how much of that the program has read.
     input: Vec<u8>,
     consumed: usize,
@@ -57,8 +58,9 @@ pub(crate) struct Streams<'io> {
 }
 
 impl<'io> Streams<'io> {
-    pub fn new(io: Box<dyn Io + 'io>, numerals: Option<Numerals>) -> Self {
+    pub fn new(io: Box<dyn Io + 'io>, numerals: Option<Numerals>, interface: Interface) -> Self {
         Self {
+            interface,
             output: io.output_buffer(),
             io,
             numerals,
@@ -99,7 +101,7 @@ impl<'io> Streams<'io> {
             && at_hand[end] == b'\n'
             && end <= MAX_LINE_BYTES
         {
-            let number = numerals::parse(&at_hand[..end], width);
+            let number = numerals::parse(&at_hand[..end], width, self.interface);
             self.consumed += end + 1;
             return number;
         }
@@ -112,7 +114,7 @@ impl<'io> Streams<'io> {
                 }
                 end @ (None | Some(b'\n' | b'\r')) => {
                     self.after_return = end == Some(b'\r');
-                    return numerals::parse(&self.scratch, width);
+                    return numerals::parse(&self.scratch, width, self.interface);
                 }
                 // The other half of a UTF-16 character.
                 Some(0) => {}

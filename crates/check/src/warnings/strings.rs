@@ -14,16 +14,19 @@ pub(super) fn check(
 ) -> Option<Diagnostic> {
     let (span, quoted) = string_in(analysis, id)?;
     let line = unescaped_line(quoted);
-    let (advice, statements) = match analysis.program.unit_of(id).dialect {
+    let (advice, command, statements) = match analysis.program.unit_of(id).dialect {
         Dialect::Schrodie => (
-            "pack the text into constants for (PUTTEXT); `schrodie text --library` writes the statements",
+            "pack the text into constants for (PUTTEXT)",
+            "; `schrodie text --library` writes the statements",
             Some(through_library(line.as_bytes())),
         ),
         Dialect::Classic => (
-            "put the text in an array and read that out; `schrodie text` writes the statements",
+            "put the text in an array and read that out",
+            "; `schrodie text` writes the statements",
             spare_array(analysis, id).map(|array| on_tape(line.as_bytes(), array, 0)),
         ),
     };
+    let advice = advice.to_owned() + analysis.program.interface.if_shell(command);
     let edit = statements.and_then(|statements| {
         let bodies: Vec<&str> = statements.lines().filter_map(|s| s.strip_prefix("DO ")).collect();
         expander.expand(id, &bodies)

@@ -5,7 +5,7 @@ use super::flow::Flow;
 use super::slips::{Repairs, Suspect};
 use super::{arithmetic, strings};
 use crate::{Analysis, Control, Op, StatementId, Unit, UnitKind};
-use schrodie_runtime::printable;
+use schrodie_runtime::{Interface, Switch, printable};
 use schrodie_syntax::ast::{Defect, DefectKind, Statement};
 use schrodie_syntax::{Diagnostic, Dialect, FileId, Sources, Syntax, Warning, is_blank, parse};
 
@@ -15,11 +15,12 @@ pub(crate) fn defect_in_words(
     defect: Defect,
     sources: &Sources,
     syntax: Syntax,
+    interface: Interface,
 ) -> String {
     if tree.negated {
         return "it is a comment".into();
     }
-    if let Some(feature) = uncovered_feature(tree, defect, sources, syntax) {
+    if let Some(feature) = uncovered_feature(tree, defect, sources, syntax, interface) {
         return format!("it uses {}, which {}", feature.name, feature.lack);
     }
     let text = sources.text(tree.span);
@@ -28,7 +29,8 @@ pub(crate) fn defect_in_words(
     match defect.kind {
         DefectKind::Rule(rule) => rule.into(),
         _ if syntax.dialect != Dialect::Schrodie && is_valid_schrodie() => {
-            "it is SCHRODIE, but the program is classic INTERCAL (see `--dialect`)".into()
+            let schrodie = interface.words_for(Switch::Schrodie);
+            format!("it is SCHRODIE, but the program is classic INTERCAL; try {schrodie}")
         }
         DefectKind::Prose => "no statement starts this way".into(),
         DefectKind::Unexpected => {
@@ -44,18 +46,27 @@ pub(crate) fn defect_in_words(
 /// An extension of other compilers that a program cannot use as it is.
 struct Feature {
     name: &'static str,
-    lack: &'static str,
-    advice: &'static str,
+    lack: String,
+    advice: String,
 }
 
 impl Feature {
-    fn of_threads(name: &'static str) -> Self {
-        let advice = "add `--threads`, or `\"threads\": true` in schrodie.json";
-        Self { name, lack: "needs `--threads`, and classic INTERCAL", advice }
+    fn new(name: &'static str, lack: &str, advice: &str) -> Self {
+        Self { name, lack: lack.into(), advice: advice.into() }
+    }
+
+    fn of_threads(name: &'static str, interface: Interface) -> Self {
+        let threads = interface.words_for(Switch::Threads);
+        let key = interface.if_shell(", or `\"threads\": true` in schrodie.json");
+        Self::new(
+            name,
+            &format!("needs {threads}, and classic INTERCAL"),
+            &format!("use {threads}{key}"),
+        )
     }
 
     fn of_classic(name: &'static str) -> Self {
-        Self { name, lack: "needs classic INTERCAL", advice: "write the program in that dialect" }
+        Self::new(name, "needs classic INTERCAL", "write the program in that dialect")
     }
 }
 
@@ -65,6 +76,7 @@ fn uncovered_feature(
     defect: Defect,
     sources: &Sources,
     syntax: Syntax,
+    interface: Interface,
 ) -> Option<Feature> {
     let rest = sources.text(defect.span.to(tree.span));
     let start: String = rest.chars().filter(|&c| !is_blank(c)).take(8).collect();
@@ -78,34 +90,30 @@ fn uncovered_feature(
     let ends_in_maybe = rest.ends_with("MAYBE") && rest.starts_with('(');
     if is_quantum(sources.text(tree.body_span)) {
         let advice = "write the first half by itself, and leave out the rest from WHILE on";
-        Some(Feature {
-            name: "a quantum statement of CLC-INTERCAL",
-            lack: "is not covered",
-            advice,
-        })
+        Some(Feature::new("a quantum statement of CLC-INTERCAL", "is not covered", advice))
     } else if lacks_threads
         && (ends_in_maybe || starts_with(&["MAYBE", "GOBACK", "GOAHEAD", "REDIRE", "GRASSOR"]))
     {
-        Some(Feature::of_threads("backtracking"))
+        Some(Feature::of_threads("backtracking", interface))
     } else if is_schrodie && starts_with(&["CREATE"]) {
         Some(Feature::of_classic("CREATE"))
     } else if defect.kind == DefectKind::Prose {
         None
     } else if starts_with(&["CREATE", "CONFICE"]) && names_new_operator(rest) {
         let advice = "create a statement instead, with a template of capital letters and operands";
-        Some(Feature { name: "`CREATE` of an operator", lack: "is not covered", advice })
+        Some(Feature::new("`CREATE` of an operator", "is not covered", advice))
     } else if lacks_threads && starts_with(&["WHILE"]) {
-        Some(Feature::of_threads("WHILE"))
+        Some(Feature::of_threads("WHILE", interface))
     } else if is_spaced && starts_with(&["/", "^"]) {
         None
     } else if is_schrodie && starts_with(&["/"]) {
         Some(Feature::of_classic("operand overloading"))
     } else if starts_with(&["\\"]) {
         let advice = "overload each variable by itself, with `/`";
-        Some(Feature { name: "the backslat", lack: "is not covered", advice })
+        Some(Feature::new("the backslat", "is not covered", advice))
     } else if syntax.base == 2 && starts_with(&["@", "^", "2@", "3@", "4@", "5@"]) {
         let advice = "a classic program is in such a base if its name ends `.3i` to `.7i`";
-        Some(Feature { name: "this operator", lack: "needs a base from 3 to 7", advice })
+        Some(Feature::new("this operator", "needs a base from 3 to 7", advice))
     } else {
         None
     }
@@ -161,7 +169,7 @@ pub(super) fn check(
         let last_line = text.rsplit(['\r', '\n']).next()?;
         let word = tree.span.part(text.len().checked_sub("MAYBE".len())?..text.len());
         return (last_line.trim() == "MAYBE")
-            .then(|| not_covered(word, Feature::of_threads("backtracking")));
+            .then(|| not_covered(word, Feature::of_threads("backtracking", program.interface)));
     }
     let Unit { dialect, syntax, .. } = *program.unit_of(id);
     if is_error_exit(tree, defect, &program.sources) {
@@ -174,7 +182,8 @@ pub(super) fn check(
         repairs.spend(text).filter(|_| syntax.base == 2)?;
         strings::check(analysis, id, expander).or_else(|| arithmetic::check(analysis, id, expander))
     });
-    let warning = match uncovered_feature(tree, defect, &program.sources, syntax) {
+    let warning = match uncovered_feature(tree, defect, &program.sources, syntax, program.interface)
+    {
         Some(feature) => {
             let warning = not_covered(defect.span, feature);
             let is_operator = program.sources.text(defect.span).starts_with(['/', '^']);

@@ -58,9 +58,9 @@ impl World<'_> {
 impl<'io> Machine<'io> {
     pub fn new(names: Vec<Variable>, io: impl Io + 'io, settings: Settings) -> Self {
         let world = World {
-            streams: Streams::new(Box::new(io), settings.numerals),
+            streams: Streams::new(Box::new(io), settings.numerals, settings.interface),
             random: Random::new(settings.seed),
-            budget: Budget::new(settings.memory_limit),
+            budget: Budget::new(settings.memory_limit).advising(settings.interface),
             spares: Spares::new(),
             imports: settings.imports,
         };
@@ -339,7 +339,7 @@ impl<'io> Machine<'io> {
     /// Puts a failed check into words. `at` is its statement, unless that is in the bundled
     /// library, and `depth` is the number of NEXT entries.
     pub fn explain(&self, trap: Trap, value: u64, at: Option<&Location>, depth: usize) -> Stop {
-        self.store.explain(trap, value, at, depth)
+        self.store.explain(trap, value, at, depth, self.world.streams.interface)
     }
 }
 
