@@ -7,7 +7,9 @@ use super::positions::range_of;
 use super::view::View;
 use lsp_types::{self as lsp, CompletionItem, CompletionItemKind, TextEdit};
 use schrodie_check::Program;
-use schrodie_syntax::{Dialect, KEYWORDS, Label, Span, Syntax, THREAD_KEYWORDS, Token, lex};
+use schrodie_syntax::{
+    Class, Dialect, KEYWORDS, Label, Span, Syntax, THREAD_KEYWORDS, Token, highlight, lex,
+};
 use std::collections::BTreeSet;
 
 const MAX_LABELS: usize = 2000;
@@ -24,8 +26,12 @@ pub fn complete(
         Some(id) => analysis.program.statements[id].unit,
         None => Program::MAIN_UNIT,
     };
-    let Syntax { dialect, threads, .. } = analysis.program.units[unit].syntax;
+    let syntax = analysis.program.units[unit].syntax;
+    let Syntax { dialect, threads, .. } = syntax;
     let before_cursor = &view.source().text()[..offset as usize];
+    if is_in_comment(view.source().text(), before_cursor, syntax) {
+        return Ok(Some(Vec::new().into()));
+    }
     let before_word = before_cursor.trim_end_matches(|c: char| c.is_ascii_alphanumeric());
     let is_in_label = before_word.ends_with('(');
 
@@ -51,6 +57,18 @@ pub fn complete(
         });
     }
     Ok(Some(items.into()))
+}
+
+/// Whether the last thing before the cursor, on its line, is part of a comment.
+fn is_in_comment(text: &str, before_cursor: &str, syntax: Syntax) -> bool {
+    let typed = before_cursor.trim_end_matches([' ', '\t']);
+    if typed.ends_with(['\n', '\r']) {
+        return false;
+    }
+    let mut pieces = highlight(text, syntax).into_iter();
+    pieces.any(|(at, class)| {
+        class == Class::Comment && at.start < typed.len() && typed.len() <= at.end
+    })
 }
 
 fn exists_in(dialect: Dialect, keyword: &str) -> bool {

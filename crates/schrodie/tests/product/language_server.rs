@@ -233,6 +233,18 @@ fn completion_offers_keywords_routines_and_labels() {
 }
 
 #[test]
+fn completion_offers_nothing_in_a_comment() {
+    let text = "DO NOTE now add \nDO GIVE UP NOTE now add\nDO NOTE\n  and add\n\nDO REA";
+    let mut editor = Editor::with(&[("a.schrodie", text)]);
+    let mut offers =
+        |position| editor.ask("completion", "a.schrodie", position, json!({})) != json!([]);
+    for position in [(0, 10), (0, 15), (0, 16), (1, 23), (3, 9)] {
+        assert!(!offers(position), "{position:?}");
+    }
+    assert!(offers((1, 10)) && offers((4, 0)) && offers((5, 6)));
+}
+
+#[test]
 fn no_file_of_the_examples_gets_a_false_error() {
     let examples = sources_in("examples");
     let names: Vec<&str> = examples
