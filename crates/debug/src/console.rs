@@ -140,6 +140,10 @@ impl Console {
         None
     }
 
+    pub fn output_length(&self) -> usize {
+        self.0.borrow().buffers.output.len()
+    }
+
     pub fn take_bytes(&self) -> Vec<u8> {
         mem::take(&mut self.0.borrow_mut().buffers.output)
     }

@@ -177,8 +177,10 @@ impl<'a> Debugger<'a> {
         }
     }
 
-    /// Runs at most `limit` statements of a running program. An event says why it runs no longer.
+    /// Runs at most `limit` statements of a running program, and fewer if they print much, so that
+    /// the front end stays in control. An event says why the program runs no longer.
     pub fn run(&mut self, limit: usize) -> Option<Event> {
+        const MUCH_OUTPUT: usize = 32 << 10;
         let State::Running(goal) = self.state else {
             return None;
         };
@@ -203,6 +205,9 @@ impl<'a> Debugger<'a> {
                     self.state = State::Failed(failure.clone());
                     return Some(Event::Failed(failure));
                 }
+            }
+            if self.console.output_length() > MUCH_OUTPUT {
+                break;
             }
         }
         None
