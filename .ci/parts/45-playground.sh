@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# The playground: its types and lints, the conformance cases on WebAssembly, and the page in Chromium.
+# The playground: its types and lints, the conformance cases on WebAssembly, and the page in Chromium and Firefox.
 source .ci/cross.sh
 
-need_debian npm:npm chromium:chromium
+need_debian npm:npm chromium:chromium firefox-esr:firefox-esr
 need_private_rust
 cd crates/playground/site
 npm ci --prefer-offline --no-audit --no-fund

@@ -15,6 +15,8 @@ pub struct ProgramSpec {
     pub libs: Vec<PathBuf>,
     pub options: Options,
     pub tests: Vec<Test>,
+    /// The options as `schrodie.json` spells them, for a tool that keeps them in that form.
+    pub written_options: serde_json::Map<String, serde_json::Value>,
 }
 
 /// One run of a program, and what it must do.

@@ -6,7 +6,7 @@ use schrodie_check::choose_syntax;
 use schrodie_check::politeness::make_polite;
 use schrodie_driver::ProgramSpec;
 use schrodie_editor::LanguageServer;
-use schrodie_syntax::{Encoding, Syntax};
+use schrodie_syntax::Syntax;
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -85,12 +85,4 @@ pub fn polite(project: &Project) -> Answer {
         texts[position] = text;
     }
     Ok(texts.into())
-}
-
-pub fn decode(bytes: &[u8]) -> Answer {
-    let (text, _) = Encoding::decode(bytes);
-    if text.contains('\0') {
-        return Err("it is not a text file".into());
-    }
-    Ok(text.into())
 }

@@ -7,9 +7,11 @@ mod exports;
 mod language;
 mod project;
 mod session;
+mod unpack;
 
 use project::Project;
 use schrodie_board::Path;
+use schrodie_check::MAX_NEXT_LIMIT;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use session::{Control, MEMORY_LIMIT, Session};
@@ -36,10 +38,8 @@ enum Request {
     Polite {
         project: Project,
     },
-    Decode {
-        bytes: Vec<u8>,
-    },
-    MemoryLimit {},
+    Unpack(unpack::Chosen),
+    Limits {},
     Board {
         output: String,
     },
@@ -65,8 +65,10 @@ impl Playground {
             }
             Request::Highlight { project, file } => language::highlight(&project, file),
             Request::Polite { project } => language::polite(&project),
-            Request::Decode { bytes } => language::decode(&bytes),
-            Request::MemoryLimit {} => Ok(MEMORY_LIMIT.into()),
+            Request::Unpack(chosen) => unpack::unpack(&chosen),
+            Request::Limits {} => {
+                Ok(json!({ "memory": MEMORY_LIMIT, "nextLimit": MAX_NEXT_LIMIT }))
+            }
             Request::Board { output } => Ok(match Path::read(&output) {
                 // Any program that prints 1 would be a tour of one square.
                 Ok(path) if path.is_tour() && path.squares.len() > 1 => {

@@ -2,6 +2,7 @@
 
 use crate::Answer;
 use schrodie_driver::Options;
+use schrodie_runtime::Interface;
 use schrodie_syntax::{FileId, SourceFile};
 use serde::Deserialize;
 use serde_json::Value;
@@ -25,7 +26,8 @@ impl Project {
     }
 
     pub fn options_and_warnings(&self) -> Answer<(Options, Vec<String>)> {
-        Options::from_launch(&self.options)
+        let (options, warnings) = Options::from_launch(&self.options)?;
+        Ok((Options { interface: Interface::Playground, ..options }, warnings))
     }
 
     pub fn file(&self, position: usize) -> Answer<&File> {

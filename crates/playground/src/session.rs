@@ -11,14 +11,15 @@ use schrodie_runtime::{Settings, printable};
 use schrodie_syntax::{Code, Diagnostic, ErrorCode, Sources, Span};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::slice;
 
 /// What arrays and stashes may take. A phone gives a page little more.
 pub const MEMORY_LIMIT: u64 = 256 << 20;
-const NO_C: &str = "the playground cannot call C; the installed compiler can, with `--import`";
+const NO_C: &str = "the playground cannot call C, though the installed compiler can";
 const MAX_MESSAGES: usize = 50;
 const MAX_FRAMES: usize = 200;
 const MAX_ITEMS: usize = 1000;
+/// Of what one statement prints, no more than the end is sent. The page keeps less than this.
+const MAX_OUTPUT_BYTES: usize = 1 << 20;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -66,7 +67,7 @@ impl Session {
         analysis.diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
         let mut messages = Vec::new();
         for warning in warnings {
-            messages.push(json!({ "severity": "warning", "report": warning, "place": null }));
+            messages.push(json!({ "severity": "warning", "title": warning, "notes": [] }));
         }
         for diagnostic in analysis.diagnostics.iter().take(MAX_MESSAGES) {
             messages.push(message(diagnostic, &analysis.program.sources, &order));
@@ -80,7 +81,11 @@ impl Session {
         let seed = options.seed.unwrap_or(fresh_seed);
         let mut debugger = Debugger::new(
             program,
-            Settings { memory_limit: MEMORY_LIMIT, ..Settings::with_seed(seed) },
+            Settings {
+                memory_limit: MEMORY_LIMIT,
+                interface: options.interface,
+                ..Settings::with_seed(seed)
+            },
         );
         for line in options.args.iter().flatten() {
             debugger.add_input(line);
@@ -109,7 +114,9 @@ impl Session {
             }
             Control::Run { steps } => {
                 let event = self.debugger.run(steps).map(|event| self.event(event));
-                return Ok(json!({ "output": self.debugger.take_output_bytes(), "event": event }));
+                let output = self.debugger.take_output_bytes();
+                let end = &output[output.len().saturating_sub(MAX_OUTPUT_BYTES)..];
+                return Ok(json!({ "output": end, "event": event }));
             }
             Control::Inspect {} => return self.inspect(),
             Control::Children { scope, position, start, count } => {
@@ -192,10 +199,19 @@ fn place(span: Span, sources: &Sources, order: &Order) -> Option<Value> {
 }
 
 fn message(diagnostic: &Diagnostic, sources: &Sources, order: &Order) -> Value {
-    let report = render::terminal(slice::from_ref(diagnostic), sources, false);
+    let mut notes = diagnostic.notes.clone();
+    notes.extend(diagnostic.fix.iter().map(|fix| format!("help: {}", fix.advice)));
+    let bare = Diagnostic { notes: Vec::new(), fix: None, ..diagnostic.clone() };
+    let report = render::terminal(&[bare], sources, false);
+    let report = String::from_utf8_lossy(&report);
+    // The page shows the title and the place itself, and they are the first two lines.
+    let excerpt = report.splitn(3, '\n').nth(2).unwrap_or_default();
     json!({
         "severity": diagnostic.severity.name(),
-        "report": String::from_utf8_lossy(&report).trim_end(),
+        "code": diagnostic.code.name(),
+        "title": diagnostic.message,
+        "excerpt": excerpt.trim_end(),
+        "notes": notes,
         "place": diagnostic.span().and_then(|span| place(span, sources, order)),
     })
 }

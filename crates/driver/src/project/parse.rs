@@ -104,7 +104,10 @@ impl Parser<'_> {
             ..ProgramSpec::default()
         };
         for &(key, setter) in SETTERS {
-            self.field(&fields, key, |value| setter(&mut program.options, value));
+            self.field(&fields, key, |value| {
+                program.written_options.insert(key.into(), value.clone());
+                setter(&mut program.options, value)
+            });
         }
         program.options.output = program.options.output.map(|name| self.resolve(&name));
         for file in program.options.linked_files() {

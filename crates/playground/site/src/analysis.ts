@@ -85,8 +85,8 @@ export function startAnalysis(workspace: Workspace): void {
     byId("problems").textContent = `${total || "No"} problem${total === 1 ? "" : "s"}`;
     byId("problems").classList.toggle("bad", total > 0);
   }
-  workspace.on(["open", "edit", "show"], debounced(10, () => colour(workspace)));
-  workspace.on(["open", "edit", "show"], debounced(200, check));
+  workspace.on(["open", "edit", "adopt", "show"], debounced(10, () => colour(workspace)));
+  workspace.on(["open", "edit", "adopt", "show"], debounced(200, check));
   onClick("problems", () => {
     const elsewhere = workspace.files.find((_, index) => counts[index]);
     if (!counts[workspace.position] && elsewhere) workspace.show(elsewhere);

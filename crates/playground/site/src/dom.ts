@@ -34,13 +34,24 @@ export function reporting(action: () => unknown): () => Promise<void> {
     try {
       await action();
     } catch (error) {
-      notify(messageOf(error));
+      remark(messageOf(error));
     }
   };
 }
 
+/** A notice stays until it is dismissed, or another program is opened. */
 export function notify(text: string, ...controls: Node[]): void {
   byId("notice").replaceChildren(element("div", "", element("span", "", text), ...controls, button("Dismiss", dismiss)));
+}
+
+/** A remark is a notice about the program as it is now, so it also goes at the next edit. */
+export function remark(text: string, ...controls: Node[]): void {
+  notify(text, ...controls);
+  byId("notice").firstElementChild?.classList.add("remark");
+}
+
+export function dismissRemark(): void {
+  byId("notice").querySelector(".remark")?.remove();
 }
 
 export function dismiss(): void {

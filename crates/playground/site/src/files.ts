@@ -1,32 +1,16 @@
 // The tabs, and what can be done to a file.
 
-import { button, byId, dismiss, element, messageOf, notify, onClick, reporting } from "./dom";
-import { MAX_FILES, MAX_NAME, isName, unusedName } from "./program";
-import { service } from "./toolchain";
-import type { OpenFile, Workspace } from "./workspace";
+import { button, byId, element, onClick } from "./dom";
+import { nameField } from "./naming";
+import { MAX_NAME, extensionOf, isName } from "./program";
+import type { Store } from "./store";
+import type { Workspace } from "./workspace";
 
-const MAX_FILE_BYTES = 1_000_000;
-
-function insert(workspace: Workspace, file: OpenFile, position = workspace.files.length): void {
-  if (workspace.files.length >= MAX_FILES) throw new Error(`A program can have at most ${MAX_FILES} files.`);
-  file.name = unusedName(file.name, workspace.files.map(({ name }) => name));
-  workspace.files.splice(position, 0, file);
-  workspace.show(file);
-  workspace.emit("edit");
-}
-
-function remove(workspace: Workspace): void {
-  const { files, active, position } = workspace;
-  files.splice(position, 1);
-  workspace.show(files[Math.max(0, position - 1)]);
-  workspace.emit("edit");
-  byId("file-menu").hidePopover();
-  const undo = button("Undo", () => {
-    dismiss();
-    if (workspace.files === files) insert(workspace, active, position);
-  });
-  notify(`Deleted ${active.name}.`, undo);
-  undo.focus();
+/** The name ends as the first file's does, since that can decide the dialect and the base. */
+function addFile(workspace: Workspace): void {
+  const first = workspace.files.find(({ library }) => !library) ?? workspace.active;
+  workspace.insert({ name: `new${extensionOf(first.name).slice(0, MAX_NAME / 2)}`, text: "", library: false });
+  workspace.view.focus();
 }
 
 function move(workspace: Workspace, by: number): void {
@@ -36,36 +20,14 @@ function move(workspace: Workspace, by: number): void {
   changed(workspace);
 }
 
-function rename(workspace: Workspace, name: string): void {
-  const isTaken = workspace.files.some((file) => file !== workspace.active && file.name === name);
-  if (isTaken) notify(`There is already a file named ${name}.`);
-  else if (!isName(name)) notify(`A file needs a name of 1 to ${MAX_NAME} characters.`);
-  else workspace.active.name = name;
-  changed(workspace);
+function objection(workspace: Workspace, name: string): string | undefined {
+  if (workspace.files.some((file) => file !== workspace.active && file.name === name)) return `There is already a file named ${name}.`;
+  return isName(name) ? undefined : `A file needs a name of 1 to ${MAX_NAME} characters.`;
 }
 
 function changed(workspace: Workspace): void {
   workspace.emit("show");
   workspace.emit("edit");
-}
-
-async function openFromDisk(workspace: Workspace, file: File): Promise<void> {
-  try {
-    if (file.size > MAX_FILE_BYTES) throw new Error("it is larger than 1 MB");
-    const text = await service.ask("decode", { bytes: [...new Uint8Array(await file.arrayBuffer())] });
-    const name = isName(file.name) ? file.name : "opened.schrodie";
-    insert(workspace, workspace.load({ name, text, library: false }));
-  } catch (error) {
-    notify(`Cannot open ${file.name}: ${messageOf(error)}`);
-  }
-}
-
-function saveToDisk({ name, state }: OpenFile): void {
-  const link = element("a");
-  link.href = URL.createObjectURL(new Blob([state.doc.toString()], { type: "application/octet-stream" }));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
 function render(workspace: Workspace): void {
@@ -81,36 +43,34 @@ function render(workspace: Workspace): void {
   strip.replaceChildren(...tabs);
   strip.scrollLeft = tabs[position].offsetLeft + tabs[position].offsetWidth - strip.clientWidth;
   if (hadFocus) tabs[position].focus();
-  byId<"input">("file-name").value = active.name;
   byId<"input">("library").checked = active.library;
   byId<"button">("move-left").disabled = position === 0;
   byId<"button">("move-right").disabled = position === files.length - 1;
   byId<"button">("delete-file").disabled = files.length === 1;
 }
 
-export function startFiles(workspace: Workspace): void {
-  workspace.on(["show"], () => render(workspace));
-  onClick("add-file", () => {
-    insert(workspace, workspace.load({ name: "new.schrodie", text: "", library: false }));
-    workspace.view.focus();
+export function startFiles(workspace: Workspace, store: Store): void {
+  const showName = nameField(byId<"input">("file-name"), {
+    get: () => workspace.active.name,
+    set(name) {
+      workspace.active.name = name;
+      changed(workspace);
+    },
+    objection: (name) => objection(workspace, name),
   });
-  onClick("delete-file", () => remove(workspace));
+  workspace.on(["show"], showName);
+  workspace.on(["show"], () => render(workspace));
+  onClick("add-file", () => addFile(workspace));
+  onClick("delete-file", () => {
+    byId("file-menu").hidePopover();
+    store.deleteFile();
+    byId("notice").querySelector("button")?.focus();
+  });
   onClick("move-left", () => move(workspace, -1));
   onClick("move-right", () => move(workspace, 1));
-  onClick("download", () => saveToDisk(workspace.active));
-  const name = byId<"input">("file-name");
-  name.onchange = () => rename(workspace, name.value.trim());
   const library = byId<"input">("library");
   library.onchange = () => {
     workspace.active.library = library.checked;
     changed(workspace);
   };
-  const picker = byId<"input">("picker");
-  onClick("open-file", () => picker.click());
-  picker.onchange = reporting(async () => {
-    const chosen = [...(picker.files ?? [])];
-    picker.value = "";
-    byId("file-menu").hidePopover();
-    for (const file of chosen) await openFromDisk(workspace, file);
-  });
 }

@@ -4,7 +4,8 @@ import type { CompletionSource } from "@codemirror/autocomplete";
 import type { Extension, Text } from "@codemirror/state";
 import { hoverTooltip } from "@codemirror/view";
 import type * as lsp from "vscode-languageserver-types";
-import { element, notify } from "./dom";
+import { changesTo } from "./differences";
+import { element, remark } from "./dom";
 import { service } from "./toolchain";
 import type { OpenFile, Workspace } from "./workspace";
 
@@ -32,25 +33,17 @@ export async function request<T>(workspace: Workspace, name: string, params: obj
 
 export function applyEdits(workspace: Workspace, file: OpenFile, edits: lsp.TextEdit[]): void {
   const changes = edits.map(({ range, newText }) => ({ ...spanOf(file.state.doc, range), insert: newText }));
-  workspace.update(file, { changes });
+  rewrite(workspace, file, file.state.changes(changes).apply(file.state.doc).toString());
 }
 
-/** Line by line where it can, which keeps the cursor and the breakpoints in place. */
 function rewrite(workspace: Workspace, file: OpenFile, text: string): void {
-  const { doc } = file.state;
-  const lines = text.split("\n");
-  if (lines.length !== doc.lines) return workspace.update(file, { changes: { from: 0, to: doc.length, insert: text } });
-  const changes = lines.flatMap((insert, index) => {
-    const { from, to, text: old } = doc.line(index + 1);
-    return insert === old ? [] : [{ from, to, insert }];
-  });
-  workspace.update(file, { changes });
+  workspace.update(file, { changes: changesTo(file.state, text) });
 }
 
 export async function format(workspace: Workspace): Promise<void> {
   const edits = await request<lsp.TextEdit[]>(workspace, "formatting", { options: { tabSize: 8, insertSpaces: true } });
-  if (edits?.length) applyEdits(workspace, workspace.active, edits);
-  else notify("Formatting changed nothing.");
+  if (edits?.length === 0) remark("Formatting changed nothing.");
+  else if (edits) applyEdits(workspace, workspace.active, edits);
 }
 
 export async function makePolite(workspace: Workspace): Promise<void> {
@@ -58,7 +51,7 @@ export async function makePolite(workspace: Workspace): Promise<void> {
   const texts = await service.ask("polite", { project });
   if (revision !== workspace.revision) return;
   for (const [index, file] of workspace.files.entries()) rewrite(workspace, file, texts[index]);
-  if (revision === workspace.revision) notify("No PLEASE was added or removed.");
+  if (revision === workspace.revision) remark("No PLEASE was added or removed.");
 }
 
 function plainText(contents: lsp.Hover["contents"]): string {

@@ -1,6 +1,6 @@
 // A program in a URL's fragment: `#v1.`, then its JSON, deflated and in base64url.
 
-import { type Program, isProgram } from "./program";
+import { type Program, type Reading, readProgram } from "./program";
 
 const MAX_CHARACTERS = 100_000;
 const MAX_INFLATED_BYTES = 2_000_000;
@@ -14,14 +14,15 @@ export async function toFragment(program: Program): Promise<string> {
   const base64 = btoa(Array.from(new Uint8Array(deflated), (byte) => String.fromCharCode(byte)).join(""));
   const fragment = `#v1.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
   if (json.size > MAX_INFLATED_BYTES || fragment.length > MAX_CHARACTERS) {
-    throw new Error("This program is too large for a link. Download its files instead.");
+    throw new Error("This program is too large for a link. Download it instead.");
   }
   return fragment;
 }
 
-export async function fromFragment(fragment: string): Promise<Program> {
+export async function fromFragment(fragment: string): Promise<Reading> {
   if (fragment.length > MAX_CHARACTERS) throw new Error(OVERSIZED);
-  const [, version, data] = /^#v(\d+)\.(.*)$/.exec(fragment) ?? [];
+  // What follows the data came from the sentence that the link was in, as a full stop does.
+  const [, version, data] = /^#v(\d+)\.([\w-]*)/.exec(fragment) ?? [];
   if (Number(version) > 1) throw new Error("This link was made by a newer version of the playground.");
   if (version !== "1") throw new Error(DAMAGED);
   let program: unknown;
@@ -31,8 +32,9 @@ export async function fromFragment(fragment: string): Promise<Program> {
   } catch (error) {
     throw new Error(error instanceof RangeError ? OVERSIZED : DAMAGED);
   }
-  if (!isProgram(program)) throw new Error(DAMAGED);
-  return program;
+  const reading = readProgram(program);
+  if (!reading) throw new Error(DAMAGED);
+  return reading;
 }
 
 async function inflate(bytes: Uint8Array<ArrayBuffer>): Promise<string> {

@@ -1,145 +1,80 @@
-// Which program is open: examples, links and saved work. Opening one never replaces another.
+// The Programs menu: the examples, saved work, and what has been deleted.
 
-import { button, byId, dismiss, element, notify, onClick, reporting } from "./dom";
-import { fromFragment, toFragment } from "./link";
-import { type Program, unusedName } from "./program";
+import { button, byId, element, onClick } from "./dom";
+import { blankProgram } from "./program";
 import type { Example } from "./protocol";
-import { type Saved, Slot, savedWork } from "./storage";
-import { download } from "./toolchain";
-import type { Workspace } from "./workspace";
+import { type Entry, deletedWork, erase, savedWork } from "./storage";
+import type { Store } from "./store";
 
-const BLANK: Program = {
-  name: "untitled",
-  files: [{ name: "main.schrodie", text: "        DO READ OUT #1\n        PLEASE GIVE UP\n", library: false }],
-  options: {},
-};
-
-function contents({ files, options }: Program): string {
-  return JSON.stringify([files, options]);
+/** A button that closes the menu. */
+function choice(label: string, action: () => unknown, className = ""): HTMLButtonElement {
+  return button(label, () => {
+    byId("programs").hidePopover();
+    return action();
+  }, className);
 }
 
-export class Programs {
-  private slot = new Slot();
-  /** Whether there are edits that storage refused. */
-  private isAtRisk = false;
-  private examples: Example[] = [];
+function timeOf({ savedAt }: Entry): HTMLElement {
+  return element("small", "", new Date(savedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }));
+}
 
-  constructor(private readonly workspace: Workspace) {
-    workspace.on(["edit"], () => (this.isAtRisk = !this.save()));
-    onClick("new-program", () => this.add(BLANK));
-    onClick("share", () => this.share());
-    byId("programs").addEventListener("beforetoggle", () => this.listSaved());
-    addEventListener("hashchange", reporting(() => this.followLink()));
-    addEventListener("beforeunload", (event) => this.isAtRisk && event.preventDefault());
-  }
-
-  async start(): Promise<void> {
-    await reporting(() => this.listExamples())();
-    await reporting(() => this.followLink())();
-    if (this.workspace.files.length === 0) this.openLatest();
-  }
-
-  private openLatest(): void {
-    const { current } = savedWork();
-    const [first] = this.examples;
-    if (current) this.open(current);
-    else this.add(first ? { name: first.name, ...first.project } : BLANK);
-  }
-
-  private mayLeave(): boolean {
-    if (this.isAtRisk && !confirm("Your changes could not be saved. Open another program and lose them?")) return false;
-    this.isAtRisk = false;
-    byId("programs").hidePopover();
-    return true;
-  }
-
-  private open({ slot, program }: Saved): void {
-    if (!this.mayLeave()) return;
-    this.slot = slot;
-    this.workspace.open(program);
-    slot.makeCurrent();
-    byId("saved").textContent = "Saved in this browser";
-    byId("saved").classList.remove("bad");
-  }
-
-  /** A saved program with the very same contents is opened, and not added again. */
-  private add(program: Program): void {
-    const { programs } = savedWork();
-    const same = programs.find((saved) => contents(saved.program) === contents(program));
-    if (same) return this.open(same);
-    if (!this.mayLeave()) return;
-    this.slot = new Slot();
-    this.workspace.open({ ...program, name: unusedName(program.name, programs.map((saved) => saved.program.name)) });
-    this.save();
-  }
-
-  private save(): boolean {
-    const label = byId("saved");
-    try {
-      if (this.slot.save(this.workspace.program) === "copied") {
-        notify("Another tab has changed this program, so yours is saved as a copy.");
-      }
-      label.textContent = "Saved in this browser";
-      label.classList.remove("bad");
-      return true;
-    } catch {
-      if (!label.classList.contains("bad")) {
-        notify("This browser's storage is full or unavailable. To keep your work, download it or make a link.");
-      }
-      label.textContent = "Not saved";
-      label.classList.add("bad");
-      return false;
+function listExamples(store: Store, examples: Example[]): void {
+  for (const group of ["Lessons", "Knight's tours"]) {
+    const rows = [];
+    for (const example of examples.filter((example) => example.group === group)) {
+      const open = choice(example.title, () => store.openExample(example), "link");
+      rows.push(element("li", "", open, element("small", "", example.summary)));
     }
+    byId("examples").append(element("h2", "", group), element("ul", "", ...rows));
   }
+}
 
-  private delete({ slot, program }: Saved): void {
-    if (!confirm(`Delete the program “${program.name}” from this browser?`)) return;
-    slot.delete();
-    if (slot.key === this.slot.key) this.openLatest();
-    this.listSaved();
-  }
+function savedRow(store: Store, entry: Entry): HTMLElement {
+  const open = choice(entry.program.name, () => store.open(entry), "quiet grow");
+  open.ariaCurrent = String(entry.key === store.key);
+  const remove = button("Delete", () => {
+    store.deleteProgram(entry);
+    listWork(store);
+    byId("programs").focus();
+  }, "quiet");
+  remove.ariaLabel = `Delete ${entry.program.name}`;
+  return element("li", "", open, timeOf(entry), remove);
+}
 
-  private async followLink(): Promise<void> {
-    const fragment = location.hash;
-    if (!fragment) return;
-    dismiss();
-    // A reload must show the work as it is by then.
-    history.replaceState(null, "", location.pathname + location.search);
-    this.add(await fromFragment(fragment));
-  }
+function deletedRow(store: Store, entry: Entry): HTMLElement {
+  const { name, files } = entry.program;
+  const what = entry.position === undefined ? name : `${files[0].name}, from ${name}`;
+  const restore = choice("Bring back", () => store.restore(entry.key), "quiet");
+  restore.ariaLabel = `Bring back ${what}`;
+  const remove = button("Erase", () => {
+    if (confirm(`Erase ${what} for good?`)) erase(entry.key);
+    listWork(store);
+    byId("programs").focus();
+  }, "quiet");
+  remove.ariaLabel = `Erase ${what}`;
+  const label = element("span", "grow", what);
+  label.title = what;
+  return element("li", "", label, restore, remove);
+}
 
-  private async share(): Promise<void> {
-    const field = element("input");
-    field.value = new URL(await toFragment(this.workspace.program), location.href).href;
-    field.readOnly = true;
-    field.ariaLabel = "Link to this program";
-    const isCopied = await navigator.clipboard?.writeText(field.value).then(() => true, () => false);
-    notify(isCopied ? "The link is copied." : "Copy this link.", field);
-    field.focus();
-    field.select();
-  }
+function listWork(store: Store): void {
+  const { entries, unreadable } = savedWork();
+  const rows = entries.map((entry) => savedRow(store, entry));
+  if (unreadable) rows.push(element("li", "hint", `${unreadable} more cannot be read by this version, and are left as they are.`));
+  if (rows.length === 0) rows.push(element("li", "hint", "Nothing yet. What you type is saved here."));
+  byId("saved-list").replaceChildren(...rows);
+  const deleted = deletedWork().entries.map((entry) => deletedRow(store, entry));
+  byId("deleted-list").replaceChildren(...deleted);
+  byId("deleted").hidden = deleted.length === 0;
+}
 
-  private async listExamples(): Promise<void> {
-    this.examples = (await (await download("examples.json")).json()) as Example[];
-    for (const group of new Set(this.examples.map((example) => example.group))) {
-      const members = this.examples.filter((example) => example.group === group);
-      const buttons = members.map(({ name, project }) => button(name, () => this.add({ name, ...project })));
-      byId("examples").append(element("h2", "", group), element("div", "row", ...buttons));
-    }
-  }
-
-  private listSaved(): void {
-    const { programs, unreadable } = savedWork();
-    const rows = programs.map((saved) => {
-      const isOpen = saved.slot.key === this.slot.key;
-      const open = button(saved.program.name, () => this.open(saved), "quiet grow");
-      open.ariaCurrent = String(isOpen);
-      const time = new Date(saved.savedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-      const remove = button("Delete", () => this.delete(saved), "quiet");
-      remove.ariaLabel = `Delete ${saved.program.name}`;
-      return element("li", "", open, element("small", "", time), remove);
-    });
-    if (unreadable) rows.push(element("li", "hint", `${unreadable} more cannot be read by this version, and are left as they are.`));
-    byId("saved-list").replaceChildren(...rows);
-  }
+export function startPrograms(store: Store, examples: Example[]): void {
+  const menu = byId("programs");
+  listExamples(store, examples);
+  menu.addEventListener("beforetoggle", (event) => event.newState === "open" && listWork(store));
+  addEventListener("storage", () => menu.matches(":popover-open") && listWork(store));
+  onClick("new-program", () => {
+    menu.hidePopover();
+    store.add(blankProgram());
+  });
 }

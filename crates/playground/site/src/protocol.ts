@@ -28,9 +28,24 @@ export interface Project {
 
 /** A program from `examples/`. The build writes a list of them to `examples.json`. */
 export interface Example {
-  group: string;
+  group: "Lessons" | "Knight's tours";
   name: string;
+  title: string;
+  /** A sentence on what it is, and one on what to try. */
+  summary: string;
+  invitation: string;
+  /** The file that it opens on, if not the first. */
+  shown?: string;
+  /** What each line of its input is for. The last also serves for any further lines. */
+  questions?: string[];
   project: Project;
+}
+
+/** A program from disk. Its options are as `schrodie.json` has them, so the page may not know them all. */
+export interface Unpacked {
+  name: string;
+  files: SourceFile[];
+  options: Record<string, unknown>;
 }
 
 /** Lines count from 1. */
@@ -45,11 +60,15 @@ export interface Statement extends Place {
 
 export type TokenClass = "comment" | "keyword" | "label" | "variable" | "number" | "operator";
 
-/** An error or a warning from the compiler. `report` is all of it, as a terminal would show it. */
+/** An error or a warning. */
 export interface Message {
   severity: "error" | "warning";
-  report: string;
-  place: Place | null;
+  code?: string;
+  title: string;
+  /** The lines at fault, with carets under them. */
+  excerpt?: string;
+  notes: string[];
+  place?: Place | null;
 }
 
 /** The statement that runs next in the newest frame, and the call in each of the others. */
@@ -93,10 +112,13 @@ export interface Requests {
   highlight(request: { project: Project; file: number }): [from: number, to: number, TokenClass][];
   /** The text of each file, with as few PLEASEs changed as make the program polite. */
   polite(request: { project: Project }): string[];
-  /** The text of a file from disk, in any encoding that the compiler reads. Refuses what is not text. */
-  decode(request: { bytes: number[] }): string;
-  /** What a program's arrays and stashes may take, in bytes. */
-  memoryLimit(request: object): number;
+  /**
+   * The programs that a `schrodie.json` among these files lists, or else one program of them all.
+   * `tooLarge` has the paths of files that are there, but were not read.
+   */
+  unpack(request: { files: { path: string; bytes: number[] }[]; tooLarge: string[] }): Unpacked[];
+  /** The bytes that a program's arrays and stashes may take, and the highest NEXT limit. */
+  limits(request: object): { memory: number; nextLimit: number };
   /** The knight's tour that a program's output describes, if it is one. */
   board(request: { output: string }): Board | null;
 
@@ -108,7 +130,7 @@ export interface Requests {
   pause(request: object): null;
   /** Adds to the input, or with `null` ends it. A program that was waiting goes on at the next `run`. */
   input(request: { bytes: number[] | null }): null;
-  /** Runs some statements. Without an event, the program is still running. */
+  /** Runs some statements, or until much is printed. Without an event, the program is still running. */
   run(request: { steps: number }): { output: number[]; event: Event | null };
   /** The NEXT stack, newest first and at most 200 deep, and the scopes that have anything in them. */
   inspect(request: object): { frames: Frame[]; scopes: { name: string; items: Item[] }[] };

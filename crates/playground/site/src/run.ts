@@ -1,24 +1,29 @@
 // One run of a program, in a worker of its own. The page asks for each slice, so output cannot pile up.
 
-import { breakpointLines } from "./marks";
 import { Output } from "./output";
-import type { Arguments, Event, Method, Result } from "./protocol";
+import { Places } from "./places";
+import type { Arguments, Event, Method, Project, Result } from "./protocol";
 import { Toolchain } from "./toolchain";
-import type { OpenFile, Workspace } from "./workspace";
+import type { Workspace } from "./workspace";
 
-const MAX_STEPS = 50_000;
-const MUCH_OUTPUT = 32_000;
+const SLICE_STEPS = 50_000;
 
 export class Run {
   readonly output = new Output();
-  /** The files as they were ordered at the launch, which is what places refer to. */
-  readonly files: OpenFile[];
+  readonly places: Places;
+  /** As it was at the launch. */
+  readonly project: Project;
+  /** What has been typed, and the program has not yet asked for. `null` ends the input. */
+  readonly typedAhead: (string | null)[] = [];
+  /** How many lines of input it has been given. */
+  linesGiven: number;
   private readonly toolchain = new Toolchain();
   private isTerminated = false;
-  private steps = 1_000;
 
   constructor(workspace: Workspace) {
-    this.files = [...workspace.files];
+    this.places = new Places(workspace);
+    this.project = workspace.project;
+    this.linesGiven = this.project.options.args?.length ?? 0;
   }
 
   /** Once the run is terminated, no answer comes through. */
@@ -32,20 +37,29 @@ export class Run {
   }
 
   async sendBreakpoints(): Promise<void> {
-    const places = this.files.flatMap(({ state }, file) => breakpointLines(state).map((line) => ({ file, line })));
-    await this.ask("breakpoints", { places });
+    await this.ask("breakpoints", { places: this.places.breakpoints() });
   }
 
+  /** Runs until the program stops, or wants input that has not been typed. */
   async untilEvent(): Promise<Event> {
     for (;;) {
-      const { output, event } = await this.ask("run", { steps: this.steps });
+      const { output, event } = await this.ask("run", { steps: SLICE_STEPS });
       this.output.write(output);
-      if (event) return event;
-      this.steps = output.length > MUCH_OUTPUT ? Math.ceil(this.steps / 4) : Math.min(this.steps * 2, MAX_STEPS);
+      if (event?.kind === "waiting" && this.typedAhead.length > 0) await this.giveInput();
+      else if (event) return event;
     }
   }
 
+  /** Gives a waiting program the next thing that was typed. */
+  async giveInput(): Promise<void> {
+    const text = this.typedAhead.shift() ?? null;
+    this.output.echo(text ?? "");
+    this.linesGiven++;
+    await this.ask("input", { bytes: text === null ? null : [...new TextEncoder().encode(text)] });
+  }
+
   terminate(): void {
+    if (this.isTerminated) return;
     this.isTerminated = true;
     this.toolchain.terminate();
     this.output.end();

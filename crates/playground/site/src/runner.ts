@@ -1,10 +1,10 @@
 // Run, Stop and stepping: the controls, and what each event of a run shows.
 
-import { Decoration } from "@codemirror/view";
 import { hideBoard, showBoard } from "./board";
 import { byId, element, messageOf, onClick } from "./dom";
-import { linkTo, showInspector } from "./inspector";
-import { currentLine } from "./marks";
+import { askForInput, hideInput, startInput, stopAsking } from "./input";
+import { Inspector } from "./inspector";
+import { clearMessages, showMessage } from "./messages";
 import { Output } from "./output";
 import type { Event, Motion, Place } from "./protocol";
 import { Run } from "./run";
@@ -15,22 +15,18 @@ type Phase = "idle" | "starting" | "running" | "waiting" | "paused";
 const MOTIONS = ["continue", "stepIn", "stepOver", "stepOut"] as const;
 
 export class Runner {
+  /** The run whose results are shown. It may be over. */
   private run?: Run;
   private phase: Phase = "idle";
+  private inspector = new Inspector();
 
   constructor(private readonly workspace: Workspace) {
     onClick("run", () => this.start("continue"));
-    onClick("step", () => this.start("entry"));
-    onClick("stop", () => this.phase !== "idle" && this.stop());
+    onClick("step", () => this.step());
+    onClick("stop", () => this.phase !== "idle" && this.stop("Stopped"));
     onClick("pause", () => this.phase === "running" && this.drive((run) => run.ask("pause", {})));
     for (const motion of MOTIONS) onClick(motion, () => this.phase === "paused" && this.drive((run) => this.resume(run, motion)));
-    const line = byId<"input">("input-line");
-    byId("input").onsubmit = (event) => {
-      event.preventDefault();
-      void this.send([...new TextEncoder().encode(`${line.value}\n`)]);
-      line.value = "";
-    };
-    onClick("end-input", () => this.send(null));
+    startInput((...typed) => this.send(typed));
     const onKey = (event: KeyboardEvent): void => {
       if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
@@ -38,42 +34,68 @@ export class Runner {
       void this.start("continue");
     };
     addEventListener("keydown", onKey, { capture: true });
-    workspace.on(["open"], () => this.reset());
-    workspace.on(["edit"], () => (byId("stale").hidden = this.phase === "idle"));
+    workspace.on(["open"], () => {
+      this.reset();
+      this.inspector = new Inspector();
+      this.showGivenInput();
+    });
+    workspace.on(["edit", "adopt"], () => this.noteEdit());
     workspace.on(["breakpoints"], () => {
       if (this.phase !== "idle" && this.phase !== "starting") void this.drive((run) => run.sendBreakpoints());
     });
   }
 
   private reset(): void {
-    this.stop();
+    this.stop("Ready");
+    this.run = undefined;
     new Output().draw();
     hideBoard();
-    byId("messages").replaceChildren();
-    this.enter("idle", "Ready");
+    clearMessages();
+    byId("stale").hidden = true;
   }
 
-  private stop(status = "Stopped"): void {
+  private stop(status: string): void {
     this.run?.terminate();
-    this.run = undefined;
-    this.clearPosition();
-    byId("inspector").hidden = true;
+    this.run?.places.unmark();
+    this.inspector.hide();
     this.enter("idle", status);
+  }
+
+  private noteEdit(): void {
+    const { run } = this;
+    if (!run) return this.showGivenInput();
+    run.places.refresh();
+    byId("stale").hidden = JSON.stringify(run.project) === JSON.stringify(this.workspace.project);
+  }
+
+  /** It is that of the next run, or of the run whose results are shown. */
+  private showGivenInput(): void {
+    const lines = this.workspace.options.args ?? [];
+    byId("given").textContent = lines.length > 0 ? `Input from Options: ${lines.join(", ")}` : "";
   }
 
   private async start(motion: Motion): Promise<void> {
     this.reset();
     this.run = new Run(this.workspace);
+    this.showGivenInput();
     this.enter("starting", "Running");
     byId("results").scrollIntoView({ block: "nearest" });
     await this.drive(async (run) => {
       const [freshSeed] = crypto.getRandomValues(new Uint32Array(1));
-      const { messages, isReady } = await run.ask("launch", { project: this.workspace.project, freshSeed });
-      for (const { severity, report, place } of messages) this.report(run, severity, report, place);
+      const { messages, isReady } = await run.ask("launch", { project: run.project, freshSeed });
+      for (const message of messages) showMessage(run, message);
       if (!isReady) return this.stop("Did not compile");
       await run.sendBreakpoints();
       await this.resume(run, motion);
     });
+  }
+
+  /** Comes to the next statement, wherever the program is. */
+  private async step(): Promise<void> {
+    if (this.phase === "idle") await this.start("entry");
+    else if (this.phase === "paused") await this.drive((run) => this.resume(run, "stepIn"));
+    else if (this.phase === "running") await this.drive((run) => run.ask("pause", {}));
+    else if (this.phase === "waiting") byId("input-line").focus();
   }
 
   /** Does something to the current run, and ends the run if that fails. */
@@ -83,90 +105,89 @@ export class Runner {
     try {
       await action(run);
     } catch (error) {
-      if (run !== this.run) return;
-      this.report(run, "error", messageOf(error));
+      if (run !== this.run || this.phase === "idle") return;
+      showMessage(run, { severity: "error", title: messageOf(error), notes: [] });
       this.stop("Failed");
     }
   }
 
   private async resume(run: Run, motion: Motion): Promise<void> {
-    this.enter("running", "Running");
-    this.clearPosition();
+    this.goOn(run);
     await run.ask("resume", { motion });
     await this.show(run, await run.untilEvent());
   }
 
-  private async send(bytes: number[] | null): Promise<void> {
-    if (this.phase !== "waiting") return;
+  private async send(typed: (string | null)[]): Promise<void> {
+    this.run?.typedAhead.push(...typed);
+    if (this.phase === "waiting") await this.drive((run) => this.readOn(run));
+  }
+
+  private async readOn(run: Run): Promise<void> {
+    this.goOn(run);
+    stopAsking();
+    await run.giveInput();
+    await this.show(run, await run.untilEvent());
+  }
+
+  private goOn(run: Run): void {
     this.enter("running", "Running");
-    await this.drive(async (run) => {
-      await run.ask("input", { bytes });
-      await this.show(run, await run.untilEvent());
-    });
+    this.inspector.expire();
+    run.places.unmark();
   }
 
   private async show(run: Run, event: Event): Promise<void> {
     run.output.draw();
     switch (event.kind) {
       case "waiting":
-        byId("wanted").textContent = event.wanted === "number" ? "The program wants a number" : "The program wants text";
+        if (this.inspector.isShown) await this.inspect(run, "current-line");
+        if (run.typedAhead.length > 0) return this.readOn(run);
         this.enter("waiting", "Waiting for input");
-        return byId("input-line").focus();
+        askForInput(run, event.wanted, this.workspace.example);
+        break;
       case "stopped":
         await this.inspect(run, "current-line");
         if (event.takenFrom) {
-          const link = linkTo(this.workspace, run, event.takenFrom);
+          const link = run.places.link(event.takenFrom);
           byId("taken").replaceChildren("COME FROM took control after ", link, " ", element("code", "", event.takenFrom.text));
         }
-        return this.enter("paused", "Paused");
+        this.enter("paused", "Paused");
+        break;
       case "failed": {
         run.output.end();
         const place = await this.inspect(run, "failed-line");
-        this.report(run, "error", `${event.code} ${event.message}\n${event.cause}`.trim(), place);
+        showMessage(run, { severity: "error", code: event.code, title: event.message, notes: [event.cause], place });
         // The worker stays, so that arrays can still be looked into.
-        return this.enter("idle", "Failed");
+        this.enter("idle", "Failed");
+        break;
       }
       case "ended": {
-        const board = run.output.isCut ? null : await run.ask("board", { output: run.output.text });
-        if (board) showBoard(board);
-        return this.stop("Finished");
+        const board = run.output.isCut ? null : await run.ask("board", { output: run.output.printed });
+        this.stop("Finished");
+        if (board) return showBoard(board);
       }
     }
+    // What has just appeared may have taken room from the output.
+    run.output.scrollToEnd();
   }
 
   /** Shows the stack and the variables, and marks the newest place that is in one of the files. */
   private async inspect(run: Run, className: string): Promise<Place | undefined> {
-    const state = await run.ask("inspect", {});
-    showInspector(this.workspace, run, state);
-    const place = state.frames.find(({ file }) => this.workspace.files.includes(run.files[file]));
-    if (!place) return undefined;
-    const { view } = this.workspace;
-    this.workspace.reveal(run.files[place.file], place.line);
-    const mark = Decoration.line({ class: className }).range(view.state.selection.main.head);
-    view.dispatch({ effects: currentLine.set.of(Decoration.set(mark)) });
+    const place = (await this.inspector.show(run)).find((frame) => run.places.isInProgram(frame));
+    if (place) run.places.mark(place, className);
     return place;
   }
 
-  private clearPosition(): void {
-    byId("taken").replaceChildren();
-    for (const file of this.workspace.files) this.workspace.update(file, { effects: currentLine.set.of(Decoration.none) });
-  }
-
-  private report(run: Run, severity: string, text: string, place?: Place | null): void {
-    const link = place ? [linkTo(this.workspace, run, place)] : [];
-    byId("messages").append(element("div", `message ${severity}`, ...link, element("pre", "", text.trimEnd())));
-  }
-
   private enter(phase: Phase, status: string): void {
+    const focused = document.activeElement;
     this.phase = phase;
     byId("status").textContent = status;
     byId("results").dataset.phase = phase;
-    byId("input").hidden = phase !== "waiting";
+    if (phase !== "waiting" && phase !== "running") hideInput();
     byId("stepping").hidden = phase === "idle" || phase === "starting";
-    if (phase === "idle") byId("stale").hidden = true;
     // Not `disabled`, which would drop the keyboard's focus at every step.
     byId("stop").ariaDisabled = String(phase === "idle");
     byId("pause").ariaDisabled = String(phase !== "running");
     for (const motion of MOTIONS) byId(motion).ariaDisabled = String(phase !== "paused");
+    if (focused?.closest("#results [hidden]")) byId(phase === "paused" ? "stepIn" : "output").focus({ preventScroll: true });
   }
 }

@@ -1,69 +1,92 @@
-// Saved work: one key of localStorage for each program. What cannot be read is left alone.
+// What is kept in localStorage: one key for each program, and one for each thing that was deleted.
+// What cannot be read is left alone.
 
-import { type Program, isProgram } from "./program";
+import { type Program, readProgram } from "./program";
 
-const PREFIX = "schrodie.program.";
-/** In sessionStorage, so that each tab comes back to its own program. */
-const CURRENT = "schrodie.current";
+const SAVED = "schrodie.program.";
+const DELETED = "schrodie.deleted.";
 
-/** A key, and what this tab last saw under it. */
-export class Slot {
-  constructor(
-    public key = freshKey(),
-    private seen: string | null = null,
-  ) {}
-
-  /** If another tab has changed the program, both are kept. Throws if storage is full or unavailable. */
-  save(program: Program): "saved" | "copied" {
-    const stored = localStorage.getItem(this.key);
-    const hasChanged = stored !== null && stored !== this.seen;
-    const key = hasChanged ? freshKey() : this.key;
-    const value = JSON.stringify({ version: 1, savedAt: Date.now(), program });
-    localStorage.setItem(key, value);
-    this.key = key;
-    this.seen = value;
-    this.makeCurrent();
-    return hasChanged ? "copied" : "saved";
-  }
-
-  makeCurrent(): void {
-    sessionStorage.setItem(CURRENT, this.key);
-  }
-
-  delete(): void {
-    localStorage.removeItem(this.key);
-  }
-}
-
-export interface Saved {
-  slot: Slot;
-  savedAt: number;
+export interface Contents {
   program: Program;
+  /** The name of the example that the program started as. */
+  example?: string;
+  /** For something deleted: the key of the program that it was, or that it was in. */
+  from?: string;
+  /** For a deleted file, which is kept as a program of one file: its place among the tabs. */
+  position?: number;
 }
 
-function freshKey(): string {
-  return PREFIX + crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+export interface Entry extends Contents {
+  key: string;
+  /** The value as it is stored, by which a change from another tab is noticed. */
+  stored: string;
+  savedAt: number;
+  /** The options that were stored, but that a program cannot have. */
+  leftOut: string[];
 }
 
-function read(key: string): Saved | null {
+function freshKey(prefix: string): string {
+  return prefix + crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+}
+
+export function freshProgramKey(): string {
+  return freshKey(SAVED);
+}
+
+/** `null` if there is no such key, or no storage. */
+export function storedAt(key: string): string | null {
   try {
-    const value = localStorage.getItem(key);
-    const { version, savedAt, program } = JSON.parse(value ?? "") as Record<string, unknown>;
-    if (version !== 1 || typeof savedAt !== "number" || !isProgram(program)) return null;
-    return { slot: new Slot(key, value), savedAt, program };
+    return localStorage.getItem(key);
   } catch {
     return null;
   }
 }
 
-/** The programs are newest first. */
-export function savedWork(): { programs: Saved[]; current?: Saved; unreadable: number } {
+export function read(key: string): Entry | undefined {
+  const stored = storedAt(key) ?? "";
   try {
-    const entries = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).map(read);
-    const programs = entries.filter((entry) => entry !== null).sort((a, b) => b.savedAt - a.savedAt);
-    const current = programs.find(({ slot }) => slot.key === sessionStorage.getItem(CURRENT)) ?? programs[0];
-    return { programs, current, unreadable: entries.length - programs.length };
+    const { version, savedAt, program, ...rest } = JSON.parse(stored) as Record<string, unknown>;
+    const reading = readProgram(program);
+    if (version !== 1 || typeof savedAt !== "number" || !reading) return undefined;
+    return { ...rest, ...reading, key, stored, savedAt };
   } catch {
-    return { programs: [], unreadable: 0 };
+    return undefined;
   }
 }
+
+/** Gives the value as it is stored. Throws if storage is full or unavailable. */
+export function write(key: string, { program, example, from, position }: Contents): string {
+  const stored = JSON.stringify({ version: 1, savedAt: Date.now(), program, example, from, position });
+  localStorage.setItem(key, stored);
+  return stored;
+}
+
+export function erase(key: string): void {
+  localStorage.removeItem(key);
+}
+
+/** Keeps a copy of what is about to be deleted, and gives its key. Throws as `write` does. */
+export function keepDeleted(contents: Contents): string {
+  const key = freshKey(DELETED);
+  write(key, contents);
+  return key;
+}
+
+interface Listing {
+  /** Newest first. */
+  entries: Entry[];
+  unreadable: number;
+}
+
+function list(prefix: string): Listing {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+    const entries = keys.flatMap((key) => read(key) ?? []).sort((a, b) => b.savedAt - a.savedAt);
+    return { entries, unreadable: keys.length - entries.length };
+  } catch {
+    return { entries: [], unreadable: 0 };
+  }
+}
+
+export const savedWork = (): Listing => list(SAVED);
+export const deletedWork = (): Listing => list(DELETED);

@@ -1,27 +1,21 @@
 // The built site in headless Chromium, served from a path that is not the root.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { after, before, test } from "node:test";
 import { deflateRawSync } from "node:zlib";
 import { type Browser, type BrowserContextOptions, type Page, chromium } from "playwright-core";
 import type { Program } from "../src/program";
 import type { Options } from "../src/protocol";
 import { serve } from "../tools/server";
-
-/** Long enough for a machine that is busy with other work. Only a failure waits this long. */
-const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
+import { PATIENCE_MS, onPath } from "./machine";
 
 let browser: Browser;
 let host: Awaited<ReturnType<typeof serve>>;
 
 before(async () => {
-  const executablePath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
-  if (!executablePath) throw new Error("chromium is not on PATH");
   host = await serve(0, "/some/path/");
   const args = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
-  browser = await chromium.launch({ executablePath, args });
+  browser = await chromium.launch({ executablePath: onPath("chromium"), args });
 });
 
 after(async () => {
@@ -60,6 +54,42 @@ export class Playground {
 
   async type(text: string): Promise<void> {
     await this.page.getByLabel("Source code").fill(text);
+  }
+
+  /** The text of the file that is shown, if it fits on the screen. */
+  async source(): Promise<string> {
+    return this.text(".cm-line");
+  }
+
+  /** Chooses something in the Programs menu. */
+  async choose(name: string | RegExp): Promise<void> {
+    await this.press("Programs");
+    await this.page.locator("#programs").getByRole("button", { name, exact: true }).first().click();
+  }
+
+  async setOption(label: string, value: string): Promise<void> {
+    await this.press("Options");
+    const field = this.page.locator("#options").getByLabel(label);
+    await (label === "Numerals" ? field.selectOption(value) : field.fill(value));
+    await this.page.keyboard.press("Escape");
+  }
+
+  async send(line: string): Promise<void> {
+    await this.sees("#status", "Waiting for input");
+    await this.page.keyboard.type(`${line}\n`);
+  }
+
+  /** Every program that is saved. */
+  async saved(): Promise<Program[]> {
+    const entries = await this.page.evaluate(() => Object.entries(localStorage) as [string, string][]);
+    const programs = entries.filter(([key]) => key.startsWith("schrodie.program."));
+    return programs.map(([, value]) => (JSON.parse(value) as { program: Program }).program).sort((a, b) => a.name.localeCompare(b.name));
+  }
+
+  async otherTab(): Promise<Playground> {
+    const other = new Playground(await this.page.context().newPage());
+    await other.visit();
+    return other;
   }
 
   /** Runs the program to its end, and gives the output. */

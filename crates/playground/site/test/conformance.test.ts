@@ -13,10 +13,10 @@ const module = new WebAssembly.Module(readFileSync(join(DIST, "schrodie.wasm")))
 /** What a program prints, and how it ends: as in a case's `.err` file, or with "". */
 function run(name: string, source: Buffer, input = Buffer.alloc(0), options: Options = {}) {
   const core = new Core(new WebAssembly.Instance(module));
-  const text = core.ask("decode", { bytes: [...source] });
-  const project = { files: [{ name, text, library: false }], options };
+  const [{ files }] = core.ask("unpack", { files: [{ path: name, bytes: [...source] }], tooLarge: [] });
+  const project = { files, options };
   const { messages, isReady } = core.ask("launch", { project, freshSeed: 1 });
-  if (!isReady) return { output: "", ending: `compile ${/\[(\w+)\]/.exec(messages[0].report)?.[1]}` };
+  if (!isReady) return { output: "", ending: `compile ${messages[0].code}` };
   core.ask("input", { bytes: [...input] });
   core.ask("input", { bytes: null });
   core.ask("resume", { motion: "continue" });
@@ -75,7 +75,7 @@ test("no count, size or subscript is cut to 32 bits", () => {
 });
 
 test("memory ends at the stated limit", () => {
-  const limit = new Core(new WebAssembly.Instance(module)).ask("memoryLimit", {});
+  const limit = new Core(new WebAssembly.Instance(module)).ask("limits", {}).memory;
   const last = `##${limit / 2 - 100}`;
   const fill = `DO ,1 <- ${last} DO ,1 SUB ${last} <- #7 DO READ OUT ,1 SUB ${last} + ,1 SUB #1`;
   assert.deepEqual(runText(`${fill} DO ,2 <- #1000`), { output: "7\n0\n", ending: "run E222" });

@@ -3,3 +3,7 @@
 import "./page/editing";
 import "./page/running";
 import "./page/keeping";
+import "./page/deleting";
+import "./page/disk";
+import "./page/welcome";
+import "./page/truth";

@@ -5,6 +5,7 @@ import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { examples } from "./examples";
+import { writeManual } from "./manual";
 import { DIST, REPOSITORY, SITE } from "./paths";
 
 const TARGET = "wasm32-unknown-unknown";
@@ -33,6 +34,7 @@ mkdirSync(DIST);
 cpSync(module, join(DIST, "schrodie.wasm"));
 cpSync(join(SITE, "static"), DIST, { recursive: true });
 writeFileSync(join(DIST, "examples.json"), JSON.stringify(examples()));
+writeManual();
 await build({
   entryPoints: ["src/main.ts", "src/worker.ts", "src/style.css"].map((entry) => join(SITE, entry)),
   outdir: DIST,

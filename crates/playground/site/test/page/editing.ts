@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { program, scenario } from "../browser";
 
 scenario("the editor colours, explains, completes, formats and inserts signs", async (site, page) => {
@@ -9,7 +8,7 @@ scenario("the editor colours, explains, completes, formats and inserts signs", a
   await site.sees(".hover", "bitwise and");
   await site.press("Format");
   await site.sees(".cm-line", ".1 <- #1");
-  await site.type("");
+  await site.type("DO ");
   await site.press("Insert a thorn");
   await page.keyboard.type(" ABST");
   await page.getByRole("option", { name: /ABSTAIN/ }).first().click();
@@ -31,27 +30,43 @@ scenario("problems show as you type, and are mended by a fix and by politeness",
   await site.sees(".cm-line", "DO READ OUT .1");
 });
 
-scenario("files are opened, renamed, ordered, linked, downloaded and deleted", async (site, page) => {
-  await site.visit(program(["DO (SEVEN) NEXT", "DO GIVE UP"]));
-  const text = "(SEVEN) DO READ OUT #7\nDO RESUME #1\n";
-  const choose = (name: string, buffer: Buffer) => page.setInputFiles("#picker", { name, mimeType: "text/plain", buffer });
-  await choose("big.i", Buffer.alloc(1_000_001, 32));
-  await site.sees("#notice span", "larger than 1 MB");
-  await choose("wide.schrodie", Buffer.from(`\uFEFF${text}`, "utf16le"));
-  await site.sees(".tab", "wide.schrodie");
-  await site.press("File");
-  await page.getByLabel("File name").fill("seven.schrodie");
-  await page.getByLabel("as a library").check();
-  await site.press("Move left");
-  const [download] = await Promise.all([page.waitForEvent("download"), site.press("Download")]);
-  assert.equal(download.suggestedFilename(), "seven.schrodie");
-  assert.equal(readFileSync(await download.path(), "utf8"), text);
-  await site.press("Delete file");
-  assert.equal(await site.text(".tab"), "main.schrodie");
-  await site.press("Undo");
-  assert.equal(await site.run(), "7\n");
+scenario("nothing is completed in a comment", async (site, page) => {
+  for (const [dialect, comment] of [["schrodie", "DO NOTE now add"], ["schrodie", "DO GIVE UP NOTE now add"], ["classic", "PLEASE NOTE now abst"]] as const) {
+    await site.visit(program([], { dialect }));
+    await site.type("");
+    await page.keyboard.type(comment);
+    // A list of completions would open in this time.
+    await page.waitForTimeout(600);
+    await page.keyboard.press("Enter");
+    assert.equal(await site.source(), `${comment}\n`);
+  }
+});
+
+scenario("a new file leaves the dialect and the base as they are", async (site) => {
+  for (const [name, output] of [["a.i", "  \nIV\n"], ["a.3i", "  \nVI\n"], ["a.schrodie", "4\n"]]) {
+    const text = name === "a.3i" ? "DO .1 <- #2$#0\nDO READ OUT .1\nPLEASE GIVE UP\n" : "DO READ OUT #4\nDO GIVE UP\n";
+    await site.visit({ name, files: [{ name, text, library: false }], options: {} });
+    await site.sees(".tab", name);
+    await site.press("Add a file");
+    assert.equal(await site.run(), output);
+  }
+});
+
+scenario("Escape takes a name back, and a name that is taken is refused", async (site, page) => {
+  await site.visit(program(["DO GIVE UP"]));
   await site.press("Add a file");
-  assert.equal(await site.text(".tab"), "seven.schrodielibrary\nmain.schrodie\nnew.schrodie");
+  await site.press("File");
+  await page.getByLabel("File name").fill("other.schrodie");
+  await page.keyboard.press("Escape");
+  await site.press("File");
+  await page.getByLabel("File name").clear();
+  await page.keyboard.type("main.schrodie\n");
+  await site.sees("#notice span", "already a file");
+  await page.keyboard.press("Escape");
+  await page.getByLabel("Program name").fill("other");
+  await page.keyboard.press("Escape");
+  const [{ name, files }] = await site.saved();
+  assert.deepEqual([name, ...files.map((file) => file.name)], ["test", "main.schrodie", "new.schrodie"]);
 });
 
 scenario("a phone needs no sideways scroll, the keyboard is not trapped, and the theme is kept", async (site, page) => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Playground, fragmentOf, program, scenario } from "../browser";
+import { fragmentOf, program, scenario } from "../browser";
 
 // Links and saved work of version 1 must open for ever. Do not change these.
 const LINK = "#v1.TY7BCoJAFEV_5XHXg1C0mp3gEEKkmNYiXUz6rIFplBkXhfjvYRC0vBw4585w-smQGI1z3EGgN5YD5HX-ER2F9uGHzjAEJn5NkEgyuhRpqSg9UrSpXZJRoeKEsqr87vyg4pOifXpWVOW1g4A1N6_9G7LXNvDSCAzjZAYXIGd0RltuV_NfS_v7egS7LZpl-QA";
@@ -12,6 +12,7 @@ scenario("version 1 of links and saved work opens, and what is unreadable is lef
     localStorage.clear();
     Object.assign(localStorage, entries);
   }, { "schrodie.program.kept": STORED, ...others });
+  await page.addInitScript("sessionStorage.clear()");
   await site.visit();
   assert.equal(await site.run(), "9\n");
   await site.visit(LINK);
@@ -19,27 +20,100 @@ scenario("version 1 of links and saved work opens, and what is unreadable is lef
   assert.equal(await site.run(), "42\n");
   await site.press("Programs");
   await site.sees("#saved-list", "2 more cannot be read");
-  page.once("dialog", (dialog) => dialog.accept());
   await site.press("Delete pinned");
+  page.once("dialog", (dialog) => dialog.accept());
+  await site.press("Erase pinned");
   assert.deepEqual(await page.evaluate("({ ...localStorage })"), { "schrodie.program.kept": STORED, ...others });
 });
 
-scenario("work survives a reload, an example and another tab", async (site, page) => {
+scenario("work that was stored with a seed that is not whole opens without it", async (site, page) => {
   await site.visit();
+  await page.evaluate((value) => localStorage.setItem("schrodie.program.kept", value), STORED.replace('"options":{', '"options":{"seed":1.00000001,'));
+  const other = await site.otherTab();
+  await other.sees("#notice span", "seed 1.00000001");
+  assert.equal(await other.run(), "9\n");
+});
+
+scenario("an example is saved once it is changed, and the browser is asked to keep it", async (site, page) => {
+  await page.addInitScript("navigator.storage.persist = async () => (window.hasAsked = true)");
+  await site.visit();
+  assert.deepEqual(await site.saved(), []);
   await site.type("DO NOTE mine");
-  await site.visit();
-  await site.sees(".cm-line", "mine");
-  const other = new Playground(await page.context().newPage());
-  await other.visit();
-  await other.type("DO NOTE theirs");
-  await page.waitForFunction(() => Object.values(localStorage).join().includes("theirs"));
-  await site.type("DO NOTE ours");
-  await site.sees("#notice span", "saved as a copy");
+  assert.equal(await page.evaluate("window.hasAsked"), true);
+  await site.choose("Warnsdorff's tour");
+  await site.sees(".cm-line", "Warnsdorff");
   await site.press("Programs");
+  await site.sees("#programs", "Safari");
   await site.press("tour");
-  await site.sees("#saved", "Saved");
-  const saved = await page.evaluate(() => Object.values(localStorage) as string[]);
-  assert.deepEqual(saved.map((value) => /theirs|ours"/.exec(value)?.[0] ?? "").sort(), ["", 'ours"', "theirs"]);
+  assert.equal(await site.source(), "DO NOTE mine");
+});
+
+scenario("tabs follow each other", async (site) => {
+  await site.visit(program(["DO NOTE mine"]));
+  const other = await site.otherTab();
+  await other.type("DO NOTE theirs");
+  await site.sees(".cm-line", "theirs");
+  await site.press("Add a file");
+  await other.sees(".tab", "new.schrodie");
+  await other.type("DO NOTE ours");
+  await site.press("main.schrodie");
+  await site.sees(".cm-line", "ours");
+  assert.equal((await site.saved()).length, 1);
+});
+
+scenario("a tab that has missed a change saves a copy with a name of its own", async (site, page) => {
+  await site.visit(program(["DO NOTE mine"]));
+  // A page gets no event for what it stores itself.
+  await page.evaluate(() => {
+    for (const [key, value] of Object.entries(localStorage) as [string, string][]) localStorage.setItem(key, value.replace("mine", "theirs"));
+  });
+  await site.type("DO NOTE ours");
+  await site.sees("#notice span", "saved as a copy, “test-2”");
+  assert.deepEqual((await site.saved()).map(({ name, files }) => [name, files[0].text]), [["test", "DO NOTE theirs\n"], ["test-2", "DO NOTE ours"]]);
+  assert.equal(await page.getByLabel("Program name").inputValue(), "test-2");
+});
+
+scenario("undo outlasts choosing the same program, a visit to another, and a reload", async (site, page) => {
+  await site.visit(program(["DO NOTE mine"]));
+  const detours = [
+    () => site.choose("test"),
+    async () => {
+      await site.choose("Lesson 1: Hello, world");
+      await site.choose("test");
+    },
+    () => site.visit(),
+  ];
+  for (const detour of detours) {
+    await site.type("");
+    await detour();
+    await page.getByLabel("Source code").press("Control+z");
+    assert.equal(await site.source(), "DO NOTE mine\n");
+  }
+});
+
+scenario("a name that is being typed outlasts a reload", async (site, page) => {
+  await site.visit(program(["DO GIVE UP"]));
+  await page.getByLabel("Program name").fill("half a na");
+  await site.visit();
+  await site.press("File");
+  await page.getByLabel("File name").fill("half.sch");
+  await site.visit();
+  assert.deepEqual([await page.getByLabel("Program name").inputValue(), await site.text("#tabs .tab")], ["half a na", "half.sch"]);
+});
+
+scenario("New program always makes another", async (site, page) => {
+  await site.visit();
+  await site.choose("New program");
+  await page.getByLabel("Program name").fill("first");
+  await site.choose("New program");
+  assert.deepEqual((await site.saved()).map(({ name }) => name), ["first", "untitled"]);
+});
+
+scenario("a link opens with the punctuation of its sentence after it", async (site) => {
+  for (const [number, after] of [".", ").", ",", "%3E"].entries()) {
+    await site.visit(fragmentOf(program([`DO NOTE link ${number}`])) + after);
+    await site.sees(".cm-line", `link ${number}`);
+  }
 });
 
 scenario("a shared link carries the program and its options", async (site, page) => {
@@ -80,7 +154,6 @@ scenario("a bad link gets a message, and changes nothing", async (site) => {
     [`#v1.${"A".repeat(100_000)}`, "too large"],
     [fragmentOf({ ...program([]), files: [] }), "damaged"],
     [fragmentOf(program([" ".repeat(3_000_000)])), "too large"],
-    [fragmentOf({ ...program([]), options: { linker: "ld" } }), "damaged"],
     ["#v2.AAAA", "newer version"],
   ]) {
     await site.visit(link);
@@ -113,7 +186,7 @@ scenario("when storage is full, edits are not left without asking, and are saved
   assert.match(await page.evaluate(() => Object.values(localStorage).filter((value: string) => value.includes("NOTE")).join()), /NOTE saved/);
   const asked = page.waitForEvent("dialog").then((dialog) => dialog.dismiss());
   await site.press("Programs");
-  await site.press("tour");
+  await site.press("Warnsdorff's tour");
   await asked;
   await site.sees(".cm-line", "unsaved");
   await page.keyboard.press("Escape");

@@ -32,7 +32,7 @@ scenario("a program asks for input, and markup stays text", async (site, page) =
   await site.sees(".cm-line", markup);
   await site.press("Programs");
   await site.sees("#saved-list", markup);
-  await site.press("shout");
+  await site.press("Lesson 5: Text in and out");
   await site.press("Run");
   await page.getByLabel("The program wants text").fill(markup);
   await page.keyboard.press("Enter");
@@ -47,7 +47,7 @@ scenario("an error links to its line and shows the stack, and memory is limited"
   await site.press("Run");
   await site.sees(".message.error", "222");
   assert.equal(await site.text("#stack .link"), "main.schrodie:3\nmain.schrodie:1");
-  assert.equal(await site.text(".message.error .link"), "main.schrodie:3");
+  assert.equal(await site.text(".message.error .link:not(.explain)"), "main.schrodie:3");
   await site.press("main.schrodie:1");
   await site.sees(".cm-lineNumbers .cm-activeLineGutter", "1");
 });
@@ -93,24 +93,18 @@ scenario("a program that needs C is told that it cannot have it", async (site) =
   await site.sees("body", "the playground cannot call C");
 });
 
-scenario("the numerals, the NEXT limit and the seed can be set, and are kept", async (site, page) => {
-  const choose = async (label: string, value: string): Promise<void> => {
-    await site.press("Options");
-    await (label === "Numerals" ? page.getByLabel(label).selectOption(value) : page.getByLabel(label).fill(value));
-    await page.keyboard.press("Escape");
-  };
+scenario("the numerals, the NEXT limit and the seed can be set, and are kept", async (site) => {
   await site.visit(program(["DO (1) NEXT", "(1) DO (1900) NEXT", "DO READ OUT .1", "DO GIVE UP"]));
-  await choose("Numerals", "roman");
-  await choose("Seed", "7");
+  await site.setOption("Numerals", "roman");
+  await site.setOption("Seed", "7");
   const output = await site.run();
   assert.match(output, /^[_ \nIVXLCDM]+$/);
-  for (const seed of ["-1", "1.5", "1e30"]) await choose("Seed", seed);
+  for (const seed of ["-1", "1.5", "1e30", "1.00000001", "7x", "9007199254740993"]) await site.setOption("Seed", seed);
   await site.visit();
   assert.equal(await site.run(), output);
-  await choose("NEXT limit", "2000000");
-  assert.equal(await site.run(), output);
-  await site.sees(".message.warning", "using 1000000 instead of 2000000");
-  await choose("NEXT limit", "1");
+  await site.setOption("NEXT limit", "2000000");
+  assert.equal(await site.text("#next-limit-problem"), "This must be a whole number from 1 to 1000000.");
+  await site.setOption("NEXT limit", "1");
   await site.press("Run");
   await site.sees(".message.error", "E123");
 });
