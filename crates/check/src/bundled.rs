@@ -1,6 +1,6 @@
 //! Which files of the bundled library a program is linked with.
 
-use crate::units::Trees;
+use crate::Trees;
 use schrodie_syntax::ast::{Body, CreatedLabel, Number};
 use schrodie_syntax::{Label, SourceFile};
 use schrodie_syslib::{FILES, FLOAT_FILES, FLOAT_LABELS, ROUTINES, bases};

@@ -1,21 +1,11 @@
 //! `CREATE`, and the statements that it gives a meaning to.
-//!
-//! After `DO CREATE (10) SWAP .1 WITH .2`, the statement `DO SWAP .5 WITH :6` does this:
-//!
-//! ```text
-//! evaluate :6 and .5      STASH :1601 + :1602      :1601/.5      :1602/:6
-//! (10) NEXT
-//! RETRIEVE :1601 + :1602
-//! ```
 
-use crate::bases::operate_on;
-use crate::units::{Trees, Units};
-use crate::{Control, Data, Expr, ExpressionChecker, Labels, Op, Program};
+use crate::{Control, CreatedOperand, Expr, ExpressionChecker, Labels, Op, Program, Trees, Units};
 use rustc_hash::FxHashMap;
-use schrodie_runtime::Operation;
 use schrodie_syntax::ast::{self, Body, CreatedLabel, Name, Template};
 use schrodie_syntax::{Dialect, ErrorCode, Label, Sources, VariableKind, as_created};
 
+/// A created statement's routine sees its operands as `:1601`, `:1602` and so on.
 const FIRST_OPERAND: u64 = 1601;
 
 /// The number of each shape that some `CREATE` has.
@@ -65,29 +55,17 @@ impl ExpressionChecker<'_> {
     }
 
     pub(crate) fn created(&mut self, template: &Template, shape: usize) -> Op {
-        let (mut enter, mut slats, mut variables) = (Vec::new(), Vec::new(), Vec::new());
+        let mut operands = Vec::new();
         for (number, operand) in (FIRST_OPERAND..).zip(&template.operands) {
+            let value = match operand.kind {
+                ast::ExprKind::Variable(name) if name.kind.is_array() => None,
+                _ => Some(self.expression(operand)),
+            };
             let name =
                 Name { kind: VariableKind::TwoSpot, number: Some(number), span: operand.span };
-            let meaning = match operand.kind {
-                ast::ExprKind::Variable(name) if name.kind.is_array() => {
-                    operate_on(Operation::RefuseArray, self.base, Expr::constant(0, 16), 16)
-                }
-                _ => {
-                    let value = self.expression(operand);
-                    enter.push(Data::Evaluate(value.clone()));
-                    value
-                }
-            };
-            variables.push(self.variable(name));
-            let scalar = self.read(name);
-            slats.push(Data::Evaluate(self.slat(scalar, meaning)));
+            operands.push(CreatedOperand { variable: self.variable(name), value });
         }
-        enter.reverse();
-        enter.push(Data::Stash(variables.clone()));
-        enter.append(&mut slats);
-        let (enter, leave) = (Data::Steps(enter).into(), Data::Retrieve(variables).into());
-        Op::Control(Control::Created { shape, enter, leave })
+        Op::Control(Control::Created { shape, operands })
     }
 }
 

@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! DO GIVE UP
-//! DO (7400) NEXT        a warning; before the GIVE UP it would be E129
+//! DO (7400) NEXT        forgiven; before the GIVE UP it would be E129
 //! ```
 //!
 //! Assumes that each such call goes to the bundled library's exit for E129, so that one which is
@@ -11,27 +11,30 @@
 //! and every `NEXT` returns. But no `RESUME` runs on into a labelled statement: that is taken to be the
 //! start of the next routine.
 
-use crate::warnings::Abstentions;
-use crate::{Control, Op, Program, StatementId, Target, Trigger, UnitId};
+use crate::{Abstentions, Control, Op, Program, StatementId, Target, Trigger, UnitId};
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashSet;
-use schrodie_syntax::{Diagnostic, Gerund, Warning};
+use schrodie_syntax::{Diagnostic, Gerund};
 
-/// Takes each call with its error, and gives the errors, with a warning in place of each dead one.
-pub(crate) fn forgive(program: &Program, calls: Vec<(StatementId, Diagnostic)>) -> Vec<Diagnostic> {
+/// Takes each call with its error. Adds the errors of the live ones to `errors`, and gives the rest.
+pub(crate) fn forgive(
+    program: &Program,
+    calls: Vec<(StatementId, Diagnostic)>,
+    errors: &mut Vec<Diagnostic>,
+) -> Vec<Diagnostic> {
+    let mut forgiven = Vec::new();
     if calls.is_empty() {
-        return Vec::new();
+        return forgiven;
     }
     let live = Search::live_statements(program);
-    let judge = |(id, error): (StatementId, Diagnostic)| {
+    for (id, error) in calls {
         if live.contains(id) {
-            return error;
+            errors.push(error);
+        } else {
+            forgiven.push(error);
         }
-        let warning = Diagnostic::warning(Warning::DeadCall, "this call leads nowhere")
-            .note("no path leads to it; if it is reached after all, that is E129");
-        Diagnostic { marks: error.marks, fix: error.fix, ..warning }
-    };
-    calls.into_iter().map(judge).collect()
+    }
+    forgiven
 }
 
 struct Search<'a> {
@@ -70,6 +73,7 @@ impl Search<'_> {
 
     fn step(&mut self, id: StatementId) {
         let program = self.program;
+        self.pending.extend(program.alongside(id));
         let mut may_finish = true;
         match &program.statements[id].op {
             Op::Control(Control::Next(callee)) => self.call(*callee),
@@ -82,9 +86,6 @@ impl Search<'_> {
                 for &(_, callee) in &program.unit_of(id).created_callees {
                     self.call(callee);
                 }
-            }
-            Op::Control(Control::Weave { start: target, .. } | Control::Jump(target)) => {
-                self.pending.push(*target);
             }
             Op::Control(Control::Resume { count, strict }) => {
                 may_finish = !strict && count.as_constant().is_none_or(|count| count == 0);
@@ -118,7 +119,8 @@ impl Search<'_> {
         let is_taken = program.static_takers_of(id).any(|taker| self.always_takes_control(taker));
         let is_resume = matches!(statement.op, Op::Control(Control::Resume { .. }));
         if !(is_taken || is_resume && self.is_before_label(id)) {
-            self.pending.extend(program.successor(id));
+            let last_body = program.alongside(id).unwrap_or(id);
+            self.pending.extend(program.successor(last_body));
         }
     }
 

@@ -1,16 +1,12 @@
 //! Chooses the dialect of a program from its files: by their names, or else by their text.
 
 use crate::MAX_STATEMENTS;
-use crate::bases::base_of;
 use rustc_hash::FxHashMap;
 use schrodie_syntax::ast::{Body, Marker, Statement, Target};
 use schrodie_syntax::{
-    Diagnostic, Dialect, FileId, Gerund, Label, SourceFile, Span, Syntax, Warning, lex, parse,
+    Dialect, FileId, Gerund, Label, SourceFile, SourceKind, Span, Syntax, lex, parse,
 };
 use schrodie_syslib::{ROUTINES, Routine};
-
-pub const SOURCE_EXTENSIONS: [&str; 9] =
-    ["schrodie", "i", "ic64", "2i", "3i", "4i", "5i", "6i", "7i"];
 
 pub fn choose_dialect(files: &[SourceFile]) -> Dialect {
     dialect_of(files.iter())
@@ -31,25 +27,20 @@ pub(crate) fn dialect_of<'a>(files: impl Iterator<Item = &'a SourceFile> + Clone
     }
 }
 
-/// The warning, if only their text makes these files SCHRODIE. They must be a compilation's first.
-pub(crate) fn implied_by_text(files: &[SourceFile]) -> Option<Diagnostic> {
-    if files.iter().any(is_named_as_schrodie) {
-        return None;
-    }
-    Some(
-        Diagnostic::warning(Warning::ImpliedDialect, "this makes the whole program SCHRODIE")
-            .at(deciding_token(files.iter())?, "classic INTERCAL has no such thing")
-            .note("so numbers are printed in decimal, and (1000) and (1500) wrap on overflow")
-            .advise("if you mean that, end the file's name in `.schrodie`, or set the dialect"),
-    )
+/// The token that makes these files SCHRODIE, if their names do not. They must be a compilation's first.
+pub(crate) fn implied_by_text(files: &[SourceFile]) -> Option<Span> {
+    if files.iter().any(is_named_as_schrodie) { None } else { deciding_token(files.iter()) }
 }
 
 fn is_named_as_schrodie(file: &SourceFile) -> bool {
-    matches!(extension(file.name()).as_str(), "schrodie" | "ic64")
+    SourceKind::of(file.name()) == Some(SourceKind::Schrodie)
 }
 
-pub(crate) fn extension(name: &str) -> String {
-    name.rsplit_once('.').map_or(String::new(), |(_, last)| last.to_ascii_lowercase())
+pub(crate) fn base_of(file: &SourceFile) -> u8 {
+    match SourceKind::of(file.name()) {
+        Some(SourceKind::Intercal { base }) => base,
+        _ => 2,
+    }
 }
 
 /// What a `REINSTATE` can call a statement.

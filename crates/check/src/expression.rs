@@ -2,7 +2,7 @@
 
 use crate::bases::operate;
 use crate::{Expr, ExprKind, Rules, VariableId};
-use schrodie_runtime::{Digits, Operation, Operator, bits};
+use schrodie_runtime::{Digits, Operation, bits};
 use schrodie_syntax::ast::{self, Name};
 use schrodie_syntax::{
     Diagnostic, ErrorCode, MAX_EXPRESSION_DEPTH, Span, UnaryOp, Variable, VariableKind,
@@ -80,7 +80,7 @@ impl ExpressionChecker<'_> {
             ast::ExprKind::Select(left, right) => return self.select(left, right),
             ast::ExprKind::Slat(scalar, meaning) => {
                 let (scalar, meaning) = (self.expression(scalar), self.expression(meaning));
-                return self.slat(scalar, meaning);
+                return Expr::slat(scalar, meaning, self.base);
             }
             ast::ExprKind::TooDeep => {
                 let limit =
@@ -138,12 +138,24 @@ impl ExpressionChecker<'_> {
         Expr { kind, width }
     }
 
-    pub(crate) fn slat(&self, scalar: Expr, meaning: Expr) -> Expr {
-        let operator = Operator { operation: Operation::Slat, base: self.base, is_wide: false };
-        Expr {
-            width: scalar.width,
-            kind: ExprKind::Operate(operator, scalar.into(), meaning.into()),
-        }
+    fn unary_in_base(&mut self, op: UnaryOp, operand: Expr, span: Span) -> Expr {
+        let base = self.base;
+        let (operation, preferred) = match op {
+            UnaryOp::And => (Operation::Whirlpool, 0),
+            UnaryOp::Or => (Operation::Whirlpool, base - 1),
+            UnaryOp::Whirlpool(digit) if digit < base - 1 => (Operation::Whirlpool, digit),
+            UnaryOp::Whirlpool(digit) => {
+                let cause = format!(
+                    "`{digit}@` needs a base of at least {}, but this is base {base}",
+                    digit + 2
+                );
+                return self.fail(ErrorCode::BadWhirlpool, span, cause);
+            }
+            UnaryOp::Xor | UnaryOp::Invert => (Operation::Difference, 0),
+            UnaryOp::Sum | UnaryOp::Mirror => (Operation::Sum, 0),
+        };
+        let width = operand.width;
+        operate(operation, base, [operand, Expr::constant(preferred.into(), 16)], width)
     }
 
     pub(crate) fn fail(&mut self, code: ErrorCode, span: Span, cause: String) -> Expr {

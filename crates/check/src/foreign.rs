@@ -12,19 +12,11 @@
 //! ```
 
 use crate::{
-    Control, Data, Expr, ExprKind, Labels, Op, Options, Output, Place, Program, Signature,
+    Binding, Control, Data, Expr, ExprKind, Labels, Op, Options, Output, Place, Program, Signature,
     StatementId, UnitId, UnitKind, VariableId,
 };
 use rustc_hash::FxHashSet;
 use schrodie_syntax::{Diagnostic, ErrorCode, SourceFile, Variable};
-
-/// A signature, with the statement that makes its call.
-pub struct Binding {
-    pub signature: Signature,
-    pub call: StatementId,
-    pub operands: Vec<VariableId>,
-    pub results: Vec<VariableId>,
-}
 
 pub(crate) fn source(options: &Options) -> Option<SourceFile> {
     let mut text = String::new();

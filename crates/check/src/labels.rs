@@ -1,7 +1,7 @@
 //! Which statement each label names, and how a `NEXT` finds its way across units.
 
-use crate::units::{Trees, Units};
 use crate::{Rules, StatementId, UnitId, UnitKind};
+use crate::{Trees, Units};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use schrodie_syntax::ast::Number;

@@ -5,6 +5,8 @@ use schrodie_syntax::{Diagnostic, Dialect, ErrorCode, Syntax, code_tokens};
 
 pub const MAX_SOURCE_BYTES: u64 = 64 << 20;
 pub const MAX_STATEMENTS: usize = 1_000_000;
+/// The statements that one `WHILE` is desugared to. Each counts toward the limit.
+pub const STEPS_OF_WHILE: usize = 13;
 /// Comments do not count, since they get no tree.
 const MAX_TOKENS: usize = 16_000_000;
 
@@ -38,15 +40,22 @@ pub fn too_many_tokens<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> Opti
     None
 }
 
-/// The error, if this statement takes the program over a limit.
-pub(crate) fn check_statement(tree: &Statement, earlier_statements: usize) -> Option<Diagnostic> {
-    if earlier_statements >= MAX_STATEMENTS {
-        return Some(too_large("1,000,000 statements"));
+/// How many statements the program will have once it is desugared.
+#[derive(Default)]
+pub(crate) struct Size(usize);
+
+impl Size {
+    /// Counts a statement. Gives the error, if that takes the program over a limit.
+    pub fn add(&mut self, tree: &Statement) -> Option<Diagnostic> {
+        if self.0 >= MAX_STATEMENTS {
+            return Some(too_large("1,000,000 statements"));
+        }
+        self.0 += if tree.alongside.is_some() { STEPS_OF_WHILE } else { 1 };
+        if tree.defect()?.kind == DefectKind::TooLong {
+            let error = Diagnostic::error(ErrorCode::TooLarge)
+                .at(tree.span, "this statement is over the limit of 2,000,000 tokens");
+            return Some(error.advise("split it into several"));
+        }
+        None
     }
-    if tree.defect()?.kind == DefectKind::TooLong {
-        let error = Diagnostic::error(ErrorCode::TooLarge)
-            .at(tree.span, "this statement is over the limit of 2,000,000 tokens");
-        return Some(error.advise("split it into several"));
-    }
-    None
 }

@@ -1,10 +1,10 @@
 //! What a checked statement does.
 //!
 //! The interpreter and the lowering match on these with no catch-all arm, so a new statement does
-//! not compile until both know it.
+//! not compile until both know it. A few exist only before desugaring, or only after it.
 
 use crate::{StatementId, VariableId};
-use schrodie_runtime::{Numerals, Operator, Tape, TrapKind, Turn};
+use schrodie_runtime::{Numerals, Operation, Operator, Tape, TrapKind, Turn};
 use schrodie_syntax::{Gerund, UnaryOp};
 
 /// Operands are evaluated in the order written here. A count or subscript of more than 64 bits is
@@ -40,6 +40,18 @@ pub enum Control {
     TryAgain,
     GoBack,
     GoAhead,
+    /// Gives the statements of a shape their label. Shapes are numbered from 0.
+    Create {
+        shape: usize,
+        label: Expr,
+    },
+    /// A statement with the shape of some `CREATE`'s template. It is desugared to a `CallCreated`.
+    Created {
+        shape: usize,
+        operands: Vec<CreatedOperand>,
+    },
+
+    // Only desugaring makes the rest.
     /// Starts a `WHILE`: reinstates `armed`, and makes a woven thread at `start`.
     Weave {
         start: StatementId,
@@ -47,17 +59,19 @@ pub enum Control {
     },
     /// A step of a `WHILE` that ends its turn at another.
     Jump(StatementId),
-    /// Gives the statements of a shape their label. Shapes are numbered from 0.
-    Create {
-        shape: usize,
-        label: Expr,
-    },
     /// Does `enter`, a `NEXT` to its shape's label, and `leave` when it is resumed to.
-    Created {
+    CallCreated {
         shape: usize,
         enter: Box<Data>,
         leave: Box<Data>,
     },
+}
+
+pub struct CreatedOperand {
+    /// The variable through which the statement's routine sees the operand.
+    pub variable: VariableId,
+    /// `None` for a whole array, which the routine cannot use.
+    pub value: Option<Expr>,
 }
 
 /// An operation that only touches variables and I/O. It fails, or else the statement finishes.
@@ -96,7 +110,7 @@ pub enum Data {
         result: Option<Place>,
     },
 
-    // The rest spell out overloading.
+    // Only desugaring makes the rest.
     Steps(Vec<Data>),
     /// Evaluates an expression only for what that does.
     Evaluate(Expr),
@@ -177,8 +191,27 @@ pub enum ExprKind {
 }
 
 impl Expr {
-    pub(crate) fn constant(value: u64, width: u32) -> Self {
+    pub fn constant(value: u64, width: u32) -> Self {
         Self { kind: ExprKind::Constant(value.into()), width }
+    }
+
+    /// `scalar/meaning`, which overloads the scalar.
+    pub fn slat(scalar: Self, meaning: Self, base: u8) -> Self {
+        let operator = Operator { operation: Operation::Slat, base, is_wide: false };
+        let width = scalar.width;
+        Self { kind: ExprKind::Operate(operator, scalar.into(), meaning.into()), width }
+    }
+
+    /// The scalar that this expression overloads, if it is a slat.
+    pub fn slatted(&self) -> Option<VariableId> {
+        match &self.kind {
+            ExprKind::Operate(Operator { operation: Operation::Slat, .. }, scalar, _)
+                if let ExprKind::Scalar(variable) = scalar.kind =>
+            {
+                Some(variable)
+            }
+            _ => None,
+        }
     }
 
     pub fn operands_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Expr> {
@@ -212,7 +245,12 @@ impl Op {
     /// Visits every expression and every place that is stored to, each before its own parts.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
         match self {
-            Self::Control(Control::Created { enter, .. }) => enter.walk(visit),
+            Self::Control(Control::Created { operands, .. }) => {
+                for value in operands.iter().filter_map(|operand| operand.value.as_ref()) {
+                    value.walk(visit);
+                }
+            }
+            Self::Control(Control::CallCreated { enter, .. }) => enter.walk(visit),
             Self::Control(control) => {
                 if let Some(operand) = control.operand() {
                     operand.walk(visit);
@@ -242,6 +280,7 @@ impl Control {
             | Self::GoAhead
             | Self::Weave { .. }
             | Self::Created { .. }
+            | Self::CallCreated { .. }
             | Self::Jump(_) => None,
         }
     }

@@ -1,6 +1,7 @@
 //! Points to `--dialect` or `--threads` from the errors that would go away with it.
 
-use crate::{Analysis, Options, Program, UnitKind, analyze};
+use crate::passes::analyze;
+use crate::{Analysis, Options, Program, UnitKind};
 use rustc_hash::FxHashSet;
 use schrodie_runtime::Switch;
 use schrodie_syntax::{Code, Diagnostic, Dialect, ErrorCode, SourceFile, Span};

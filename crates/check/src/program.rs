@@ -1,7 +1,7 @@
 //! The checked program: labels are statements, names are indices, and widths are known.
 
-use crate::{Binding, Control, Meaning, Op, Target, Trigger};
-use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+use crate::{Control, Op, Part, Signature, StatementId, Target, Trigger, UnitId, VariableId};
+use cranelift_entity::{EntityRef, PrimaryMap};
 use rustc_hash::FxHashMap;
 use schrodie_runtime::{Digits, Location};
 use schrodie_syntax::{
@@ -11,17 +11,9 @@ use schrodie_syslib::{Ending, Kernel, Routine};
 use std::iter;
 use std::ops::Range;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct StatementId(u32);
-entity_impl!(StatementId, "s");
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct VariableId(u32);
-entity_impl!(VariableId, "var");
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct UnitId(u32);
-entity_impl!(UnitId, "unit");
+pub(crate) type Units = PrimaryMap<UnitId, Unit>;
+/// The tree of each statement, as it is written.
+pub type Trees = PrimaryMap<StatementId, schrodie_syntax::ast::Statement>;
 
 pub struct Program {
     pub sources: Sources,
@@ -45,8 +37,6 @@ pub struct Program {
     pub exports: Vec<Binding>,
     /// Whether it may make a thread or a choice.
     pub has_threads: bool,
-    /// What each overloaded scalar can stand for. A meaning's number is its position plus 1.
-    pub meanings: Vec<Vec<Meaning>>,
     /// For a static taker, the one before it in the text that names the same label.
     pub(crate) earlier_takers: FxHashMap<StatementId, StatementId>,
 }
@@ -61,14 +51,24 @@ pub enum UnitKind {
     Bundled,
 }
 
+/// A signature, with the statement that makes its call.
+pub struct Binding {
+    pub signature: Signature,
+    pub call: StatementId,
+    pub operands: Vec<VariableId>,
+    pub results: Vec<VariableId>,
+}
+
 /// The reach of `ABSTAIN`, `COME FROM` and gerunds. Control never falls from one into the next.
 pub struct Unit {
     pub kind: UnitKind,
     pub dialect: Dialect,
     /// Its dialect again, with the extensions.
     pub syntax: Syntax,
+    /// The token that has made it SCHRODIE, if neither an option nor the name of a file has.
+    pub dialect_implied_by: Option<Span>,
     pub files: Vec<FileId>,
-    range: Range<StatementId>,
+    pub range: Range<StatementId>,
     pub(crate) by_gerund: FxHashMap<Gerund, Vec<StatementId>>,
     /// Its computed and gerund `COME FROM`s and `NEXT FROM`s, in order. Whether one of these takes
     /// control from a statement is only known at run time.
@@ -83,8 +83,10 @@ pub struct Statement {
     pub label: Option<Label>,
     pub gerund: Option<Gerund>,
     pub maybe: bool,
-    /// Whether it is a step of a `WHILE` other than its left body, and whether nobody wrote it either.
+    /// Whether it belongs to a `WHILE`, and is not its left body. In a checked program that is the
+    /// right body, which follows the left.
     pub is_part: bool,
+    /// Whether it is one of the steps that a `WHILE` is desugared to, and that nobody wrote.
     pub is_implied: bool,
     pub starts_abstained: bool,
     pub toggle: Option<Toggle>,
@@ -121,6 +123,7 @@ impl Unit {
             kind,
             dialect: syntax.dialect,
             syntax,
+            dialect_implied_by: None,
             files,
             range,
             by_gerund: FxHashMap::default(),
@@ -131,6 +134,7 @@ impl Unit {
 
     pub(crate) fn clear(&mut self) {
         self.range = StatementId(0)..StatementId(0);
+        self.dialect_implied_by = None;
     }
 
     pub fn statements(&self) -> impl DoubleEndedIterator<Item = StatementId> + Clone + use<> {
@@ -155,21 +159,8 @@ impl Program {
             Vec::new(),
             Self::START..StatementId(1),
         );
-        let statement = Statement {
-            span: Span::default(),
-            unit: Self::MAIN_UNIT,
-            label: None,
-            gerund: None,
-            maybe: false,
-            is_part: false,
-            is_implied: false,
-            starts_abstained: false,
-            toggle: None,
-            chance: None,
-            thorn: None,
-            op: Op::Control(Control::GiveUp),
-            static_taker: None,
-        };
+        let statement =
+            Statement::plain(Span::default(), Self::MAIN_UNIT, Op::Control(Control::GiveUp));
         Self {
             sources: Sources::default(),
             units: PrimaryMap::from_iter([unit]),
@@ -185,16 +176,8 @@ impl Program {
             imports: Vec::new(),
             exports: Vec::new(),
             has_threads: false,
-            meanings: Vec::new(),
             earlier_takers: FxHashMap::default(),
         }
-    }
-
-    /// The most entries that the NEXT stack can have, with the bundled library's own. Compiled code
-    /// also has one for each meaning that it is following.
-    pub fn stack_capacity(&self) -> u32 {
-        let following = if self.meanings.is_empty() { 0 } else { crate::MAX_MEANING_DEPTH + 1 };
-        self.next_limit + schrodie_syslib::MAX_INNER_DEPTH + following
     }
 
     /// The most that a variable of this kind holds, in the program's base.
@@ -228,6 +211,57 @@ impl Program {
     #[inline]
     pub fn successor(&self, id: StatementId) -> Option<StatementId> {
         Some(StatementId::new(id.index() + 1)).filter(|next| self.unit_of(id).range.contains(next))
+    }
+
+    /// The right body, if this statement is the left body of a `WHILE`.
+    pub fn alongside(&self, id: StatementId) -> Option<StatementId> {
+        self.successor(id).filter(|&next| self.statements[next].is_part)
+    }
+
+    /// The scalars that a slat or a created statement overloads, with repeats.
+    pub fn overloaded_scalars(&self) -> Vec<VariableId> {
+        let mut scalars = Vec::new();
+        for id in self.user_statements() {
+            let op = &self.statements[id].op;
+            if let Op::Control(Control::Created { operands, .. }) = op {
+                scalars.extend(operands.iter().map(|operand| operand.variable));
+            }
+            op.walk(&mut |part| {
+                if let Part::Expr(expr) = part {
+                    scalars.extend(expr.slatted());
+                }
+            });
+        }
+        scalars
+    }
+
+    /// Fills the tables that find statements by gerund, and `COME FROM`s by their targets. Whoever
+    /// adds or moves a statement must call it again.
+    pub fn build_indexes(&mut self) {
+        self.earlier_takers.clear();
+        for statement in self.statements.values_mut() {
+            statement.static_taker = None;
+        }
+        for unit in self.units.values_mut() {
+            unit.by_gerund.clear();
+            unit.dynamic_takers.clear();
+            for id in unit.statements() {
+                let statement = &self.statements[id];
+                if let Some(gerund) = statement.gerund {
+                    unit.by_gerund.entry(gerund).or_default().push(id);
+                }
+                let Op::Control(Control::ComeFrom { trigger, .. }) = &statement.op else {
+                    continue;
+                };
+                let &Trigger::Fixed(Target::Statement(target)) = trigger else {
+                    unit.dynamic_takers.push(id);
+                    continue;
+                };
+                if let Some(earlier) = self.statements[target].static_taker.replace(id) {
+                    self.earlier_takers.insert(id, earlier);
+                }
+            }
+        }
     }
 
     /// The statements that the `ABSTAIN` or `REINSTATE` at `id` acts on.
@@ -300,6 +334,25 @@ impl Program {
 }
 
 impl Statement {
+    /// A statement with no label and no prefix.
+    pub fn plain(span: Span, unit: UnitId, op: Op) -> Self {
+        Self {
+            span,
+            unit,
+            label: None,
+            gerund: None,
+            maybe: false,
+            is_part: false,
+            is_implied: false,
+            starts_abstained: false,
+            toggle: None,
+            chance: None,
+            thorn: None,
+            op,
+            static_taker: None,
+        }
+    }
+
     pub fn is_next_from(&self) -> bool {
         matches!(self.op, Op::Control(Control::ComeFrom { pushes: true, .. }))
     }

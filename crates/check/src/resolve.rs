@@ -3,35 +3,34 @@
 //! Assumes that the labels have been collected. Guarantees one statement for each tree, with the
 //! same id, and an error for everything that it had to leave out.
 
+use crate::defects::defect_in_words;
 use crate::expression::ExpressionChecker;
+use crate::ids::*;
 use crate::labels::in_range;
 use crate::op::*;
 use crate::program::*;
-use crate::units::{Trees, Units};
-use crate::warnings::defect_in_words;
 use crate::{Labels, Options, Rules, create, dead_calls, foreign, threads, wide_constants};
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
-use schrodie_runtime::Switch;
-use schrodie_runtime::{Tape, Turn};
+use schrodie_runtime::{Switch, Tape, Turn};
 use schrodie_syntax::ast::{self, Body, Marker, Number};
 use schrodie_syntax::{
     Diagnostic, Dialect, ErrorCode, FileId, Label, Sources, Span, Syntax, UnaryOp, Variable,
-    Warning,
 };
 use schrodie_syslib::{ERROR_EXITS, Kernel, LOOKAHEAD, MISSING_LABEL_EXIT};
 
 /// Each suggestion reads every label, so a flood of errors gets only a few.
 const MAX_SUGGESTIONS: usize = 20;
 
+/// Also gives the errors of the calls that are forgiven because they are dead.
 pub(crate) fn resolve(
     sources: Sources,
-    mut units: Units,
+    units: Units,
     trees: &Trees,
     labels: &Labels,
     options: &Options,
     errors: &mut Vec<Diagnostic>,
-) -> Program {
+) -> (Program, Vec<Diagnostic>) {
     let mut statements = PrimaryMap::with_capacity(trees.len());
     let mut variables = PrimaryMap::new();
     let mut shared_variables = FxHashMap::default();
@@ -40,7 +39,7 @@ pub(crate) fn resolve(
     let shapes = create::shapes(trees);
     let mut named_variable_count = 0;
     let mut lost_calls = Vec::new();
-    for (unit_id, unit) in &mut units {
+    for (unit_id, unit) in &units {
         // The bundled library is the last unit.
         named_variable_count = variables.len();
         let is_bundled = unit.kind == UnitKind::Bundled;
@@ -86,17 +85,6 @@ pub(crate) fn resolve(
                 let result = (resolver.check.variable_id)(Kernel::RESULTS[0]);
                 statement.op = Op::Control(Control::Fail(kind, result));
             }
-            if let Body::Implied(step) = trees[id].body {
-                threads::imply(&mut statement, id, step);
-            }
-            if let Some(gerund) = statement.gerund {
-                unit.by_gerund.entry(gerund).or_default().push(id);
-            }
-            if matches!(statement.op, Op::Control(Control::ComeFrom { .. }))
-                && !statement.is_static_taker()
-            {
-                unit.dynamic_takers.push(id);
-            }
             statements.push(statement);
         }
     }
@@ -115,50 +103,43 @@ pub(crate) fn resolve(
         imports: Vec::new(),
         exports: Vec::new(),
         has_threads: false,
-        meanings: Vec::new(),
         earlier_takers: FxHashMap::default(),
     };
     foreign::link(&mut program, labels, options, errors);
-    connect(&mut program, trees, options, errors);
+    program.build_indexes();
+    check_neighbours(&program, options, errors);
     create::link(&mut program, labels);
     threads::settle(&mut program, options, errors);
-    wide_constants::settle(&mut program, trees, errors);
-    errors.extend(dead_calls::forgive(&program, lost_calls));
-    program
+    wide_constants::settle(&mut program, trees);
+    let dead_calls = dead_calls::forgive(&program, lost_calls, errors);
+    (program, dead_calls)
 }
 
-/// Checks and records what depends on two statements.
-fn connect(program: &mut Program, trees: &Trees, options: &Options, errors: &mut Vec<Diagnostic>) {
-    for id in program.statements.keys() {
-        let span = program.statements[id].span;
-        match program.statements[id].op {
-            Op::Control(Control::ComeFrom {
-                trigger: Trigger::Fixed(Target::Statement(target)),
-                ..
-            }) => {
-                let Some(first) = program.statements[target].static_taker.replace(id) else {
-                    continue;
-                };
-                if options.threads {
-                    program.earlier_takers.insert(id, first);
-                } else {
-                    let threads = options.interface.words_for(Switch::Threads);
-                    errors.push(
-                        Diagnostic::error(ErrorCode::ComeFromClash)
-                            .at(span, "this takes control from the same label")
-                            .at(trees[first].span, "as this does")
-                            .note(format!(
-                                "that starts a thread, which classic INTERCAL may do with {threads}"
-                            )),
-                    );
-                }
-            }
-            Op::Control(Control::TryAgain) => errors.extend(program.successor(id).map(|next| {
+/// Finds the errors that take two statements.
+fn check_neighbours(program: &Program, options: &Options, errors: &mut Vec<Diagnostic>) {
+    let span = |id| program.statements[id].span;
+    for (id, statement) in &program.statements {
+        if !options.threads
+            && let Some(&first) = program.earlier_takers.get(&id)
+        {
+            let threads = options.interface.words_for(Switch::Threads);
+            errors.push(
+                Diagnostic::error(ErrorCode::ComeFromClash)
+                    .at(span(id), "this takes control from the same label")
+                    .at(span(first), "as this does")
+                    .note(format!(
+                        "that starts a thread, which classic INTERCAL may do with {threads}"
+                    )),
+            );
+        }
+        // The right body of a `WHILE` is followed by its own next round.
+        let next = if statement.is_part { Some(id) } else { program.successor(id) };
+        if let (Op::Control(Control::TryAgain), Some(next)) = (&statement.op, next) {
+            errors.push(
                 Diagnostic::error(ErrorCode::AfterTryAgain)
-                    .at(trees[next].span, "nothing may follow TRY AGAIN, not even a comment")
-                    .at(span, "this must be the last statement")
-            })),
-            _ => {}
+                    .at(span(next), "nothing may follow TRY AGAIN, not even a comment")
+                    .at(span(id), "this must be the last statement"),
+            );
         }
     }
 }
@@ -197,7 +178,7 @@ impl Resolver<'_> {
                 (Marker::Once, true) | (Marker::Again, false) => Toggle::Reinstate,
             }),
             chance: tree.chance.and_then(|chance| self.chance(chance, tree)),
-            thorn: tree.thorn.map(|thorn| self.thorn(thorn)),
+            thorn: tree.thorn.map(|thorn| self.check.variable(thorn)),
             op: self.op(tree).unwrap_or(Op::Data(Data::Nothing)),
             static_taker: None,
         }
@@ -216,17 +197,6 @@ impl Resolver<'_> {
             );
         }
         percent.map(|percent| percent as u8)
-    }
-
-    fn thorn(&mut self, thorn: ast::Name) -> VariableId {
-        if self.sources.text(thorn.span).contains(['<', '?', '>']) {
-            let proper = format!("⟨{}|ψ⟩", thorn.number.unwrap_or_default());
-            let message = "USING WIMPMODE QUANTUM NOTATION CAUSES OBSERVABLE DECOHERENCE";
-            let warning = Diagnostic::warning(Warning::AsciiThorn, message)
-                .at(thorn.span, "a thorn in ASCII");
-            self.report(warning.replace(format!("write `{proper}`"), thorn.span, proper));
-        }
-        self.check.variable(thorn)
     }
 
     fn op(&mut self, tree: &ast::Statement) -> Option<Op> {
@@ -253,7 +223,7 @@ impl Resolver<'_> {
             Body::ThornNext(arms) => {
                 let arms = arms
                     .iter()
-                    .map(|&(thorn, label)| Some((self.thorn(thorn), self.callee(label)?)));
+                    .map(|&(thorn, label)| Some((self.check.variable(thorn), self.callee(label)?)));
                 Op::Control(Control::ThornNext(arms.collect::<Option<_>>()?))
             }
             Body::Forget(count) => Op::Control(Control::Forget(self.check.expression(count))),
@@ -306,7 +276,6 @@ impl Resolver<'_> {
             Body::GoAhead => Op::Control(Control::GoAhead),
             Body::Create(label, template) => self.check.create(label, self.shapes[&template.shape]),
             Body::Created(template) => self.check.created(template, self.shapes[&template.shape]),
-            Body::Implied(_) => Op::Data(Data::Nothing),
             Body::Unparsable(defect) => Op::Control(Control::Unparsable(
                 defect_in_words(tree, *defect, self.sources, self.syntax, self.options.interface)
                     .into(),

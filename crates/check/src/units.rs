@@ -3,16 +3,11 @@
 //! Guarantees that the program is the first unit and the bundled library the last, and that every
 //! file contributes at least one statement or an error.
 
-use crate::dialect::{self, choose_syntax};
-use crate::{Options, StatementId, Unit, UnitId, UnitKind};
-use crate::{bases, bundled, create, limits, threads};
-use cranelift_entity::PrimaryMap;
-use schrodie_syntax::ast::Statement;
+use crate::dialect::{base_of, choose_syntax, implied_by_text};
+use crate::{Options, Program, Trees, Unit, UnitKind, Units};
+use crate::{bundled, create, limits};
 use schrodie_syntax::{Diagnostic, Dialect, ErrorCode, FileId, SourceFile, Sources, Span};
 use std::slice;
-
-pub(crate) type Units = PrimaryMap<UnitId, Unit>;
-pub(crate) type Trees = PrimaryMap<StatementId, Statement>;
 
 pub(crate) fn parse(
     files: Vec<SourceFile>,
@@ -27,9 +22,8 @@ pub(crate) fn parse(
     let any_dialect = over_limit.is_some().then_some(Dialect::Classic);
     let given_dialect = options.dialect.or(any_dialect);
     let syntax = choose_syntax(&files, given_dialect, options.threads);
-    if given_dialect.is_none() && syntax.dialect == Dialect::Schrodie {
-        errors.extend(dialect::implied_by_text(&files));
-    }
+    let is_implied = given_dialect.is_none() && syntax.dialect == Dialect::Schrodie;
+    let dialect_implied_by = if is_implied { implied_by_text(&files) } else { None };
     let mut plan = vec![(UnitKind::Program, syntax, files)];
     for library in libraries {
         let syntax = choose_syntax(slice::from_ref(&library), any_dialect, options.threads);
@@ -43,6 +37,7 @@ pub(crate) fn parse(
 
     let mut units = Units::new();
     let mut trees = Trees::new();
+    let mut size = limits::Size::default();
     for (kind, syntax, files) in plan {
         let files = if kind == UnitKind::Bundled { bundled::files(base, &trees) } else { files };
         let first = trees.next_key();
@@ -50,12 +45,15 @@ pub(crate) fn parse(
         for &file in &files {
             for tree in schrodie_syntax::parse(file, sources[file].text(), syntax) {
                 if over_limit.is_none() && !kind.is_sealed() {
-                    over_limit = limits::check_statement(&tree, trees.len());
+                    over_limit = size.add(&tree);
                 }
                 if over_limit.is_some() {
                     break;
                 }
-                threads::push_expanded(&mut trees, tree);
+                // Each body of a `WHILE` is a statement of its own.
+                let right_body = tree.alongside.as_deref().cloned();
+                trees.push(tree);
+                trees.extend(right_body);
             }
         }
         let unit = Unit::new(kind, syntax, files, first..trees.next_key());
@@ -64,7 +62,8 @@ pub(crate) fn parse(
         }
         units.push(unit);
     }
-    if let Some(error) = over_limit.or_else(|| bases::disagreement(&units, sources, options)) {
+    units[Program::MAIN_UNIT].dialect_implied_by = dialect_implied_by;
+    if let Some(error) = over_limit.or_else(|| clash_of_bases(&units, sources, options)) {
         // Half a program would only produce misleading errors.
         *errors = vec![error];
         for unit in units.values_mut() {
@@ -97,4 +96,22 @@ fn no_statements(file: FileId, sources: &Sources) -> Diagnostic {
             ),
         None => error.note(format!("{name} has no statements: each starts with DO or PLEASE")),
     }
+}
+
+/// The error, if the program's parts are not all of one base.
+fn clash_of_bases(units: &Units, sources: &Sources, options: &Options) -> Option<Diagnostic> {
+    let own = || units.values().filter(|unit| !unit.kind.is_sealed());
+    let mut files = own().flat_map(|unit| &unit.files).map(|&file| &sources[file]);
+    let first = files.clone().find(|file| base_of(file) > 2)?;
+    let problem = if let Some(other) = files.find(|file| base_of(file) != base_of(first)) {
+        format!("{} is in base {}", other.name(), base_of(other))
+    } else if units[Program::MAIN_UNIT].dialect == Dialect::Schrodie {
+        "SCHRODIE has only base 2".into()
+    } else if !options.imports.is_empty() || !options.exports.is_empty() {
+        "only a program in base 2 can have imports or exports".into()
+    } else {
+        return None;
+    };
+    let cause = format!("{} is in base {}, but {problem}", first.name(), base_of(first));
+    Some(Diagnostic::error(ErrorCode::NotCovered).note(cause))
 }

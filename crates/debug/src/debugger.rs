@@ -9,6 +9,7 @@ use crate::inspector::Inspector;
 use crate::watch::Watch;
 use crate::watchpoints::{Change, Watchpoints};
 use schrodie_check::{Control, Op, Program, StatementId};
+use schrodie_desugar::Desugared;
 use schrodie_interp::{Interpreter, Step};
 use schrodie_runtime::{Failure, Settings};
 
@@ -50,7 +51,7 @@ enum State {
 }
 
 pub struct Debugger<'a> {
-    program: &'a Program,
+    program: &'a Desugared,
     interpreter: Interpreter<'a>,
     console: Console,
     breakpoints: Breakpoints,
@@ -69,7 +70,7 @@ pub struct Debugger<'a> {
 
 impl<'a> Debugger<'a> {
     /// `program` must have no errors. Nothing runs until [`Self::resume`].
-    pub fn new(program: &'a Program, settings: Settings) -> Self {
+    pub fn new(program: &'a Desugared, settings: Settings) -> Self {
         let console = Console::default();
         Self {
             program,

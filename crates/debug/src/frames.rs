@@ -67,7 +67,7 @@ fn called_by(program: &Program, call: StatementId) -> Routine {
             Routine::Labelled(label)
         }
         Op::Control(Control::ThornNext(_)) => Routine::ThornNext,
-        Op::Control(Control::Created { .. }) => Routine::Created,
+        Op::Control(Control::CallCreated { .. }) => Routine::Created,
         // Any other statement is on the stack because a `NEXT FROM` took control from it.
         _ => Routine::NextFrom,
     }

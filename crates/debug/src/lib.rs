@@ -13,10 +13,11 @@
 //!
 //! let source = SourceFile::new("two.i", "DO .1 <- #2\nPLEASE GIVE UP".into());
 //! let analysis = schrodie_check::check(vec![source], Vec::new(), &Default::default());
-//! let mut debugger = Debugger::new(&analysis.program, Settings::with_seed(0));
+//! let program = schrodie_desugar::desugar(analysis.program);
+//! let mut debugger = Debugger::new(&program, Settings::with_seed(0));
 //!
 //! let second_line = Place::Line { file: FileId(0), line: 1 };
-//! debugger.set_breakpoint(1, &second_line.statements(&analysis.program), None);
+//! debugger.set_breakpoint(1, &second_line.statements(&program), None);
 //! debugger.resume(Motion::Continue);
 //! assert!(matches!(debugger.run(100), Some(Event::Stopped(_))));
 //! assert_eq!(debugger.inspector().evaluate(".1").unwrap().value.to_string(), "2");

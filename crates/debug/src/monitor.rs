@@ -5,12 +5,13 @@
 
 use crate::profile::Profile;
 use crate::trace::Trace;
-use schrodie_check::{Program, StatementId};
+use schrodie_check::StatementId;
+use schrodie_desugar::Desugared;
 use schrodie_interp::{Interpreter, Step};
 use schrodie_runtime::{ErrorCode, Failure, Io, Settings, Stop};
 
 pub struct Monitor<'a> {
-    program: &'a Program,
+    program: &'a Desugared,
     pub max_steps: Option<u64>,
     pub trace: Option<Trace<'a>>,
     pub profile: Option<Profile<'a>>,
@@ -37,7 +38,7 @@ enum Ending {
 
 impl<'a> Monitor<'a> {
     /// One that watches for nothing but interrupts. `program` must have no errors.
-    pub fn new(program: &'a Program) -> Self {
+    pub fn new(program: &'a Desugared) -> Self {
         Self { program, max_steps: None, trace: None, profile: None }
     }
 

@@ -1,9 +1,9 @@
 //! The last stage: machine code, in an object file or in memory.
 
 use crate::{Cpu, Options, Outcome, optimized_ir};
-use schrodie_check::Program;
 pub use schrodie_codegen::Listing;
 use schrodie_codegen::{Executable, Platform};
+use schrodie_desugar::Desugared;
 use schrodie_interp::Interpreter;
 use schrodie_opt::Level;
 use schrodie_runtime::{Failure, Io, Settings};
@@ -11,21 +11,21 @@ use schrodie_syntax::{Diagnostic, ErrorCode};
 
 /// An object file to link with the runtime's. It defines `main`, or else the exports, whose names
 /// start with `prefix`.
-pub fn object(program: &Program, options: &Options, prefix: &str) -> Outcome<Vec<u8>> {
+pub fn object(program: &Desugared, options: &Options, prefix: &str) -> Outcome<Vec<u8>> {
     let ir = optimized_ir(program, options);
     let platform = build_platform(options)?;
     schrodie_codegen::object(ir, &platform, for_codegen(options), prefix).map_err(failed)
 }
 
 /// The code of [`object`], as text.
-pub fn listing(program: &Program, options: &Options, kind: Listing) -> Outcome<String> {
+pub fn listing(program: &Desugared, options: &Options, kind: Listing) -> Outcome<String> {
     let ir = optimized_ir(program, options);
     let platform = build_platform(options)?;
     schrodie_codegen::listing(ir, &platform, for_codegen(options), kind).map_err(failed)
 }
 
 /// The code of [`object`], in this process.
-pub fn in_memory(program: &Program, options: &Options) -> Outcome<Executable> {
+pub fn in_memory(program: &Desugared, options: &Options) -> Outcome<Executable> {
     let ir = optimized_ir(program, options);
     let platform = Platform::host(options.cpu != Some(Cpu::Baseline)).map_err(failed)?;
     // Line tables belong to an object file.
@@ -35,13 +35,13 @@ pub fn in_memory(program: &Program, options: &Options) -> Outcome<Executable> {
 
 /// A program that is ready to run in this process, any number of times.
 pub enum Runnable<'a> {
-    Interpreted(&'a Program),
+    Interpreted(&'a Desugared),
     Compiled(Box<Executable>),
 }
 
 impl<'a> Runnable<'a> {
     /// `program` must have been checked without errors.
-    pub fn new(program: &'a Program, options: &Options) -> Outcome<Self> {
+    pub fn new(program: &'a Desugared, options: &Options) -> Outcome<Self> {
         if options.interpret == Some(true) {
             return Ok(Self::Interpreted(program));
         }

@@ -1,8 +1,8 @@
 //! Reading sources, wherever they are kept, and what to say when a file cannot be read or written.
 
 use crate::Outcome;
-use schrodie_check::{MAX_SOURCE_BYTES, SOURCE_EXTENSIONS, source_too_large};
-use schrodie_syntax::{Diagnostic, Encoding, ErrorCode, SourceFile};
+use schrodie_check::{MAX_SOURCE_BYTES, source_too_large};
+use schrodie_syntax::{Diagnostic, Encoding, ErrorCode, SOURCE_EXTENSIONS, SourceFile};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
@@ -106,7 +106,7 @@ pub fn reason(error: &io::Error) -> String {
 }
 
 fn unreadable(path: &Path, error: &io::Error, files: &dyn Files) -> Diagnostic {
-    let with_extension = SOURCE_EXTENSIONS.map(|extension| path.with_extension(extension));
+    let with_extension = SOURCE_EXTENSIONS.map(|(extension, _)| path.with_extension(extension));
     let likely = with_extension.iter().find(|other| files.is_file(other));
     let advice = match (error.kind(), likely) {
         (ErrorKind::IsADirectory, _) => {

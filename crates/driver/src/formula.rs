@@ -3,6 +3,7 @@
 
 use crate::Outcome;
 use schrodie_check::{Expr, ExpressionChecker, Program, Rules, VariableId};
+use schrodie_desugar::{Desugared, desugar};
 use schrodie_interp::Interpreter;
 use schrodie_ir::{BinaryOp, Block, Inst, Ir, Value};
 use schrodie_runtime::bits::EVEN_BITS;
@@ -48,8 +49,9 @@ impl Formula {
         self.leaves.iter().map(|(text, scalar)| (text.as_str(), scalar.kind.width()))
     }
 
-    fn program(&self) -> Program {
-        Program::of_variables(&self.leaves.iter().map(|leaf| leaf.1).collect::<Vec<_>>())
+    fn program(&self) -> Desugared {
+        let scalars: Vec<_> = self.leaves.iter().map(|&(_, scalar)| scalar).collect();
+        desugar(Program::of_variables(&scalars))
     }
 
     /// Its value, given one that fits for each of the [`Self::unknowns`].

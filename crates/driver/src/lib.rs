@@ -2,10 +2,11 @@
 //!
 //! 1. A [`ProgramSpec`] names a program's files, its libraries and its [`Options`]. It comes from
 //!    a command line, from a [`Project`] (a `schrodie.json`), or from [`find`].
-//! 2. [`check`] reads the files within the limit on their size, and checks them.
-//! 3. [`optimized_ir`] lowers and optimizes the result. With the `codegen` feature, `object` and
+//! 2. [`check`] reads the files within the limit on their size, and finds their errors and warnings.
+//! 3. [`desugar`] expands the extensions of a program that has no errors, which can then be interpreted.
+//! 4. [`optimized_ir`] lowers and optimizes the result. With the `codegen` feature, `object` and
 //!    `Runnable` go on to machine code.
-//! 4. [`render`] turns diagnostics into text.
+//! 5. [`render`] turns diagnostics into text.
 //!
 //! The crate reads only through [`Files`], and writes nothing. Without its two features it asks
 //! nothing of an operating system, so it can be compiled for a browser.
@@ -22,8 +23,10 @@ mod options;
 mod outline;
 mod pipeline;
 mod project;
+mod recognise;
 pub mod render;
 mod spec;
+pub mod text;
 mod warning_levels;
 
 #[cfg(feature = "codegen")]
@@ -35,6 +38,8 @@ pub use formula::Formula;
 pub use options::{Cpu, Emit, MAX_OPT_LEVEL, Options, library_name};
 pub use pipeline::{check, check_program_or_library, check_sources, optimized_ir};
 pub use project::{PROJECT_FILE, Project};
+pub use recognise::is_plainly_a_program;
+pub use schrodie_desugar::{Desugared, desugar};
 pub use spec::{ProgramSpec, Test};
 pub use warning_levels::{WarningLevels, WarningSet};
 

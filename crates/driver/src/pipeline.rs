@@ -1,8 +1,9 @@
-//! The stages in order: read, check, lower, optimize.
+//! The stages in order: read, check, lint, and after desugaring, lower and optimize.
 
 use crate::outline::Outline;
-use crate::{Files, Options, Outcome, ProgramSpec, Reader};
-use schrodie_check::{Analysis, Program, choose_dialect, too_many_tokens};
+use crate::{Files, Options, Outcome, ProgramSpec, Reader, text};
+use schrodie_check::{Analysis, choose_dialect, too_many_tokens};
+use schrodie_desugar::Desugared;
 use schrodie_ir::Finished;
 use schrodie_opt::Level;
 use schrodie_syntax::{Code, SourceFile, Warning};
@@ -32,14 +33,13 @@ pub fn check_sources(
     libraries: Vec<SourceFile>,
     options: &Options,
 ) -> Analysis {
-    let mut analysis = schrodie_check::check(files, libraries, &options.for_checker());
+    let mut analysis = check_and_lint(files, libraries, &options.for_checker());
     options.warnings.apply(&mut analysis.diagnostics);
     analysis
 }
 
-/// The IR of a library if the options have exports, and otherwise that of a program. `program` must
-/// have been checked without errors.
-pub fn optimized_ir(program: &Program, options: &Options) -> Finished {
+/// The IR of a library if the options have exports, and otherwise that of a program.
+pub fn optimized_ir(program: &Desugared, options: &Options) -> Finished {
     let level = options.level();
     let ir = match level {
         _ if !options.exports.is_empty() => schrodie_lower::lower_library(program),
@@ -47,6 +47,21 @@ pub fn optimized_ir(program: &Program, options: &Options) -> Finished {
         Level::NoIntrinsics | Level::Full => schrodie_lower::lower_with_tables(program),
     };
     schrodie_opt::optimize(ir, level)
+}
+
+fn check_and_lint(
+    files: Vec<SourceFile>,
+    libraries: Vec<SourceFile>,
+    options: &schrodie_check::Options,
+) -> Analysis {
+    let mut analysis = schrodie_check::check(files, libraries, options);
+    let warnings = schrodie_lint::lint(&analysis, |text, array| match array {
+        Some(array) => text::on_tape(text, array, 0),
+        None => text::through_library(text),
+    });
+    analysis.diagnostics.extend(warnings);
+    analysis.sort_diagnostics();
+    analysis
 }
 
 /// The program's files and its libraries.
@@ -72,7 +87,7 @@ fn is_library(file: &SourceFile, libraries: &[SourceFile], options: &Options) ->
     }
     // With a `GIVE UP` it may still be a program, unless running it from the top would fail.
     let copy = |file: &SourceFile| SourceFile::new(file.name(), file.text().into());
-    let trial = schrodie_check::check(
+    let trial = check_and_lint(
         vec![copy(file)],
         libraries.iter().map(copy).collect(),
         &schrodie_check::Options { politeness: false, ..options.for_checker() },

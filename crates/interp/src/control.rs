@@ -116,7 +116,8 @@ impl Interpreter<'_> {
                 let label = self.count(label)?;
                 self.create(*shape, label);
             }
-            Control::Created { shape, enter, .. } => {
+            Control::Created { .. } => unreachable!("it has been desugared"),
+            Control::CallCreated { shape, enter, .. } => {
                 return Ok(Transfer::NextToLabel(self.enter_created(*shape, enter)?));
             }
             // It acts when another statement finishes.
@@ -179,7 +180,7 @@ impl Interpreter<'_> {
         if has_finished {
             return self.fall_through(site);
         }
-        if let Op::Control(Control::Created { leave, .. }) = &self.program.statements[site].op {
+        if let Op::Control(Control::CallCreated { leave, .. }) = &self.program.statements[site].op {
             self.current = site;
             self.execute(leave)?;
         }

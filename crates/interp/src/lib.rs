@@ -15,6 +15,7 @@ pub use threads::ThreadView;
 
 use cranelift_entity::SecondaryMap;
 use schrodie_check::{Access, Binding, Control, Op, Program, StatementId, VariableId};
+use schrodie_desugar::Desugared;
 use schrodie_runtime::{Failure, Io, Machine, Settings, Stop, Trap};
 
 /// Why a statement failed.
@@ -31,7 +32,7 @@ impl From<Stop> for Interruption {
 }
 
 pub struct Interpreter<'a> {
-    program: &'a Program,
+    program: &'a Desugared,
     machine: Machine<'a>,
     scalars: SecondaryMap<VariableId, u64>,
     ignored: SecondaryMap<VariableId, bool>,
@@ -50,7 +51,7 @@ pub struct Interpreter<'a> {
 
 impl<'a> Interpreter<'a> {
     /// `program` must have been checked without errors.
-    pub fn new(program: &'a Program, io: impl Io + 'a, settings: Settings) -> Self {
+    pub fn new(program: &'a Desugared, io: impl Io + 'a, settings: Settings) -> Self {
         let mut machine = Machine::new(program.variables.values().copied().collect(), io, settings);
         Self {
             program,

@@ -2,7 +2,8 @@
 
 use crate::control::trap;
 use crate::{Interpreter, Interruption};
-use schrodie_check::{Access, Data, MAX_MEANING_DEPTH};
+use schrodie_check::{Access, Data};
+use schrodie_desugar::MAX_MEANING_DEPTH;
 use schrodie_runtime::TrapKind;
 
 impl Interpreter<'_> {

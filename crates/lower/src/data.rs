@@ -3,9 +3,8 @@
 use crate::expression::Words;
 use crate::{Lowering, SlotKey, ir_variable};
 use rustc_hash::FxHashMap;
-use schrodie_check::{
-    Access, Data, Expr, ExprKind, Input, Output, Part, Place, Program, VariableId,
-};
+use schrodie_check::{Access, Data, Expr, ExprKind, Input, Output, Part, Place, VariableId};
+use schrodie_desugar::Desugared;
 use schrodie_ir::{Inst, Value};
 use schrodie_runtime::Service;
 use schrodie_runtime::{Numerals, Trap, TrapKind};
@@ -224,7 +223,7 @@ impl Lowering<'_> {
 }
 
 /// The numbers of subscripts that each array is used with.
-pub(crate) fn ranks_in_use(program: &Program) -> FxHashMap<VariableId, Vec<usize>> {
+pub(crate) fn ranks_in_use(program: &Desugared) -> FxHashMap<VariableId, Vec<usize>> {
     let mut ranks = FxHashMap::<VariableId, Vec<usize>>::default();
     let mut note = |part| {
         let (array, rank) = match part {

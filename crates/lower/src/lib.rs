@@ -27,6 +27,7 @@ mod threads;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
 use schrodie_check::{Access, Expr, Program, StatementId, UnitId, VariableId};
+use schrodie_desugar::Desugared;
 use schrodie_ir::{
     BinaryOp, Block, BlockId, Exit, Inst, Ir, Kernel, KernelCode, Origin, SlotId, Value,
 };
@@ -38,13 +39,13 @@ use schrodie_syntax::Gerund;
 const MAX_BLOCK_LENGTH: usize = 256;
 
 /// Gives every statement code of its own.
-pub fn lower(program: &Program) -> Ir {
+pub fn lower(program: &Desugared) -> Ir {
     lower_program(Lowering::new(program))
 }
 
 /// Like [`lower`], but long runs of constant stores become data. To make code of them first would
 /// take most of the build.
-pub fn lower_with_tables(program: &Program) -> Ir {
+pub fn lower_with_tables(program: &Desugared) -> Ir {
     let mut lowering = Lowering::new(program);
     // Each of the stores would be a turn.
     if !program.has_threads {
@@ -55,7 +56,7 @@ pub fn lower_with_tables(program: &Program) -> Ir {
 
 /// Lowers what the program's exports reach. It makes no tables, since a table that fails makes none
 /// of its stores, and the next call would see that.
-pub fn lower_library(program: &Program) -> Ir {
+pub fn lower_library(program: &Desugared) -> Ir {
     let mut lowering = Lowering::new(program);
     lowering.library_entry();
     lower_statements(lowering)
@@ -93,7 +94,7 @@ fn lower_statements(mut lowering: Lowering) -> Ir {
 }
 
 /// One block that computes `expr`, and sets a slot to the low 64 bits of its value.
-pub fn lower_expression(program: &Program, expr: &Expr) -> Ir {
+pub fn lower_expression(program: &Desugared, expr: &Expr) -> Ir {
     let mut lowering = Lowering::new(program);
     let value = lowering.expression(expr).low;
     lowering.set(SlotKey::Scratch("value"), value);
@@ -110,7 +111,7 @@ fn ir_variable(id: VariableId) -> schrodie_ir::VariableId {
 }
 
 struct Lowering<'a> {
-    program: &'a Program,
+    program: &'a Desugared,
     ir: Ir,
     /// The block being written, which [`Self::end`] stores under `block_id`.
     block: Block,
@@ -171,7 +172,7 @@ struct Shared {
 const RETURN_TO: SlotKey = SlotKey::Scratch("return_to");
 
 impl<'a> Lowering<'a> {
-    fn new(program: &'a Program) -> Self {
+    fn new(program: &'a Desugared) -> Self {
         let variables = program.variables.values().copied().collect();
         let mut ir = Ir::default();
         ir.variables = variables;

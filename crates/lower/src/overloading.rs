@@ -5,7 +5,8 @@
 //! optimizer can inline them.
 
 use crate::{Lowering, SlotKey};
-use schrodie_check::{Access, Data, MAX_MEANING_DEPTH, VariableId};
+use schrodie_check::{Access, Data, VariableId};
+use schrodie_desugar::MAX_MEANING_DEPTH;
 use schrodie_ir::{BinaryOp, BlockId, Exit};
 use schrodie_runtime::{Trap, TrapKind};
 

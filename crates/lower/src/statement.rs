@@ -180,7 +180,8 @@ impl Lowering<'_> {
                 self.set(SlotKey::Shape(*shape), label);
                 return true;
             }
-            Control::Created { shape, enter, leave } => {
+            Control::Created { .. } => unreachable!("it has been desugared"),
+            Control::CallCreated { shape, enter, leave } => {
                 let finished = self.block_for(finished);
                 self.created(id, *shape, [enter, leave], finished);
             }

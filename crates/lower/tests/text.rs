@@ -10,6 +10,6 @@ fn text_reads_back_as_it_was_printed() {
     let file = SourceFile::new("all.schrodie", source.into());
     let analysis = schrodie_check::check(vec![file], Vec::new(), &Default::default());
     assert!(!analysis.has_errors());
-    let text = schrodie_lower::lower(&analysis.program).to_string();
+    let text = schrodie_lower::lower(&schrodie_desugar::desugar(analysis.program)).to_string();
     assert_eq!(parse(&text).unwrap().to_string(), text);
 }

@@ -2,10 +2,10 @@
 
 use crate::Answer;
 use crate::project::{Order, Project};
-use schrodie_check::Program;
 use schrodie_debug::{
     BreakpointId, Debugger, Event, InputKind, Item, Motion, Parent, Place, Reason, Scope, Stop,
 };
+use schrodie_driver::Desugared;
 use schrodie_driver::render;
 use schrodie_runtime::{Settings, printable};
 use schrodie_syntax::{Code, Diagnostic, ErrorCode, Sources, Span};
@@ -40,7 +40,7 @@ pub struct Line {
 }
 
 pub struct Session {
-    program: &'static Program,
+    program: &'static Desugared,
     debugger: Debugger<'static>,
     order: Order,
     breakpoints: BreakpointId,
@@ -77,7 +77,7 @@ impl Session {
         }
 
         // The debugger borrows the program, and the instance of the module ends with the run.
-        let program = Box::leak(Box::new(analysis.program));
+        let program = Box::leak(Box::new(schrodie_driver::desugar(analysis.program)));
         let seed = options.seed.unwrap_or(fresh_seed);
         let mut debugger = Debugger::new(
             program,

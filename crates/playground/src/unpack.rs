@@ -1,9 +1,8 @@
 //! From the files that a user has chosen on disk to programs for the page.
 
 use crate::Answer;
-use schrodie_check::has_source_name;
 use schrodie_driver::{Files, PROJECT_FILE, ProgramSpec, Project, Reader, normalize};
-use schrodie_syntax::Diagnostic;
+use schrodie_syntax::{Diagnostic, SourceKind};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::io;
@@ -78,7 +77,7 @@ fn listed_programs(path: &Path, chosen: &Chosen) -> Answer<Vec<ProgramSpec>> {
 
 /// A folder may hold notes and test data beside its sources.
 fn loose_program(chosen: &Chosen) -> ProgramSpec {
-    let is_source = |path: &PathBuf| has_source_name(&path.to_string_lossy());
+    let is_source = |path: &PathBuf| SourceKind::of(path).is_some();
     let mut paths: Vec<PathBuf> = chosen.paths().collect();
     if paths.iter().any(is_source) {
         paths.retain(is_source);

@@ -6,12 +6,12 @@ use crate::output::{self, Kind, Output};
 use crate::report::{CommandResult, Error};
 use crate::select::{self, Selected};
 use crate::stdio;
-use schrodie_check::{
-    choose_syntax, has_source_name, is_plainly_a_program, politeness, too_many_tokens,
-};
-use schrodie_driver::{Files, Options, Outcome, Reader};
+use schrodie_check::{choose_syntax, politeness, too_many_tokens};
+use schrodie_driver::{Files, Options, Outcome, Reader, is_plainly_a_program};
 use schrodie_runtime::printable;
-use schrodie_syntax::{Diagnostic, Dialect, Encoding, ErrorCode, SourceFile, Syntax, format};
+use schrodie_syntax::{
+    Diagnostic, Dialect, Encoding, ErrorCode, SourceFile, SourceKind, Syntax, format,
+};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -188,7 +188,7 @@ fn read(path: &Path, reader: &mut Reader) -> Outcome<(SourceFile, Encoding)> {
         ("is not text", "name only source files")
     } else if encoding.encode(source.text()) != bytes {
         ("is not valid in its own encoding, so rewriting it would lose bytes", "save it as UTF-8")
-    } else if has_source_name(source.name())
+    } else if SourceKind::of(source.name()).is_some()
         || output::is_stream(path)
         || is_plainly_a_program(&source)
     {

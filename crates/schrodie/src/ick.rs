@@ -7,12 +7,11 @@ use clap::error::ErrorKind;
 use clap::{ArgAction, Args};
 use schrodie_driver::{Options, ProgramSpec};
 use schrodie_runtime::printable;
-use schrodie_syntax::Dialect;
+use schrodie_syntax::{Dialect, SourceKind};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 const NAME: &str = "ick";
-const EXTENSIONS: [&str; 7] = ["i", "2i", "3i", "4i", "5i", "6i", "7i"];
 
 /// C-INTERCAL's other options: the letters, what they are for, and what to do here.
 #[rustfmt::skip]
@@ -86,10 +85,7 @@ fn refuse_if_left_out(letter: char) -> Result<(), clap::Error> {
 
 /// Builds the programs in order, and stops at the first that fails.
 pub fn run(command: &Ick) -> CommandResult {
-    let is_source = |file: &Path| {
-        let extension = file.extension().unwrap_or_default();
-        EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-    };
+    let is_source = |file: &Path| matches!(SourceKind::of(file), Some(SourceKind::Intercal { .. }));
     if let Some(file) = command.files.iter().find(|file| !is_source(file)) {
         let name = printable(&file.to_string_lossy());
         return Err(Error::usage(&format!(

@@ -5,6 +5,7 @@ use crate::run::with_project_seed;
 use crate::stdio;
 use schrodie_check::Program;
 use schrodie_debug::{Monitor, Place, Profile, Trace};
+use schrodie_driver::Desugared;
 use schrodie_driver::Options;
 use schrodie_native::interrupt::DeferredInterrupts;
 use schrodie_native::os::{self, Stream};
@@ -17,7 +18,7 @@ use std::time::Duration;
 /// How often a program that waits for input looks for an interrupt.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-pub fn monitor<'a>(program: &'a Program, options: &Options) -> CommandResult<Monitor<'a>> {
+pub fn monitor<'a>(program: &'a Desugared, options: &Options) -> CommandResult<Monitor<'a>> {
     let mut monitor = Monitor::new(program);
     monitor.max_steps = options.max_steps;
     if options.profile == Some(true) {

@@ -3,8 +3,7 @@
 use crate::cli::{MessageFormat, Selection};
 use crate::files::{DiskAndStdin, is_dash};
 use crate::report::{self, CommandResult, Error};
-use schrodie_check::Program;
-use schrodie_driver::{Disk, Options, PROJECT_FILE, ProgramSpec, Project};
+use schrodie_driver::{Desugared, Disk, Options, PROJECT_FILE, ProgramSpec, Project, desugar};
 use schrodie_runtime::printable;
 use schrodie_syntax::{Diagnostic, ErrorCode};
 use std::env;
@@ -50,7 +49,7 @@ pub fn programs(
 
 impl Selected {
     /// For a command that takes one program: that program, checked and free of errors.
-    pub fn check_only_program(&self) -> CommandResult<(&ProgramSpec, Program)> {
+    pub fn check_only_program(&self) -> CommandResult<(&ProgramSpec, Desugared)> {
         let [spec] = &self.programs[..] else {
             let names = names(&self.programs);
             return Err(Error::usage(&format!(
@@ -61,7 +60,7 @@ impl Selected {
         let analysis = schrodie_driver::check(spec, &DiskAndStdin)?;
         let sources = &analysis.program.sources;
         report::stop_on_errors(&analysis.diagnostics, sources, MessageFormat::Human)?;
-        Ok((spec, analysis.program))
+        Ok((spec, desugar(analysis.program)))
     }
 
     /// Fails unless the program has a file to start in, and all of its files are there.

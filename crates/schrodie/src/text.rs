@@ -6,7 +6,7 @@ use crate::report::{CommandResult, Error};
 use crate::stdio;
 use schrodie_check::MAX_STATEMENTS;
 use schrodie_check::politeness::make_polite;
-use schrodie_check::text::{on_tape, through_library};
+use schrodie_driver::text::{on_tape, through_library};
 use schrodie_driver::{Files, reason};
 use schrodie_syntax::{Diagnostic, Dialect, ErrorCode, format};
 use std::path::Path;

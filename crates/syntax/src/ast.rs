@@ -20,7 +20,7 @@ pub struct Statement {
     pub marker: Option<Marker>,
     /// In `DO a WHILE b`, this is `b`, with the `WHILE` as its identifier.
     pub alongside: Option<Box<Statement>>,
-    /// Whether it is only a part of a statement with a `WHILE`.
+    /// Whether it is the right body of a `WHILE`.
     pub is_part: bool,
 }
 
@@ -90,8 +90,6 @@ pub enum Body {
     Create(CreatedLabel, Template),
     /// A body with the shape of some `CREATE`'s template. Only the checker can tell.
     Created(Template),
-    /// One of the steps that a `WHILE` stands for, by its position. Only the checker makes these.
-    Implied(u8),
     Unparsable(Defect),
 }
 
@@ -191,8 +189,8 @@ impl Expr {
 }
 
 impl Statement {
-    /// A part of a statement with a `WHILE`. It has no label, prefix or marker of its own.
-    pub fn part(span: Span, word: Span, body: Body, body_span: Span) -> Self {
+    /// The right body of a `WHILE`. It has no label, prefix or marker of its own.
+    pub(crate) fn part(span: Span, word: Span, body: Body, body_span: Span) -> Self {
         Self {
             span,
             label: None,
@@ -250,7 +248,7 @@ impl Body {
             Self::Create(..) => Gerund::Creating,
             Self::GoBack => Gerund::GoingBack,
             Self::GoAhead => Gerund::GoingAhead,
-            Self::GiveUp | Self::Implied(_) => return None,
+            Self::GiveUp => return None,
         })
     }
 

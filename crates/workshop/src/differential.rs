@@ -2,7 +2,8 @@
 
 use crate::generate::{Case, extended, generate};
 use crate::run::{COMPILED_WAYS, Runnable};
-use schrodie_check::{Program, Signature};
+use schrodie_check::Signature;
+use schrodie_driver::Desugared;
 use schrodie_driver::Options;
 use schrodie_interp::{Interpreter, Step};
 use schrodie_native::abi::task;
@@ -173,7 +174,7 @@ pub fn compare_as_library(seed: u64) -> Result<usize, String> {
     Ok(calls.len())
 }
 
-fn check(case: &Case, exports: Vec<Signature>) -> Result<Program, String> {
+fn check(case: &Case, exports: Vec<Signature>) -> Result<Desugared, String> {
     let options = Options {
         dialect: Some(case.dialect),
         threads: Some(case.threads),
@@ -190,7 +191,7 @@ fn check(case: &Case, exports: Vec<Signature>) -> Result<Program, String> {
     if let Some(error) = analysis.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         return Err(format!("the generator wrote a program with an error: {error:?}"));
     }
-    Ok(analysis.program)
+    Ok(schrodie_driver::desugar(analysis.program))
 }
 
 fn compare_case(case: &Case, tally: &mut Tally) -> Result<(), String> {
@@ -229,7 +230,7 @@ fn compare_case(case: &Case, tally: &mut Tally) -> Result<(), String> {
 
 /// How the program ends, and how many of its own statements it ran.
 fn interpret(
-    program: &Program,
+    program: &Desugared,
     interpreter: &mut Interpreter,
     case: &Case,
 ) -> Option<(Option<Failure>, usize)> {

@@ -39,6 +39,7 @@ pub fn bytes_to_object(bytes: &[u8]) {
         }
     }
     if !analysis.has_errors() {
-        schrodie_driver::object(program, &options, "").expect("a checked program compiles");
+        schrodie_driver::object(&schrodie_driver::desugar(analysis.program), &options, "")
+            .expect("a checked program compiles");
     }
 }

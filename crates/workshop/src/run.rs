@@ -1,6 +1,7 @@
 //! Runs a program in this process, in any of the ways that there are.
 
-use schrodie_check::{Analysis, Program};
+use schrodie_check::Analysis;
+use schrodie_driver::Desugared;
 use schrodie_driver::{Cpu, Options};
 use schrodie_runtime::{Buffers, Failure, Io, Settings};
 use schrodie_syntax::SourceFile;
@@ -38,17 +39,17 @@ pub fn analyze(name: &str, text: &str) -> Analysis {
 }
 
 /// Like [`analyze`], for a program that must have no errors.
-pub fn program(name: &str, text: &str) -> Program {
+pub fn program(name: &str, text: &str) -> Desugared {
     let analysis = analyze(name, text);
     assert!(!analysis.has_errors(), "{:#?} in\n{text}", analysis.diagnostics);
-    analysis.program
+    schrodie_driver::desugar(analysis.program)
 }
 
 /// A program that is ready to run many times.
 pub struct Runnable<'a>(schrodie_driver::Runnable<'a>);
 
 impl<'a> Runnable<'a> {
-    pub fn new(program: &'a Program, way: Way) -> Self {
+    pub fn new(program: &'a Desugared, way: Way) -> Self {
         Self(schrodie_driver::Runnable::new(program, &way.options()).expect("the IR compiles"))
     }
 

@@ -2,7 +2,7 @@
 
 use crate::outline::Outline;
 use crate::{Files, PROJECT_FILE, ProgramSpec, Reader};
-use schrodie_check::SOURCE_EXTENSIONS;
+use schrodie_syntax::SourceKind;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -58,8 +58,7 @@ fn read_folder(folder: &Path, files: &dyn Files) -> Vec<Neighbour> {
 }
 
 fn is_small_source(path: &Path, files: &dyn Files) -> bool {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    SOURCE_EXTENSIONS.iter().any(|known| extension == *known)
+    SourceKind::of(path).is_some()
         && files.size(path).is_some_and(|size| size <= MAX_NEIGHBOUR_BYTES)
 }
 

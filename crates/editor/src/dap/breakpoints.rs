@@ -6,7 +6,7 @@
 use super::client::{Client, Request};
 use super::conventions::Conventions;
 use super::reply::{Reply, body};
-use schrodie_check::{Analysis, StatementId};
+use schrodie_check::{Program, StatementId};
 use schrodie_debug::{BreakpointId, Debugger, Place, statement_on_line};
 use schrodie_driver::{Disk, Files, Reader};
 use schrodie_syntax::{FileId, Label, SourceFile, parse};
@@ -85,7 +85,7 @@ enum Group {
 
 /// A launched program to put breakpoints in.
 pub struct Target<'a, 'p> {
-    pub analysis: &'p Analysis,
+    pub program: &'p Program,
     pub debugger: &'a mut Debugger<'p>,
     pub no_debug: bool,
 }
@@ -175,14 +175,14 @@ impl Target<'_, '_> {
     }
 
     fn file_at(&self, path: &Path) -> Option<FileId> {
-        let mut files = self.analysis.program.sources.iter();
+        let mut files = self.program.sources.iter();
         let (id, _) = files.find(|(_, file)| canonical(Path::new(file.name())) == path)?;
         Some(id)
     }
 
     fn on_label(&self, wanted: &Wanted) -> Result<(Vec<StatementId>, Status), &'static str> {
         let label = Label::from_text(&wanted.name).ok_or(NOT_A_LABEL)?;
-        let statements = Place::Label(label).statements(&self.analysis.program);
+        let statements = Place::Label(label).statements(self.program);
         if statements.is_empty() {
             return Err("no statement has this label");
         }
@@ -195,7 +195,7 @@ impl Target<'_, '_> {
         wanted: &Wanted,
         conventions: Conventions,
     ) -> Result<(Vec<StatementId>, Status), &'static str> {
-        let program = &self.analysis.program;
+        let program = self.program;
         let source = &program.sources[file];
         let line = conventions.read_line(wanted.line);
         let place = match offset_of(wanted, source, conventions) {

@@ -2,10 +2,9 @@
 
 use super::client::{Client, Request};
 use super::reply::Refusal;
-use schrodie_check::Analysis;
 use schrodie_debug::CStreams;
 use schrodie_driver::find::{Launched, program_to_debug};
-use schrodie_driver::{Disk, Options, Outcome, ProgramSpec, Reader, render};
+use schrodie_driver::{Desugared, Disk, Options, Outcome, ProgramSpec, Reader, render};
 use schrodie_runtime::{CFunction, Settings};
 use schrodie_syntax::{Diagnostic, Sources};
 use serde::Deserialize;
@@ -49,7 +48,7 @@ enum Names {
 
 pub struct Launch {
     /// Its files are named by absolute paths.
-    pub analysis: Analysis,
+    pub program: Desugared,
     pub settings: Settings,
     pub c_host: CHost,
     pub input: Vec<u8>,
@@ -83,7 +82,7 @@ impl Launch {
             settings.seed = seed;
         }
         Ok(Self {
-            analysis,
+            program: schrodie_driver::desugar(analysis.program),
             settings,
             c_host,
             input: gather_input(&arguments, &program, client)?,

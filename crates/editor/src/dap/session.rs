@@ -64,7 +64,7 @@ impl<'a, 'c> Session<'a, 'c> {
         client: &'a mut Client<'c>,
         mut breakpoints: Breakpoints,
     ) -> Self {
-        let mut debugger = Debugger::new(&launch.analysis.program, launch.settings);
+        let mut debugger = Debugger::new(&launch.program, launch.settings);
         if !launch.settings.imports.is_empty() {
             debugger.share_streams_with_c((launch.c_host.streams)());
         }
@@ -120,7 +120,7 @@ impl<'a, 'c> Session<'a, 'c> {
     }
 
     fn answer(&mut self, request: &Request) -> Reply {
-        let program = &self.launch.analysis.program;
+        let program = &self.launch.program;
         let conventions = self.client.conventions;
         match request.command.as_str() {
             "configurationDone" => {
@@ -292,5 +292,5 @@ impl<'a, 'c> Session<'a, 'c> {
 }
 
 fn target<'a, 'p>(launch: &'p Launch, debugger: &'a mut Debugger<'p>) -> Target<'a, 'p> {
-    Target { analysis: &launch.analysis, debugger, no_debug: launch.no_debug }
+    Target { program: &launch.program, debugger, no_debug: launch.no_debug }
 }

@@ -1,8 +1,8 @@
 //! What the client says that it can do, and what the server offers in return.
 
 use lsp_types::{MarkupKind, TextDocumentSyncKind};
-use schrodie_check::SOURCE_EXTENSIONS;
 use schrodie_driver::PROJECT_FILE;
+use schrodie_syntax::SOURCE_EXTENSIONS;
 use serde_json::{Value, json};
 
 /// Carries a fix to a client that takes only commands. Its argument is the edit.
@@ -88,9 +88,10 @@ impl Client {
         if self.0["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] != true {
             return None;
         }
+        let extensions = SOURCE_EXTENSIONS.map(|(extension, _)| extension);
         let watchers = json!([
             { "globPattern": format!("**/{PROJECT_FILE}") },
-            { "globPattern": format!("**/*.{{{}}}", SOURCE_EXTENSIONS.join(",")) },
+            { "globPattern": format!("**/*.{{{}}}", extensions.join(",")) },
         ]);
         Some(json!({ "registrations": [{
             "id": "files",

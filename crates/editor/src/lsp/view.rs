@@ -7,7 +7,6 @@ use super::uris::path_of;
 use lsp_types::{self as lsp, Uri};
 use schrodie_check::{Analysis, StatementId};
 use schrodie_driver::{Files, Outcome, PROJECT_FILE, ProgramSpec, find};
-use schrodie_syntax::ast::Body;
 use schrodie_syntax::{FileId, SourceFile, Sources, Span};
 use std::path::{Path, PathBuf};
 
@@ -90,9 +89,7 @@ impl View {
     /// The statement that the cursor is in, or else the last one before it.
     pub fn statement_at(&self, offset: u32) -> Option<StatementId> {
         let trees = self.analysis.trees.iter().filter(|(_, tree)| tree.span.file == self.file);
-        // The two bodies of a `WHILE` are not in the order of the text.
-        let written = trees.filter(|(_, tree)| !matches!(tree.body, Body::Implied(_)));
-        let before = written.filter(|(_, tree)| tree.span.start <= offset);
+        let before = trees.filter(|(_, tree)| tree.span.start <= offset);
         before.max_by_key(|(_, tree)| tree.span.start).map(|(id, _)| id)
     }
 }

@@ -5,7 +5,8 @@ use crate::link;
 use crate::output::{self, Kind, Output};
 use crate::report::{CommandResult, Error};
 use crate::target::System;
-use schrodie_check::{Program, is_c_identifier};
+use schrodie_check::is_c_identifier;
+use schrodie_driver::Desugared;
 use schrodie_driver::{Emit, Options, Outcome, header};
 use schrodie_runtime::printable;
 use schrodie_syntax::{Diagnostic, ErrorCode};
@@ -14,7 +15,7 @@ use std::path::PathBuf;
 impl Outputs<'_> {
     pub(super) fn library(
         &self,
-        program: &Program,
+        program: &Desugared,
         options: &Options,
         emit: Emit,
     ) -> CommandResult {

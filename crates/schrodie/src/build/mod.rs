@@ -9,7 +9,7 @@ use crate::output::{self, Kind, Output, Protected};
 use crate::report::{CommandResult, Error};
 use crate::target::Target;
 use crate::{host, select, stdio};
-use schrodie_check::Program;
+use schrodie_driver::Desugared;
 use schrodie_driver::{
     Emit, Listing, Options, Outcome, ProgramSpec, Project, library_name, render,
 };
@@ -50,7 +50,7 @@ pub fn run(command: &Build) -> CommandResult {
 }
 
 /// Writes an executable in the folder of the program's first file.
-pub fn beside_source(spec: &ProgramSpec, program: &Program) -> Outcome {
+pub fn beside_source(spec: &ProgramSpec, program: &Desugared) -> Outcome {
     let mut outputs = Outputs::new(spec, Target::chosen_by(&spec.options)?, None, None);
     outputs.default = spec.files[0].with_file_name(&outputs.default);
     outputs.executable(program, &spec.options)
@@ -84,7 +84,7 @@ impl<'a> Outputs<'a> {
         Self { target, chosen: program.options.output.as_deref(), default, protected }
     }
 
-    fn executable(&self, program: &Program, options: &Options) -> Outcome {
+    fn executable(&self, program: &Desugared, options: &Options) -> Outcome {
         let object = schrodie_driver::object(program, options, "")?;
         let bytes = link::executable(&object, self.target, options)?;
         let path = match self.chosen {

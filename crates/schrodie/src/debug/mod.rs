@@ -13,8 +13,8 @@ use crate::report::{CommandResult, Error};
 use crate::run::{settings, with_project_seed};
 use crate::select;
 use breakpoints::Breakpoint;
-use schrodie_check::Program;
 use schrodie_debug::{BreakpointId, Debugger, Motion};
+use schrodie_driver::Desugared;
 use schrodie_driver::{Disk, Options, Reader};
 use schrodie_runtime::{Settings, printable};
 use schrodie_syntax::FileId;
@@ -49,7 +49,7 @@ impl<T: ToString> From<T> for Complaint {
 
 /// What each run starts from.
 struct Launch<'a> {
-    program: &'a Program,
+    program: &'a Desugared,
     settings: Settings,
     input: Vec<u8>,
     is_all_input: bool,
@@ -57,7 +57,7 @@ struct Launch<'a> {
 }
 
 struct Shell<'a> {
-    program: &'a Program,
+    program: &'a Desugared,
     launch: Launch<'a>,
     terminal: Terminal,
     debugger: Debugger<'a>,

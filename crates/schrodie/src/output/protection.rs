@@ -5,10 +5,11 @@
 
 use super::{Kind, Output, is_stream};
 use crate::files::is_dash;
-use schrodie_check::{has_source_name, is_plainly_a_program};
 use schrodie_driver::find::governing_project;
-use schrodie_driver::{Disk, Outcome, ProgramSpec, Project, Reader, normalize};
-use schrodie_syntax::{Diagnostic, ErrorCode};
+use schrodie_driver::{
+    Disk, Outcome, ProgramSpec, Project, Reader, is_plainly_a_program, normalize,
+};
+use schrodie_syntax::{Diagnostic, ErrorCode, SourceKind};
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
@@ -95,7 +96,7 @@ fn includes<'a>(files: impl Iterator<Item = &'a PathBuf>, path: &Path) -> bool {
 /// By its own name, or by that of the file that it leads to.
 fn is_named_as_source(path: &Path) -> bool {
     let target = fs::canonicalize(path).unwrap_or_default();
-    [path, &target].iter().any(|name| has_source_name(&name.to_string_lossy()))
+    [path, &target].iter().any(|name| SourceKind::of(name).is_some())
 }
 
 /// Whether it is C, or a program of ours under some other name.

@@ -25,7 +25,8 @@ pub fn run(spec: &ProgramSpec, test: &Test, libraries: &[PathBuf], record: &Path
     if analysis.has_errors() {
         return Err(Error::usage("the program has changed while its tests were running"));
     }
-    let runnable = Runnable::new(&analysis.program, &spec.options)?;
+    let program = schrodie_driver::desugar(analysis.program);
+    let runnable = Runnable::new(&program, &spec.options)?;
     // The time for compiling does not count, but that for C's constructors does.
     start_clock(time_limit(test), record.into());
     let imports = imports::load_from(libraries, &spec.options)?;

@@ -25,11 +25,12 @@ fn the_tour_from_every_square_is_the_models() {
             rest.iter()
                 .map(|path| SourceFile::new("rest.schrodie", fs::read_to_string(path).unwrap())),
         );
-        let analysis = schrodie_check::check(files, Vec::new(), &Default::default());
+        let analysis = schrodie_driver::check_sources(files, Vec::new(), &Default::default());
         assert!(analysis.diagnostics.is_empty());
+        let program = schrodie_driver::desugar(analysis.program);
         for way in ALL_WAYS {
             assert_eq!(
-                Runnable::new(&analysis.program, way).run("", 0),
+                Runnable::new(&program, way).run("", 0),
                 (tours::warnsdorff(start), None),
                 "{start}, {way:?}"
             );

@@ -234,7 +234,10 @@ fn a_program_may_use_these_labels_without_a_warning() {
     let source = "DO (5000) NEXT DO GIVE UP (5000) DO READ OUT #7 DO RESUME #1";
     let analysis = analyze("test.schrodie", source);
     assert!(analysis.diagnostics.is_empty(), "{:#?}", analysis.diagnostics);
-    assert_eq!(Runnable::new(&analysis.program, Way::Optimized).run("", 0).0, "7\n");
+    assert_eq!(
+        Runnable::new(&schrodie_driver::desugar(analysis.program), Way::Optimized).run("", 0).0,
+        "7\n"
+    );
 }
 
 #[test]
@@ -246,6 +249,7 @@ fn a_linked_library_takes_the_place_of_a_routine() {
         vec![SourceFile::new("floats.i", library.into())],
         &schrodie_driver::Options { politeness: Some(false), ..Default::default() },
     );
-    let (output, _) = Runnable::new(&analysis.program, Way::Optimized).run("", 0);
+    let (output, _) =
+        Runnable::new(&schrodie_driver::desugar(analysis.program), Way::Optimized).run("", 0);
     assert_eq!(output, format!("{}\n7\n", float(1.0)));
 }

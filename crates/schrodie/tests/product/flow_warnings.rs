@@ -2,7 +2,7 @@
 
 use crate::support::Scratch;
 use fastrand::Rng;
-use schrodie_check::Program;
+use schrodie_driver::{Desugared, desugar};
 use schrodie_interp::{Interpreter, Step};
 use schrodie_runtime::{Buffers, Settings};
 use schrodie_syntax::{Code, Span, Warning};
@@ -33,7 +33,7 @@ fn tangle(random: &mut Rng) -> String {
 }
 
 /// The statements that a run gets past, and the one that it fails at.
-fn trace(program: &Program, input: u32, seed: u64) -> (Vec<Span>, Option<Span>) {
+fn trace(program: &Desugared, input: u32, seed: u64) -> (Vec<Span>, Option<Span>) {
     let input = Buffers::with_input(input.to_string().as_bytes());
     let mut interpreter = Interpreter::new(program, input, Settings::with_seed(seed));
     let mut passed = Vec::new();
@@ -56,14 +56,15 @@ fn a_resume_that_is_bound_to_fail_never_succeeds_or_ends_every_run() {
         let analysis = analyze("tangle.i", &source);
         let doomed =
             analysis.diagnostics.iter().filter(|d| d.code == Code::Warning(Warning::BadResume));
+        let program = desugar(analysis.program);
         for span in doomed.filter_map(|warning| warning.span()) {
             let runs: Vec<_> = (0..20)
                 .zip([0, 1, 2, 12345, 65535].into_iter().cycle())
-                .map(|(seed, input)| trace(&analysis.program, input, seed))
+                .map(|(seed, input)| trace(&program, input, seed))
                 .collect();
             let never_succeeds = runs.iter().all(|(passed, _)| !passed.contains(&span));
             let ends_every_run = runs.iter().all(|&(_, failure)| failure == Some(span));
-            let blamed = analysis.program.sources.text(span);
+            let blamed = program.sources.text(span);
             assert!(never_succeeds || ends_every_run, "{blamed} in\n{source}");
             warned += 1;
         }

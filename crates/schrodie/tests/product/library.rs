@@ -140,6 +140,7 @@ fn check_routine(&Routine { label, operands, results, model }: &Routine, dialect
     };
     let program =
         schrodie_check::check(vec![SourceFile::new("test", source)], Vec::new(), &options).program;
+    let program = schrodie_driver::desugar(program);
 
     let operands: Vec<&str> = operands.split(' ').collect();
     let pairs = || operand_pairs([width(operands[0]), width(operands[1])]);

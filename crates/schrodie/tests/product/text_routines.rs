@@ -1,7 +1,7 @@
 //! `PUTBYTE`, `PUTTEXT`, `PUTNUM`, `GETBYTE`, `GETNUM` and `GETINT`, and the statements that `text` writes.
 
 use crate::support::{Finished, SCHRODIE, Scratch, finish};
-use schrodie_check::text::on_tape;
+use schrodie_driver::text::on_tape;
 
 fn run(statements: &str, input: &[u8]) -> Finished {
     let scratch = Scratch::with(&[("p.schrodie", &format!("{statements}\nDO GIVE UP"))]);

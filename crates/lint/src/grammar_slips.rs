@@ -1,6 +1,6 @@
 //! Slips of grammar that are mended where parsing stops, one after another.
 
-use super::infix::{self, grouped};
+use crate::infix::{self, grouped};
 use schrodie_runtime::bits;
 use schrodie_syntax::ast::{DefectKind, ExprKind};
 use schrodie_syntax::{Dialect, Lexeme, Token, lex, parse_expression};
@@ -9,7 +9,7 @@ use std::ops::Range;
 /// How many arrays before an operator to try as the start of its element.
 const MAX_NESTED_ELEMENTS: usize = 4;
 
-pub(super) struct Slip {
+pub(crate) struct Slip {
     pub message: String,
     pub remark: String,
     /// The text at fault, and the text to replace.
@@ -19,7 +19,7 @@ pub(super) struct Slip {
 }
 
 /// `text` is one statement, which stops parsing at `defect`.
-pub(super) fn find(
+pub(crate) fn find(
     text: &str,
     defect: Range<usize>,
     kind: DefectKind,

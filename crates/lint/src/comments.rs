@@ -1,7 +1,7 @@
 //! Comments that hold more, or less, than they seem to.
 
-use super::slips::{Repairs, Suspect, nearest_keyword};
-use crate::{Analysis, StatementId};
+use crate::slips::{Repairs, Suspect, nearest_keyword};
+use schrodie_check::{Analysis, StatementId};
 use schrodie_syntax::ast::Statement;
 use schrodie_syntax::format::line_end_of;
 use schrodie_syntax::{Diagnostic, Span, Token, Warning, lex, parse};
@@ -15,7 +15,7 @@ fn comment_before(analysis: &Analysis, id: StatementId) -> Option<(&Statement, &
         .then(|| (previous, analysis.program.sources.text(gap)))
 }
 
-pub(super) fn hidden_statement(analysis: &Analysis, id: StatementId) -> Option<Diagnostic> {
+pub(crate) fn hidden_statement(analysis: &Analysis, id: StatementId) -> Option<Diagnostic> {
     let tree = &analysis.trees[id];
     let (comment, gap) =
         comment_before(analysis, id).filter(|_| tree.label.is_none() && !tree.negated)?;
@@ -57,7 +57,7 @@ pub(super) fn hidden_statement(analysis: &Analysis, id: StatementId) -> Option<D
     )
 }
 
-pub(super) fn hidden_label(analysis: &Analysis, id: StatementId) -> Option<Diagnostic> {
+pub(crate) fn hidden_label(analysis: &Analysis, id: StatementId) -> Option<Diagnostic> {
     let tree = &analysis.trees[id];
     let sources = &analysis.program.sources;
     let label = tree.label?.span;
@@ -81,7 +81,7 @@ pub(super) fn hidden_label(analysis: &Analysis, id: StatementId) -> Option<Diagn
 }
 
 /// Statements that a SCHRODIE `NOTE` makes text of: one that is this statement, or that follows it.
-pub(super) fn statements_in_notes(
+pub(crate) fn statements_in_notes(
     analysis: &Analysis,
     id: StatementId,
     warnings: &mut Vec<Diagnostic>,
@@ -127,7 +127,7 @@ pub(super) fn statements_in_notes(
 }
 
 /// Statements that are part of a comment, because of a slip in their `DO`.
-pub(super) fn swallowed_statements(
+pub(crate) fn swallowed_statements(
     analysis: &Analysis,
     id: StatementId,
     repairs: &mut Repairs,

@@ -8,13 +8,13 @@ mod findings;
 mod library;
 mod stranded;
 
-use super::abstentions::Abstentions;
 use super::counts::{Counts, History, REMEMBERED_STORES};
-use crate::{
-    Control, Data, Expr, ExprKind, Input, Op, Place, Program, StatementId, Toggle, VariableId,
-};
 use library::routine_body;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use schrodie_check::Abstentions;
+use schrodie_check::{
+    Control, Data, Expr, ExprKind, Input, Op, Place, Program, StatementId, Toggle, VariableId,
+};
 use schrodie_syslib::Ending;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};

@@ -1,6 +1,6 @@
 //! Finds the slip in text that does not parse, by repairing it and parsing it again.
 
-use super::grammar_slips;
+use crate::grammar_slips;
 use schrodie_syntax::ast::{Defect, DefectKind};
 use schrodie_syntax::{Diagnostic, Dialect, Edit, FileId, KEYWORDS, Span, Warning, parse};
 use std::ops::Range;
@@ -11,12 +11,12 @@ const MAX_TEXT_BYTES: usize = 2000;
 
 type Change = (Range<usize>, String);
 
-pub(super) struct Repairs {
+pub(crate) struct Repairs {
     attempts_left: usize,
 }
 
 /// Text from a file that may hold a slip.
-pub(super) struct Suspect<'a> {
+pub(crate) struct Suspect<'a> {
     pub text: &'a str,
     pub span: Span,
     pub dialect: Dialect,
@@ -256,7 +256,7 @@ fn spellings(text: &str) -> Vec<Change> {
 }
 
 /// The keyword that `word` is not, but nearly is.
-pub(super) fn nearest_keyword(word: &str) -> Option<&'static str> {
+pub(crate) fn nearest_keyword(word: &str) -> Option<&'static str> {
     let tolerance = match word.len() {
         2..=5 => 1,
         6..=16 => 2,

@@ -1,7 +1,9 @@
 //! Variables that nothing assigns, and labels that hide a library routine.
 
-use crate::{Analysis, Control, Data, Op, Part, Program, StatementId, UnitKind, VariableId};
 use rustc_hash::FxHashSet;
+use schrodie_check::{
+    Analysis, Control, Data, Op, Part, Program, StatementId, UnitKind, VariableId,
+};
 use schrodie_syntax::ast::{self, Body, ExprKind, Name};
 use schrodie_syntax::{Diagnostic, Label, Variable, VariableKind, Warning};
 use schrodie_syslib::FLOAT_LABELS;
@@ -48,7 +50,7 @@ fn names_in(expr: &ast::Expr, names: &mut Vec<Name>) {
     }
 }
 
-pub(super) fn mentions(expr: &ast::Expr, variable: Variable) -> bool {
+pub(crate) fn mentions(expr: &ast::Expr, variable: Variable) -> bool {
     let mut names = Vec::new();
     names_in(expr, &mut names);
     names
@@ -56,7 +58,7 @@ pub(super) fn mentions(expr: &ast::Expr, variable: Variable) -> bool {
         .any(|name| (name.kind, name.number) == (variable.kind, Some(variable.number.into())))
 }
 
-pub(super) fn never_assigned(analysis: &Analysis) -> Vec<Diagnostic> {
+pub(crate) fn never_assigned(analysis: &Analysis) -> Vec<Diagnostic> {
     let program = &analysis.program;
     let mut settled = assigned_variables(program);
     let mut reads = Vec::new();
@@ -95,7 +97,7 @@ pub(super) fn never_assigned(analysis: &Analysis) -> Vec<Diagnostic> {
 }
 
 /// Calls whose operands nothing assigns, made just after setting the same numbers at another width.
-pub(super) fn unset_operands(analysis: &Analysis) -> Vec<Diagnostic> {
+pub(crate) fn unset_operands(analysis: &Analysis) -> Vec<Diagnostic> {
     let program = &analysis.program;
     let assigned = assigned_variables(program);
     let is_assigned = |variable: &Variable| assigned.contains(&program.shared_variables[variable]);
@@ -152,7 +154,7 @@ fn just_set(program: &Program, id: StatementId, number: u16) -> Option<Variable>
     found
 }
 
-pub(super) fn hidden_routines(analysis: &Analysis) -> Vec<Diagnostic> {
+pub(crate) fn hidden_routines(analysis: &Analysis) -> Vec<Diagnostic> {
     /// Programs have long carried their own error exit and their own division.
     const CUSTOMARY: [Label; 2] = [Label(1999), Label(2030)];
     /// A program that hides this many has a library of its own.

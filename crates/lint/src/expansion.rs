@@ -1,13 +1,13 @@
 //! Edits that put several statements in the place of one.
 
-use super::abstentions::Abstentions;
-use crate::{Analysis, Program, Rules, StatementId};
+use schrodie_check::Abstentions;
+use schrodie_check::{Analysis, Program, Rules, StatementId};
 use schrodie_syntax::Edit;
 use schrodie_syntax::format::line_end_of;
 
 const MAX_INDENT: usize = 16;
 
-pub(super) struct Expander<'a> {
+pub(crate) struct Expander<'a> {
     analysis: &'a Analysis,
     abstentions: &'a Abstentions,
     /// How many of the program's statements say `PLEASE`, and how many there are.

@@ -1,10 +1,9 @@
 //! `+`, `-`, `*`, `/` and `%` between two operands, and the library call that does their work.
 
-use super::expansion::Expander;
-use super::infix::{self, Operand};
-use super::names::mentions;
-use crate::overloading::overloaded_scalars;
-use crate::{Analysis, StatementId};
+use crate::expansion::Expander;
+use crate::infix::{self, Operand};
+use crate::names::mentions;
+use schrodie_check::{Analysis, StatementId};
 use schrodie_syntax::ast::{Body, ExprKind};
 use schrodie_syntax::{Diagnostic, Dialect, Label, Variable, Warning};
 use schrodie_syslib::{ROUTINES, Routine};
@@ -25,7 +24,7 @@ fn routines_for(operator: char) -> Option<(&'static str, &'static [&'static str]
 }
 
 /// For a statement that stops parsing at such an operator.
-pub(super) fn check(
+pub(crate) fn check(
     analysis: &Analysis,
     id: StatementId,
     expander: &Expander,
@@ -41,7 +40,7 @@ pub(super) fn check(
 
 /// `DO .3 <- .1 / .2` is valid, but whoever puts blanks round the slat and keeps its value means to
 /// divide. A program that overloads in any other way knows what it is doing.
-pub(super) fn slats_for_division(analysis: &Analysis, expander: &Expander) -> Vec<Diagnostic> {
+pub(crate) fn slats_for_division(analysis: &Analysis, expander: &Expander) -> Vec<Diagnostic> {
     let program = &analysis.program;
     let spaced_slat = |id: StatementId| {
         let Body::Assign(_, value) = &analysis.trees[id].body else { return None };
@@ -50,7 +49,7 @@ pub(super) fn slats_for_division(analysis: &Analysis, expander: &Expander) -> Ve
         (program.sources.text(gap) == " / ").then_some((id, gap.start + 1))
     };
     let slats: Vec<_> = program.user_statements().filter_map(spaced_slat).collect();
-    if slats.is_empty() || program.base() > 2 || slats.len() < overloaded_scalars(program).len() {
+    if slats.is_empty() || program.base() > 2 || slats.len() < program.overloaded_scalars().len() {
         return Vec::new();
     }
     let warning = |_| {

@@ -1,6 +1,6 @@
 //! Words in parentheses that stand where a label does, but break the rule for names.
 
-use crate::{Analysis, Rules, StatementId, UnitId};
+use schrodie_check::{Analysis, Rules, StatementId, UnitId};
 use schrodie_syntax::{Diagnostic, Dialect, Edit, Label, Span, Token, Warning, lex};
 
 /// Each renaming reads every file.
@@ -10,7 +10,7 @@ const MAX_NAME_BYTES: usize = 8;
 
 /// The names that have had their warning, each with its new label.
 #[derive(Default)]
-pub(super) struct Renamings<'a>(Vec<(UnitId, &'a str, Label)>);
+pub(crate) struct Renamings<'a>(Vec<(UnitId, &'a str, Label)>);
 
 impl<'a> Renamings<'a> {
     /// Whether a bad name is what spoils this statement. Each gets one warning, at its first use.

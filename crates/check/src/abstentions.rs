@@ -6,7 +6,7 @@ use schrodie_syntax::Gerund;
 
 /// Everything that some `ABSTAIN` names.
 #[derive(Default)]
-pub(crate) struct Abstentions {
+pub struct Abstentions {
     statements: FxHashSet<StatementId>,
     gerunds: FxHashSet<Gerund>,
 }

@@ -1,6 +1,6 @@
 //! Operators of other languages, written between two operands.
 
-use crate::{ExpressionChecker, Rules, VariableId};
+use schrodie_check::{ExpressionChecker, Rules, VariableId};
 use schrodie_runtime::bits;
 use schrodie_syntax::ast::{Expr, ExprKind};
 use schrodie_syntax::{Dialect, Lexeme, Token, lex, parse_expression};
@@ -9,7 +9,7 @@ use std::ops::Range;
 /// How many places to try as the far end of an operand.
 const MAX_ENDS: usize = 12;
 
-pub(super) struct Operand<'a> {
+pub(crate) struct Operand<'a> {
     pub text: &'a str,
     pub range: Range<usize>,
     pub tree: Expr,
@@ -43,14 +43,14 @@ impl<'a> Operand<'a> {
 }
 
 /// `text` between marks: the other kind than `outer`, unless it has those inside.
-pub(super) fn grouped(text: &str, outer: char) -> String {
+pub(crate) fn grouped(text: &str, outer: char) -> String {
     let has_sparks = text.contains(['\'', '!']);
     let takes_ears = if has_sparks == text.contains('"') { outer == '\'' } else { has_sparks };
     if takes_ears { format!("\"{text}\"") } else { format!("'{text}'") }
 }
 
 /// The longest expressions on either side of the operator at `operator`.
-pub(super) fn operands(
+pub(crate) fn operands(
     text: &str,
     operator: Range<usize>,
     dialect: Dialect,
@@ -81,7 +81,7 @@ pub(super) fn operands(
 }
 
 /// The unary operator that does the work of an infix one, and its name.
-pub(super) fn bitwise(operator: char) -> Option<(char, &'static str)> {
+pub(crate) fn bitwise(operator: char) -> Option<(char, &'static str)> {
     match operator {
         '&' => Some(('&', "and")),
         '|' | 'V' => Some(('V', "or")),
@@ -91,12 +91,12 @@ pub(super) fn bitwise(operator: char) -> Option<(char, &'static str)> {
 }
 
 /// The mask that picks a result of `width` bits out of a mingle.
-pub(super) fn idiom_mask(width: u32) -> String {
+pub(crate) fn idiom_mask(width: u32) -> String {
     format!("'#0${}{}'", "#".repeat(width as usize / 16), bits::low_ones(width))
 }
 
 /// The expression that applies `unary` to two operands bit by bit.
-pub(super) fn idiom(unary: char, [left, right]: &[Operand; 2], dialect: Dialect) -> String {
+pub(crate) fn idiom(unary: char, [left, right]: &[Operand; 2], dialect: Dialect) -> String {
     let combine =
         |left: &str, right: &str, width| format!("'{unary}{left}${right}'~{}", idiom_mask(width));
     let width = left.width.max(right.width);

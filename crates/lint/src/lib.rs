@@ -1,13 +1,14 @@
 //! Warnings: what is legal INTERCAL, but almost surely not what was meant.
 //!
-//! Each must stay quiet on correct programs, so each prefers missing a slip to inventing one.
+//! Assumes a checked program that is not yet desugared, with errors or without. It changes nothing.
+//! Each warning must stay quiet on correct programs, so each prefers missing a slip to inventing one.
 
-mod abstentions;
 mod arithmetic;
 mod comments;
 mod counts;
 mod expansion;
 mod flow;
+mod forgiven;
 mod grammar_slips;
 mod infix;
 mod label_names;
@@ -17,13 +18,13 @@ mod slips;
 mod strings;
 mod unparsable;
 
-pub(crate) use abstentions::Abstentions;
-pub(crate) use unparsable::defect_in_words;
+pub use strings::TextWriter;
 
-use crate::{Analysis, Control, Op, Program, overloading};
+use schrodie_check::{Abstentions, Analysis, Control, Op, Program};
 use schrodie_syntax::Diagnostic;
 
-pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
+/// The program's warnings, in no particular order.
+pub fn lint(analysis: &Analysis, write_text: TextWriter) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     // Where a label is missing, the flow is unknown. A library by itself has no start.
     let has_start = !analysis.program.units[Program::MAIN_UNIT].files.is_empty()
@@ -40,7 +41,9 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
         if !has_bad_name && !unparsable::is_deliberate(analysis, id, flow.as_ref()) {
             let hidden = comments::hidden_statement(analysis, id);
             warnings.extend(
-                hidden.or_else(|| unparsable::check(analysis, id, &mut repairs, &expander)),
+                hidden.or_else(|| {
+                    unparsable::check(analysis, id, &mut repairs, &expander, write_text)
+                }),
             );
         }
         warnings.extend(comments::hidden_label(analysis, id));
@@ -58,7 +61,7 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<Diagnostic> {
     warnings.extend(arithmetic::slats_for_division(analysis, &expander));
     warnings.extend(names::hidden_routines(analysis));
     warnings.extend(flow.iter().flat_map(flow::Flow::warnings));
-    warnings
+    [forgiven::warnings(analysis), warnings].concat()
 }
 
 /// Whether it uses an extension under which these analyses cannot follow control or values.
@@ -67,5 +70,5 @@ fn is_extended(program: &Program) -> bool {
     program.has_threads
         || program.base() > 2
         || program.user_statements().any(creates)
-        || !overloading::overloaded_scalars(program).is_empty()
+        || !program.overloaded_scalars().is_empty()
 }

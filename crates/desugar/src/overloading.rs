@@ -1,4 +1,4 @@
-//! Spells out what overloading does, in steps on true values and hidden variables.
+//! Expands overloading into steps on true values and hidden variables.
 //!
 //! Assumes a program without errors. Guarantees that no slat is left, and that an expression reads only
 //! true values. It also adds the checks that stores need in other bases, since only it knows where a
@@ -19,13 +19,12 @@
 //! no true value. A meaning's steps never start while they are under way, so each can have
 //! temporaries of its own, with no stack.
 
-use crate::bases::{fitted, operate_on};
-use crate::{
-    Access, Control, Data, Expr, ExprKind, Input, Op, Output, Part, Place, Program, Trigger,
-    VariableId,
-};
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
+use schrodie_check::bases::{operate, operate_on};
+use schrodie_check::{
+    Access, Control, Data, Expr, ExprKind, Input, Op, Output, Place, Program, Trigger, VariableId,
+};
 use schrodie_runtime::{Operation, Operator};
 use schrodie_syntax::{Dialect, UnaryOp, Variable, VariableKind};
 use std::mem;
@@ -48,36 +47,15 @@ impl Meaning {
     }
 }
 
-/// The scalars that some slat overloads, with repeats.
-pub(crate) fn overloaded_scalars(program: &Program) -> Vec<VariableId> {
-    let mut scalars = Vec::new();
-    for id in program.user_statements() {
-        program.statements[id].op.walk(&mut |part| {
-            if let Part::Expr(expr) = part {
-                scalars.extend(slatted(expr));
-            }
-        });
-    }
-    scalars
-}
-
-fn slatted(expr: &Expr) -> Option<VariableId> {
-    match &expr.kind {
-        ExprKind::Operate(Operator { operation: Operation::Slat, .. }, scalar, _)
-            if let ExprKind::Scalar(variable) = scalar.kind =>
-        {
-            Some(variable)
-        }
-        _ => None,
-    }
-}
-
-pub(crate) fn spell_out(program: &mut Program) {
-    let (scalars, base) = (overloaded_scalars(program), program.base());
+/// Gives the meanings of each overloaded scalar.
+pub(crate) fn expand(program: &mut Program) -> Vec<Vec<Meaning>> {
+    let scalars = program.overloaded_scalars();
+    let base = program.base();
+    let mut meanings = Vec::new();
     if scalars.is_empty() && base == 2 {
-        return;
+        return meanings;
     }
-    let Program { variables, meanings, statements, units, .. } = program;
+    let Program { variables, statements, units, .. } = program;
     let mut overloaded = FxHashMap::default();
     for scalar in scalars {
         overloaded.entry(scalar).or_insert_with(|| {
@@ -86,9 +64,9 @@ pub(crate) fn spell_out(program: &mut Program) {
         });
     }
     let carried = variables.push(HIDDEN);
-    let mut speller = Speller {
+    let mut desugarer = Desugarer {
         variables,
-        meanings,
+        meanings: &mut meanings,
         overloaded,
         carried,
         base,
@@ -96,13 +74,14 @@ pub(crate) fn spell_out(program: &mut Program) {
         scope: Scope::default(),
     };
     for statement in statements.values_mut() {
-        speller.is_classic = units[statement.unit].dialect == Dialect::Classic;
-        speller.scope.used = 0;
+        desugarer.is_classic = units[statement.unit].dialect == Dialect::Classic;
+        desugarer.scope.used = 0;
         match &mut statement.op {
-            Op::Control(control) => speller.control(control),
-            Op::Data(data) => speller.rewrite(data),
+            Op::Control(control) => desugarer.control(control),
+            Op::Data(data) => desugarer.rewrite(data),
         }
     }
+    meanings
 }
 
 const HIDDEN: Variable = Variable { kind: VariableKind::FourSpot, number: 0 };
@@ -121,7 +100,7 @@ struct Scope {
     used: usize,
 }
 
-struct Speller<'a> {
+struct Desugarer<'a> {
     variables: &'a mut PrimaryMap<VariableId, Variable>,
     meanings: &'a mut Vec<Vec<Meaning>>,
     overloaded: FxHashMap<VariableId, Overloaded>,
@@ -139,11 +118,19 @@ fn whole(variable: VariableId) -> Place {
     Place { variable, subscripts: Vec::new() }
 }
 
+/// A value with the check that its base needs before it is stored. Base 2's is part of every store.
+fn fitted(value: Expr, name: Variable, base: u8) -> Expr {
+    if base == 2 || value.width == 16 || name.kind.width() > 16 {
+        return value;
+    }
+    operate(Operation::Fit, base, [value, Expr::constant(Operator::name_as_operand(name), 32)], 16)
+}
+
 fn take(expr: &mut Expr) -> Expr {
     mem::replace(expr, Expr::constant(0, 16))
 }
 
-impl Speller<'_> {
+impl Desugarer<'_> {
     fn push(&mut self, step: Data) {
         self.scope.steps.push(step);
     }
@@ -178,7 +165,7 @@ impl Speller<'_> {
 
     fn control(&mut self, control: &mut Control) {
         match control {
-            Control::Created { enter, leave, .. } => {
+            Control::CallCreated { enter, leave, .. } => {
                 self.rewrite(enter);
                 self.rewrite(leave);
             }
@@ -301,7 +288,7 @@ impl Speller<'_> {
     /// Moves an expression's slats, and its reads of overloaded scalars, into steps. What is read may
     /// be wide where the scalar is narrow, so the expression's width can grow.
     fn hoist(&mut self, expr: &mut Expr) {
-        if slatted(expr).is_some() {
+        if expr.slatted().is_some() {
             self.define_slats(expr);
         }
         let width = expr.width;
@@ -321,7 +308,10 @@ impl Speller<'_> {
                     access: Access::Read,
                     otherwise,
                 });
-                *expr = scalar(self.hold(scalar(self.carried, 64)), 32);
+                // The next read would overwrite the carried value, so it is kept in a temporary.
+                let carried = scalar(self.carried, 64);
+                let temporary = self.hold(carried);
+                *expr = scalar(temporary, 32);
                 // In SCHRODIE, and so in the library, an operand's width shapes all that is above it.
                 if !self.is_classic {
                     self.narrow(expr, width);
@@ -363,7 +353,7 @@ impl Speller<'_> {
             self.define_slats(operand);
         }
         let (Some(variable), ExprKind::Operate(_, true_value, meant)) =
-            (slatted(expr), &mut expr.kind)
+            (expr.slatted(), &mut expr.kind)
         else {
             return;
         };
@@ -384,7 +374,8 @@ impl Speller<'_> {
 
     /// Makes `target` have a value, by undoing its operators.
     fn store_into(&mut self, target: Expr, value: Expr) {
-        let value = scalar(self.hold(value), 64);
+        let held = self.hold(value);
+        let value = scalar(held, 64);
         let base = self.base;
         let undo = |operation, width| operate_on(operation, base, value.clone(), width);
         match target.kind {

@@ -1,16 +1,20 @@
 //! `READ OUT "text"`, and the statements that do print it.
 
-use super::expansion::Expander;
-use crate::text::{on_tape, through_library};
-use crate::{Analysis, Control, Data, Op, Output, StatementId};
+use crate::expansion::Expander;
+use schrodie_check::{Analysis, Control, Data, Op, Output, StatementId};
 use schrodie_syntax::{Diagnostic, Dialect, Span, Token, Variable, VariableKind, Warning, lex};
 
 const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 
-pub(super) fn check(
+/// Writes the statements that print a text, for the fix of `READ OUT "text"`. They use the tape and
+/// the `,` array of this number, or else the library.
+pub type TextWriter = fn(text: &[u8], array: Option<u16>) -> String;
+
+pub(crate) fn check(
     analysis: &Analysis,
     id: StatementId,
     expander: &Expander,
+    write_text: TextWriter,
 ) -> Option<Diagnostic> {
     let (span, quoted) = string_in(analysis, id)?;
     let line = unescaped_line(quoted);
@@ -18,12 +22,12 @@ pub(super) fn check(
         Dialect::Schrodie => (
             "pack the text into constants for (PUTTEXT)",
             "; `schrodie text --library` writes the statements",
-            Some(through_library(line.as_bytes())),
+            Some(write_text(line.as_bytes(), None)),
         ),
         Dialect::Classic => (
             "put the text in an array and read that out",
             "; `schrodie text` writes the statements",
-            spare_array(analysis, id).map(|array| on_tape(line.as_bytes(), array, 0)),
+            spare_array(analysis, id).map(|array| write_text(line.as_bytes(), Some(array))),
         ),
     };
     let advice = advice.to_owned() + analysis.program.interface.if_shell(command);

@@ -4,7 +4,7 @@
 //! else.
 
 use super::Flow;
-use crate::{Control, Data, ExprKind, Op, Part, Program, StatementId, VariableId};
+use schrodie_check::{Control, Data, ExprKind, Op, Part, Program, StatementId, VariableId};
 use schrodie_runtime::printable;
 use schrodie_syntax::{Diagnostic, Warning};
 use schrodie_syslib::Ending;

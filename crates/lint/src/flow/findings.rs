@@ -1,7 +1,7 @@
 //! The warnings that follow from the walk.
 
 use super::Flow;
-use crate::{Control, Op, StatementId};
+use schrodie_check::{Control, Op, StatementId};
 use schrodie_syntax::format::line_end_of;
 use schrodie_syntax::{Diagnostic, Span, Warning};
 

@@ -1,7 +1,7 @@
 //! Guesses the counts that a `RESUME` or `FORGET` can have, by trying its expression on samples.
 
-use crate::{Expr, ExprKind, VariableId, apply_unary};
 use rustc_hash::{FxBuildHasher, FxHashSet};
+use schrodie_check::{Expr, ExprKind, VariableId, apply_unary};
 use schrodie_runtime::bits;
 use std::hash::BuildHasher;
 use std::rc::Rc;
@@ -9,15 +9,15 @@ use std::rc::Rc;
 const SAMPLES: u64 = 24;
 /// A count above this that is not constant is data, and says nothing about the flow.
 const MAX_BRANCH_COUNT: u128 = 8;
-pub(super) const REMEMBERED_STORES: usize = 24;
+pub(crate) const REMEMBERED_STORES: usize = 24;
 /// How many operators one sample may evaluate.
 const FUEL: u32 = 200;
 
 /// The latest stores to scalars along one path, newest first. `None` is a value from outside.
 #[derive(Clone, Default)]
-pub(super) struct History<'a>(Rc<Vec<(VariableId, Option<&'a Expr>)>>);
+pub(crate) struct History<'a>(Rc<Vec<(VariableId, Option<&'a Expr>)>>);
 
-pub(super) enum Counts {
+pub(crate) enum Counts {
     /// It follows from constants alone.
     Certain(u128),
     Possible(Vec<u128>),

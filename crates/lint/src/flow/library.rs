@@ -1,6 +1,6 @@
 //! What the walk needs to know of a bundled routine.
 
-use crate::{Control, Op, Program, StatementId};
+use schrodie_check::{Control, Op, Program, StatementId};
 
 /// The statements of a bundled routine up to its last `RESUME`, and of the routines that it wraps.
 /// Private routines are left out, since they touch no variable of the program.
@@ -30,7 +30,7 @@ pub(super) fn routine_body(program: &Program, entry: StatementId) -> Vec<Stateme
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Expr, ExprKind, Part};
+    use schrodie_check::{Expr, ExprKind, Part};
     use schrodie_syntax::{SourceFile, Variable};
     use schrodie_syslib::{FIRST_PRIVATE_VARIABLE, FLOAT_LABELS, ROUTINES};
     use std::collections::BTreeSet;
@@ -38,7 +38,7 @@ mod tests {
     /// A program that links the whole library.
     fn program() -> Program {
         let file = SourceFile::new("test.i", "DO (5000) NEXT".into());
-        crate::check(vec![file], Vec::new(), &Default::default()).program
+        schrodie_check::check(vec![file], Vec::new(), &Default::default()).program
     }
 
     /// The program's variables that these statements read, and those that they assign, as often as they do.

@@ -1,13 +1,13 @@
 //! The idiom for and, or and xor, with a mask for narrower operands than it has.
 
-use super::infix::idiom_mask;
-use crate::{Analysis, Data, Expr, ExprKind, Op, Output, StatementId};
+use crate::infix::idiom_mask;
+use schrodie_check::{Analysis, Data, Expr, ExprKind, Op, Output, StatementId};
 use schrodie_runtime::bits;
 use schrodie_syntax::{Diagnostic, UnaryOp, Warning, ast};
 
 /// Only a whole value counts, and only where there is room for more: elsewhere the author may well
 /// want the low bits.
-pub(super) fn narrow_masks(analysis: &Analysis, id: StatementId, warnings: &mut Vec<Diagnostic>) {
+pub(crate) fn narrow_masks(analysis: &Analysis, id: StatementId, warnings: &mut Vec<Diagnostic>) {
     let program = &analysis.program;
     match (&program.statements[id].op, &analysis.trees[id].body) {
         (Op::Data(Data::Assign(stores)), ast::Body::Assign(_, tree)) => {

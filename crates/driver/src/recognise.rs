@@ -1,23 +1,18 @@
 //! Tells source files from other files, for the tools that would damage those.
 
-use crate::dialect::extension;
-use crate::{SOURCE_EXTENSIONS, choose_dialect};
+use schrodie_check::choose_dialect;
 use schrodie_syntax::{FileId, SourceFile, is_blank, parse};
 use std::slice;
 
 const MAX_TITLE_LINES: usize = 3;
-
-/// Whether a file's name ends as a source file's does, in any base.
-pub fn has_source_name(name: &str) -> bool {
-    SOURCE_EXTENSIONS.contains(&extension(name).as_str())
-}
 
 /// Whether a file is statements and comments from end to end, under a short title at most.
 ///
 /// Any text parses, so a document that quotes a program must be known by its prose. That makes a
 /// long title, or else it runs on from a quoted statement and spoils it.
 pub fn is_plainly_a_program(file: &SourceFile) -> bool {
-    if matches!(extension(file.name()).as_str(), "md" | "markdown" | "rst") {
+    let name = file.name().to_ascii_lowercase();
+    if [".md", ".markdown", ".rst"].iter().any(|extension| name.ends_with(extension)) {
         return false;
     }
     let dialect = choose_dialect(slice::from_ref(file));

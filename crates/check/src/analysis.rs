@@ -1,0 +1,30 @@
+//! What checking gives.
+
+use crate::{Labels, Program, Trees};
+use schrodie_syntax::{Code, Diagnostic, ErrorCode};
+
+pub struct Analysis {
+    pub trees: Trees,
+    pub labels: Labels,
+    /// Fit to run only if there are no errors: what is at fault has become a statement that does
+    /// nothing, or the constant 0.
+    pub program: Program,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The error that each call of a missing label would be, had it not been forgiven as dead.
+    pub dead_calls: Vec<Diagnostic>,
+}
+
+impl Analysis {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// Puts the diagnostics in the order of the source, but for repeated labels. Those come first,
+    /// since other errors follow from them.
+    pub fn sort_diagnostics(&mut self) {
+        self.diagnostics.sort_by_key(|diagnostic| {
+            let is_cause = diagnostic.code == Code::Error(ErrorCode::RepeatedLabel);
+            (!is_cause, diagnostic.span().map(|span| span.at_start()))
+        });
+    }
+}

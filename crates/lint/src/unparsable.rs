@@ -1,0 +1,141 @@
+//! Statements that do not parse and are not comments.
+
+use crate::arithmetic;
+use crate::expansion::Expander;
+use crate::flow::Flow;
+use crate::slips::{Repairs, Suspect};
+use crate::strings::{self, TextWriter};
+use schrodie_check::{
+    Analysis, Control, Feature, Op, StatementId, Unit, UnitKind, uncovered_feature,
+};
+use schrodie_syntax::ast::{Defect, DefectKind, Statement};
+use schrodie_syntax::{Diagnostic, Sources, Warning, is_blank};
+
+pub(crate) fn check(
+    analysis: &Analysis,
+    id: StatementId,
+    repairs: &mut Repairs,
+    expander: &Expander,
+    write_text: TextWriter,
+) -> Option<Diagnostic> {
+    let program = &analysis.program;
+    let tree = &analysis.trees[id];
+    let (Op::Control(Control::Unparsable(reason)), Some(defect)) =
+        (&program.statements[id].op, tree.defect())
+    else {
+        return None;
+    };
+    let text = program.sources.text(tree.span);
+    let not_covered = |span, Feature { name, lack, advice }| {
+        Diagnostic::warning(Warning::NotCovered, format!("{name} {lack}"))
+            .at(span, "this is an extension of INTERCAL")
+            .advise(advice)
+    };
+    if tree.negated {
+        // `MAYBE DO` after a comment or at the top of a file leaves its first word behind.
+        let last_line = text.rsplit(['\r', '\n']).next()?;
+        let word = tree.span.part(text.len().checked_sub("MAYBE".len())?..text.len());
+        return (last_line.trim() == "MAYBE")
+            .then(|| not_covered(word, Feature::of_threads("backtracking", program.interface)));
+    }
+    let Unit { dialect, syntax, .. } = *program.unit_of(id);
+    if is_error_exit(tree, defect, &program.sources) {
+        return None;
+    }
+    let suspect =
+        Suspect { text, span: tree.span, dialect, defect: Some(defect), may_become_comment: true };
+    let slip = repairs.diagnose(&suspect).or_else(|| {
+        // The idioms that these offer are binary.
+        repairs.spend(text).filter(|_| syntax.base == 2)?;
+        strings::check(analysis, id, expander, write_text)
+            .or_else(|| arithmetic::check(analysis, id, expander))
+    });
+    let warning = match uncovered_feature(tree, defect, &program.sources, syntax, program.interface)
+    {
+        Some(feature) => {
+            let warning = not_covered(defect.span, feature);
+            let is_operator = program.sources.text(defect.span).starts_with(['/', '^']);
+            match slip.and_then(|slip| slip.fix).filter(|_| is_operator) {
+                Some(fix) => warning
+                    .with_edits(format!("if you meant to calculate, {}", fix.advice), fix.edits),
+                None => warning,
+            }
+        }
+        None => slip.unwrap_or_else(|| {
+            let (code, advice) = match defect.kind {
+                DefectKind::UnclosedMark | DefectKind::StrayMark => {
+                    (Warning::UnbalancedMarks, "close each group with the mark that opened it")
+                }
+                _ => (
+                    Warning::Unparsable,
+                    "correct it, or start it with `DO NOTE` if it is a comment",
+                ),
+            };
+            Diagnostic::warning(code, "this statement does not parse")
+                .at(defect.span, &**reason)
+                .advise(advice)
+        }),
+    };
+    Some(warning.note("the statement stops the program with E000 if it is reached"))
+}
+
+fn is_wordy(text: &str) -> bool {
+    !text.contains(|c: char| c.is_ascii_digit() || c == '#') && text.contains(char::is_alphabetic)
+}
+
+fn is_sentence(text: &str) -> bool {
+    text.split(is_blank).filter(|word| word.len() > 1 && is_wordy(word)).nth(3).is_some()
+}
+
+/// Prose after a jump is a comment in all but name if control never reaches it, and an error
+/// message if control reaches it only when a test says so. Without `flow` it gets the benefit of
+/// the doubt.
+pub(crate) fn is_deliberate(analysis: &Analysis, id: StatementId, flow: Option<&Flow>) -> bool {
+    let tree = &analysis.trees[id];
+    let Some(defect) = tree.defect().filter(|_| !tree.negated && follows_jump(analysis, id)) else {
+        return false;
+    };
+    let text = analysis.program.sources.text(tree.body_span);
+    let is_prose = defect.kind == DefectKind::Prose;
+    match flow.filter(|flow| flow.reaches(id)) {
+        None => is_sentence(text) || (is_wordy(text) && !starts_misspelt(text)),
+        Some(flow) => {
+            is_prose && is_sentence(text) && !flow.surely_reaches(id) && !starts_misspelt(text)
+        }
+    }
+}
+
+fn starts_misspelt(text: &str) -> bool {
+    text.split(is_blank).next().and_then(crate::slips::nearest_keyword).is_some()
+}
+
+/// E000 prints its statement, so programs stop with a message by running into one. Such a message
+/// has a label and several words, or makes its `DO` part of its first word.
+fn is_error_exit(tree: &Statement, defect: Defect, sources: &Sources) -> bool {
+    let text = sources.text(tree.body_span);
+    let is_fused = tree.identifier.is_some_and(|word| word.end == tree.body_span.start);
+    defect.kind == DefectKind::Prose
+        && (is_wordy(text) || is_sentence(text))
+        && text.contains(is_blank)
+        && !text.contains('’')
+        && (is_fused || (tree.label.is_some() && !starts_misspelt(text)))
+}
+
+/// Whether the nearest statement before, comments aside, may never let control through. The top of
+/// a library counts, since control never falls into one.
+fn follows_jump(analysis: &Analysis, id: StatementId) -> bool {
+    let statements = &analysis.program.statements;
+    let earlier = (0..id.as_u32()).rev().take(8).map(StatementId::from_u32);
+    let mut code = earlier
+        .map(|id| &statements[id])
+        .filter(|s| s.unit == statements[id].unit)
+        .filter(|s| !matches!(s.op, Op::Control(Control::Unparsable(_))));
+    let Some(statement) = code.next() else {
+        return analysis.program.unit_of(id).kind == UnitKind::Library;
+    };
+    statement.static_taker.is_some()
+        || matches!(
+            statement.op,
+            Op::Control(Control::GiveUp | Control::Resume { .. } | Control::Next(_))
+        )
+}
