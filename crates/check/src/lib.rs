@@ -19,14 +19,12 @@ mod ids;
 mod labels;
 mod limits;
 mod op;
-mod options;
 mod other_dialect;
 mod passes;
 pub mod politeness;
 mod program;
 mod resolve;
 mod rules;
-mod signature;
 mod threads;
 mod units;
 mod wide_constants;
@@ -43,12 +41,12 @@ pub use limits::{
     MAX_SOURCE_BYTES, MAX_STATEMENTS, STEPS_OF_WHILE, source_too_large, too_many_tokens,
 };
 pub use op::*;
-pub use options::*;
 pub use program::*;
 pub use rules::Rules;
-pub use signature::{Signature, is_c_identifier};
+pub use schrodie_options::Signature;
 pub use wide_constants::wide_constant;
 
+use schrodie_options::Options;
 use schrodie_syntax::SourceFile;
 
 /// Checks the program made of `files`, linked with each of `libraries` and the bundled library.

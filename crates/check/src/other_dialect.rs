@@ -20,10 +20,10 @@ pub(crate) fn add_notes(analysis: &mut Analysis, options: &Options) {
         Dialect::Classic => (Dialect::Schrodie, Switch::Schrodie),
         Dialect::Schrodie => (Dialect::Classic, Switch::Classic),
     };
-    let may_want_threads = main.dialect == Dialect::Classic && !options.threads;
+    let may_want_threads = main.dialect == Dialect::Classic && !options.allows_threads();
     compare(analysis, &Options { dialect: Some(dialect), ..options.clone() }, switch);
     if may_want_threads {
-        compare(analysis, &Options { threads: true, ..options.clone() }, Switch::Threads);
+        compare(analysis, &Options { threads: Some(true), ..options.clone() }, Switch::Threads);
     }
 }
 

@@ -16,7 +16,7 @@ pub(crate) fn analyze(
         resolve::resolve(sources, units, &trees, &labels, options, &mut diagnostics);
     let mut analysis = Analysis { trees, labels, program, diagnostics, dead_calls };
     // A library for C is no more a program than any other library.
-    if options.politeness && options.exports.is_empty() {
+    if options.politeness != Some(false) && options.exports.is_empty() {
         analysis.diagnostics.extend(politeness::check(&analysis));
     }
     analysis

@@ -168,7 +168,7 @@ impl Program {
             shared_variables: variables.iter().map(|(id, &name)| (name, id)).collect(),
             named_variable_count: variables.len(),
             variables,
-            next_limit: crate::DEFAULT_NEXT_LIMIT,
+            next_limit: schrodie_options::DEFAULT_NEXT_LIMIT,
             interface: Default::default(),
             routines: FxHashMap::default(),
             kernels: FxHashMap::default(),

@@ -12,6 +12,7 @@ use crate::program::*;
 use crate::{Labels, Options, Rules, create, dead_calls, foreign, threads, wide_constants};
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
+use schrodie_options::DEFAULT_NEXT_LIMIT;
 use schrodie_runtime::{Switch, Tape, Turn};
 use schrodie_syntax::ast::{self, Body, Marker, Number};
 use schrodie_syntax::{
@@ -95,7 +96,7 @@ pub(crate) fn resolve(
         variables,
         shared_variables,
         named_variable_count,
-        next_limit: options.next_limit,
+        next_limit: options.next_limit.unwrap_or(DEFAULT_NEXT_LIMIT),
         interface: options.interface,
         routines: labels.routines_by_entry(),
         kernels: labels.kernels_by_entry(),
@@ -119,7 +120,7 @@ pub(crate) fn resolve(
 fn check_neighbours(program: &Program, options: &Options, errors: &mut Vec<Diagnostic>) {
     let span = |id| program.statements[id].span;
     for (id, statement) in &program.statements {
-        if !options.threads
+        if !options.allows_threads()
             && let Some(&first) = program.earlier_takers.get(&id)
         {
             let threads = options.interface.words_for(Switch::Threads);

@@ -14,13 +14,15 @@ pub(crate) fn settle(program: &mut Program, options: &Options, errors: &mut Vec<
         let backtracks = matches!(statement.op, Op::Control(Control::GoBack | Control::GoAhead));
         backtracks || statement.maybe || statement.is_part
     };
-    program.has_threads = options.threads
+    program.has_threads = options.allows_threads()
         && (!program.earlier_takers.is_empty()
             || program.units.values().any(has_rival_takers)
             || program.statements.values().any(uses_threads));
 
     let main = &program.units[Program::MAIN_UNIT];
-    let refusal = if options.threads && main.dialect == Dialect::Schrodie && !main.files.is_empty()
+    let refusal = if options.allows_threads()
+        && main.dialect == Dialect::Schrodie
+        && !main.files.is_empty()
     {
         let threads = options.interface.words_for(Switch::Threads);
         format!("{threads} is for classic INTERCAL, but this program is SCHRODIE")

@@ -21,12 +21,13 @@ pub(crate) fn parse(
     // Nothing is parsed past a limit, so then any dialect will do.
     let any_dialect = over_limit.is_some().then_some(Dialect::Classic);
     let given_dialect = options.dialect.or(any_dialect);
-    let syntax = choose_syntax(&files, given_dialect, options.threads);
+    let syntax = choose_syntax(&files, given_dialect, options.allows_threads());
     let is_implied = given_dialect.is_none() && syntax.dialect == Dialect::Schrodie;
     let dialect_implied_by = if is_implied { implied_by_text(&files) } else { None };
     let mut plan = vec![(UnitKind::Program, syntax, files)];
     for library in libraries {
-        let syntax = choose_syntax(slice::from_ref(&library), any_dialect, options.threads);
+        let syntax =
+            choose_syntax(slice::from_ref(&library), any_dialect, options.allows_threads());
         plan.push((UnitKind::Library, syntax, vec![library]));
     }
     if let Some(file) = crate::foreign::source(options) {

@@ -5,7 +5,6 @@ pub use schrodie_codegen::Listing;
 use schrodie_codegen::{Executable, Platform};
 use schrodie_desugar::Desugared;
 use schrodie_interp::Interpreter;
-use schrodie_opt::Level;
 use schrodie_runtime::{Failure, Io, Settings};
 use schrodie_syntax::{Diagnostic, ErrorCode};
 
@@ -69,7 +68,7 @@ fn build_platform(options: &Options) -> Outcome<Platform> {
 
 fn for_codegen(options: &Options) -> schrodie_codegen::Options {
     schrodie_codegen::Options {
-        optimize: options.level() != Level::None,
+        optimize: options.opt_level != Some(0),
         debug_info: options.debug_info.unwrap_or(false),
         ick_switches: options.ick_switches,
     }

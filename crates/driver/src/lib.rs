@@ -19,7 +19,6 @@ mod files;
 pub mod find;
 mod formula;
 pub mod header;
-mod options;
 mod outline;
 mod pipeline;
 mod project;
@@ -27,7 +26,6 @@ mod recognise;
 pub mod render;
 mod spec;
 pub mod text;
-mod warning_levels;
 
 #[cfg(feature = "codegen")]
 pub use codegen::{Listing, Runnable, in_memory, listing, object};
@@ -35,13 +33,12 @@ pub use codegen::{Listing, Runnable, in_memory, listing, object};
 pub use disk::Disk;
 pub use files::{Files, Reader, normalize, reason, unwritable};
 pub use formula::Formula;
-pub use options::{Cpu, Emit, MAX_OPT_LEVEL, Options, library_name};
 pub use pipeline::{check, check_program_or_library, check_sources, optimized_ir};
 pub use project::{PROJECT_FILE, Project};
 pub use recognise::is_plainly_a_program;
 pub use schrodie_desugar::{Desugared, desugar};
+pub use schrodie_options::{Cpu, Emit, MAX_NEXT_LIMIT, Options, is_c_identifier, library_name};
 pub use spec::{ProgramSpec, Test};
-pub use warning_levels::{WarningLevels, WarningSet};
 
 /// The result of a step that stops at its first error, such as reading a file.
 pub type Outcome<T = ()> = Result<T, Box<schrodie_syntax::Diagnostic>>;

@@ -33,14 +33,18 @@ pub fn check_sources(
     libraries: Vec<SourceFile>,
     options: &Options,
 ) -> Analysis {
-    let mut analysis = check_and_lint(files, libraries, &options.for_checker());
-    options.warnings.apply(&mut analysis.diagnostics);
+    let mut analysis = check_and_lint(files, libraries, options);
+    options.apply_warning_levels(&mut analysis.diagnostics);
     analysis
 }
 
 /// The IR of a library if the options have exports, and otherwise that of a program.
 pub fn optimized_ir(program: &Desugared, options: &Options) -> Finished {
-    let level = options.level();
+    let level = match options {
+        Options { opt_level: Some(0), .. } => Level::None,
+        Options { intrinsics: Some(false), .. } => Level::NoIntrinsics,
+        _ => Level::Full,
+    };
     let ir = match level {
         _ if !options.exports.is_empty() => schrodie_lower::lower_library(program),
         Level::None => schrodie_lower::lower(program),
@@ -52,7 +56,7 @@ pub fn optimized_ir(program: &Desugared, options: &Options) -> Finished {
 fn check_and_lint(
     files: Vec<SourceFile>,
     libraries: Vec<SourceFile>,
-    options: &schrodie_check::Options,
+    options: &Options,
 ) -> Analysis {
     let mut analysis = schrodie_check::check(files, libraries, options);
     let warnings = schrodie_lint::lint(&analysis, |text, array| match array {
@@ -90,7 +94,7 @@ fn is_library(file: &SourceFile, libraries: &[SourceFile], options: &Options) ->
     let trial = check_and_lint(
         vec![copy(file)],
         libraries.iter().map(copy).collect(),
-        &schrodie_check::Options { politeness: false, ..options.for_checker() },
+        &Options { politeness: Some(false), ..options.clone() },
     );
     trial.diagnostics.iter().any(|found| found.code == Code::Warning(Warning::BadResume))
 }

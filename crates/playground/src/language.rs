@@ -57,7 +57,7 @@ pub fn ask(project: &Project, file: usize, method: &str, mut params: Value) -> A
 
 fn main_syntax(project: &Project) -> Answer<Syntax> {
     let options = project.options()?;
-    Ok(choose_syntax(&project.sources(false), options.dialect, options.threads == Some(true)))
+    Ok(choose_syntax(&project.sources(false), options.dialect, options.allows_threads()))
 }
 
 pub fn highlight(project: &Project, position: usize) -> Answer {

@@ -11,7 +11,7 @@ mod unpack;
 
 use project::Project;
 use schrodie_board::Path;
-use schrodie_check::MAX_NEXT_LIMIT;
+use schrodie_driver::MAX_NEXT_LIMIT;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use session::{Control, MEMORY_LIMIT, Session};

@@ -22,12 +22,8 @@ pub struct File {
 
 impl Project {
     pub fn options(&self) -> Answer<Options> {
-        Ok(self.options_and_warnings()?.0)
-    }
-
-    pub fn options_and_warnings(&self) -> Answer<(Options, Vec<String>)> {
-        let (options, warnings) = Options::from_launch(&self.options)?;
-        Ok((Options { interface: Interface::Playground, ..options }, warnings))
+        let options = Options::from_launch(&self.options)?;
+        Ok(Options { interface: Interface::Playground, ..options })
     }
 
     pub fn file(&self, position: usize) -> Answer<&File> {

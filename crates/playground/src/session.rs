@@ -49,7 +49,7 @@ pub struct Session {
 impl Session {
     /// The session, unless the program has errors, and the compiler's messages.
     pub fn launch(project: &Project, fresh_seed: u64) -> Answer<(Option<Self>, Vec<Value>)> {
-        let (options, warnings) = project.options_and_warnings()?;
+        let options = project.options()?;
         if !options.imports.is_empty() {
             return Err(NO_C.into());
         }
@@ -66,9 +66,6 @@ impl Session {
         }
         analysis.diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
         let mut messages = Vec::new();
-        for warning in warnings {
-            messages.push(json!({ "severity": "warning", "title": warning, "notes": [] }));
-        }
         for diagnostic in analysis.diagnostics.iter().take(MAX_MESSAGES) {
             messages.push(message(diagnostic, &analysis.program.sources, &order));
         }

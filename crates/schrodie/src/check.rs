@@ -8,10 +8,9 @@ use schrodie_driver::render::one_line;
 use std::collections::HashSet;
 
 pub fn run(command: &Check) -> CommandResult {
-    let Check { source, message_format } = command;
+    let Check { source, flags, message_format } = command;
     let format = *message_format;
-    let selected =
-        select::programs(&source.selection, &source.libraries, &source.options(), format)?;
+    let selected = select::programs(&source.selection, &source.libraries, &flags.0, format)?;
     let mut has_errors = false;
     let mut shown = HashSet::new();
     for spec in &selected.programs {

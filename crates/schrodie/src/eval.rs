@@ -1,9 +1,8 @@
 //! `schrodie eval`: what an expression means, and what it comes to.
 
-use crate::cli::{self, MessageFormat};
+use crate::cli::{Eval, MessageFormat};
 use crate::report::{self, CommandResult, Error};
 use crate::stdio;
-use clap::Args;
 use schrodie_check::{Rules, choose_dialect};
 use schrodie_debug::in_three_bases;
 use schrodie_driver::Formula;
@@ -11,22 +10,9 @@ use schrodie_runtime::printable;
 use schrodie_syntax::{Dialect, SourceFile, Sources, is_blank, parse_expression, plain_number};
 use std::io;
 
-#[derive(Args)]
-pub struct Eval {
-    /// An INTERCAL expression, in quotes for the shell
-    #[arg(allow_hyphen_values = true)]
-    expression: String,
-    /// The value of a variable or an element, in decimal, or after 0x or 0b
-    #[arg(value_name = "VARIABLE=VALUE")]
-    values: Vec<String>,
-    /// The expression's dialect [default: classic, unless only SCHRODIE has such an expression]
-    #[arg(long)]
-    dialect: Option<cli::Dialect>,
-}
-
 pub fn run(command: &Eval) -> CommandResult {
     let text = &command.expression;
-    let dialect = command.dialect.map_or_else(|| dialect_of(text), Into::into);
+    let dialect = command.dialect.unwrap_or_else(|| dialect_of(text));
     let name = Rules::of(dialect).name;
     let Some(tree) = parse_expression(text, dialect) else {
         return Err(Error::usage(&format!(

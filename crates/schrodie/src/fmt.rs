@@ -50,7 +50,7 @@ struct Job {
 
 pub fn run(command: &Fmt) -> CommandResult {
     let options = Options {
-        dialect: command.dialect.map(Into::into),
+        dialect: command.dialect,
         threads: command.threads.then_some(true),
         ..Options::default()
     };

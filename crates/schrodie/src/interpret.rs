@@ -1,7 +1,7 @@
 //! `schrodie run` under the interpreter, which can be traced, profiled, and asked where it is.
 
 use crate::report::{CommandResult, Error};
-use crate::run::with_project_seed;
+use crate::settings::with_project_seed;
 use crate::stdio;
 use schrodie_check::Program;
 use schrodie_debug::{Monitor, Place, Profile, Trace};
@@ -10,6 +10,7 @@ use schrodie_driver::Options;
 use schrodie_native::interrupt::DeferredInterrupts;
 use schrodie_native::os::{self, Stream};
 use schrodie_native::process::{self, ReadInput};
+use schrodie_options::forms::Tracing;
 use schrodie_runtime::{CFunction, ErrorCode, Stop};
 use std::sync::mpsc;
 use std::thread;
@@ -24,9 +25,9 @@ pub fn monitor<'a>(program: &'a Desugared, options: &Options) -> CommandResult<M
     if options.profile == Some(true) {
         monitor.profile = Some(Profile::new(program));
     }
-    if options.trace == Some(true) {
+    if let Some(Tracing::FromStart | Tracing::From(_)) = options.trace {
         let mut start = vec![Program::START];
-        if let Some(label) = options.trace_from {
+        if let Some(Tracing::From(label)) = options.trace {
             start = Place::Label(label).statements(program);
             if start.is_empty() {
                 let message = format!("the trace cannot start at {label}: no statement has it");

@@ -26,7 +26,7 @@ pub fn programs(
     let mut selected = match project_file(&selection.files)? {
         Some(path) => {
             let mut project = Project::read(&path, &Disk)?;
-            options.warnings.apply(&mut project.diagnostics);
+            options.apply_warning_levels(&mut project.diagnostics);
             report::stop_on_errors(&project.diagnostics, &project.sources, format)?;
             let programs = pick(&project, selection.program.as_deref())?;
             Selected { programs, project: Some(project) }

@@ -1,6 +1,6 @@
 //! `schrodie text`: the statements that print a text.
 
-use crate::cli::{self, Text};
+use crate::cli::Text;
 use crate::files::DiskAndStdin;
 use crate::report::{CommandResult, Error};
 use crate::stdio;
@@ -32,7 +32,7 @@ pub fn run(command: Text) -> CommandResult {
     }
 
     // In SCHRODIE the tape cannot print byte 0, and the result may be saved under any name.
-    let needs_library = bytes.contains(&0) && !matches!(dialect, Some(cli::Dialect::Classic));
+    let needs_library = bytes.contains(&0) && dialect != Some(Dialect::Classic);
     let (statements, dialect) = if library {
         (through_library(&bytes), Dialect::Schrodie)
     } else if !needs_library {

@@ -3,11 +3,12 @@
 //! Parsing goes on past a mistake, so that an editor can use the rest while the file is typed.
 
 use super::PROJECT_FILE;
-use crate::options::{self, SETTERS};
 use crate::{ProgramSpec, Test, normalize};
 use jsonc_parser::ast::{ObjectProp, Value as Node};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+use schrodie_options::forms::{Given, Lines, Single, Text};
+use schrodie_options::{DECLARATIONS, Declaration, SEED};
 use schrodie_syntax::{Code, Diagnostic, ErrorCode, FileId, SourceFile, Span, Warning};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -93,7 +94,7 @@ impl Parser<'_> {
 
     fn program(&mut self, node: &Node) -> Option<ProgramSpec> {
         let mut keys = PROGRAM_KEYS.to_vec();
-        keys.extend(SETTERS.iter().map(|&(key, _)| key));
+        keys.extend(DECLARATIONS.iter().map(|option| option.key));
         let earlier_diagnostics = self.parsed.diagnostics.len();
         let fields = self.fields(node, "a program", &keys)?;
 
@@ -103,10 +104,10 @@ impl Parser<'_> {
             libs: self.files(&fields, "libs"),
             ..ProgramSpec::default()
         };
-        for &(key, setter) in SETTERS {
+        for &Declaration { key, set, .. } in DECLARATIONS {
             self.field(&fields, key, |value| {
                 program.written_options.insert(key.into(), value.clone());
-                setter(&mut program.options, value)
+                set(&mut program.options, Given::Json(value))
             });
         }
         program.options.output = program.options.output.map(|name| self.resolve(&name));
@@ -119,13 +120,13 @@ impl Parser<'_> {
 
         // A program's `allow` and `deny` also cover the warnings about its own keys.
         let mut own_diagnostics = self.parsed.diagnostics.split_off(earlier_diagnostics);
-        program.options.warnings.apply(&mut own_diagnostics);
+        program.options.apply_warning_levels(&mut own_diagnostics);
         self.parsed.diagnostics.extend(own_diagnostics);
         Some(program)
     }
 
     fn program_name(&mut self, fields: &Fields) -> Option<String> {
-        let name = self.field(fields, "name", options::string)?;
+        let name = self.field(fields, "name", string)?;
         let span = self.span(fields["name"]);
         if let Some(first) = self.names.insert(name.clone(), span) {
             self.report(
@@ -140,11 +141,11 @@ impl Parser<'_> {
         let keys = node.as_object()?.properties.iter().map(|member| member.name.as_str());
         Some(Test {
             unknown_keys: keys.filter(|key| !TEST_KEYS.contains(key)).map(String::from).collect(),
-            name: self.field(&fields, "name", options::string),
-            args: self.field(&fields, "args", options::lines),
+            name: self.field(&fields, "name", string),
+            args: self.field(&fields, "args", |value| Lines.parse(Given::Json(value))),
             input: fields.get("input").and_then(|&name| self.file(name)),
             output: fields.get("output").and_then(|&name| self.file(name)),
-            seed: self.field(&fields, "seed", options::seed),
+            seed: self.field(&fields, "seed", |value| SEED.parse(Given::Json(value))),
             error: self.field(&fields, "error", error_code),
             timeout: self.field(&fields, "timeout", seconds),
         })
@@ -160,7 +161,7 @@ impl Parser<'_> {
 
     fn file(&mut self, name: &Node) -> Option<PathBuf> {
         let span = self.span(name);
-        let Ok(text) = options::string(&name.clone().into()) else {
+        let Ok(text) = string(&name.clone().into()) else {
             self.report(mistake(span, "this must be the name of a file, in quotes"));
             return None;
         };
@@ -242,6 +243,10 @@ impl Parser<'_> {
     fn report(&mut self, diagnostic: Diagnostic) {
         self.parsed.diagnostics.push(diagnostic);
     }
+}
+
+fn string(value: &Value) -> Result<String, String> {
+    Text("").parse(Given::Json(value))
 }
 
 fn error_code(value: &Value) -> Result<ErrorCode, String> {

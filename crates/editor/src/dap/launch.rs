@@ -61,11 +61,8 @@ pub struct Launch {
 impl Launch {
     pub fn new(request: &Request, client: &mut Client, c_host: CHost) -> Result<Self, Refusal> {
         let arguments: Arguments = request.parse()?;
-        let (mut options, warnings) =
+        let mut options =
             Options::from_launch(&request.arguments).map_err(Refusal::CannotLaunch)?;
-        for warning in warnings {
-            client.print("stderr", &format!("warning: {warning}\n"));
-        }
 
         for file in options.linked_files() {
             *file = arguments.locate(&file.to_string_lossy(), client);

@@ -38,7 +38,7 @@ struct Source {
 }
 
 /// A frame's id is its position, plus this many for each in the number of a waiting thread.
-const FRAMES_PER_THREAD: usize = 1 + schrodie_check::MAX_NEXT_LIMIT as usize;
+const FRAMES_PER_THREAD: usize = 1 + schrodie_driver::MAX_NEXT_LIMIT as usize;
 
 pub fn is_waiting(frame_id: &serde_json::Value) -> bool {
     frame_id.as_u64().is_some_and(|id| id >= FRAMES_PER_THREAD as u64)

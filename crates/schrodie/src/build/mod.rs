@@ -18,13 +18,14 @@ use std::path::{Path, PathBuf};
 
 pub fn run(command: &Build) -> CommandResult {
     let source = &command.source;
-    let options = command.options();
+    let options = command.flags.0.clone();
     let selected =
         select::programs(&source.selection, &source.libraries, &options, MessageFormat::Human)?;
     let (spec, program) = selected.check_only_program()?;
     let options = &spec.options;
     let target = Target::chosen_by(options)?;
-    let outputs = Outputs::new(spec, target, selected.project.as_ref(), command.output.as_deref());
+    let outputs =
+        Outputs::new(spec, target, selected.project.as_ref(), command.flags.0.output.as_deref());
     match options.emit {
         Some(Emit::Ir) => {
             outputs.listing(&schrodie_driver::optimized_ir(&program, options).to_string())?;

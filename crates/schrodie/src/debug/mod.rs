@@ -6,12 +6,12 @@ mod motion;
 mod terminal;
 mod verb;
 
-use crate::cli::{self, MessageFormat, Source};
+use crate::cli::{self, Debug, MessageFormat};
 use crate::files::is_dash;
 use crate::imports::{self, DebuggerStreams};
 use crate::report::{CommandResult, Error};
-use crate::run::{settings, with_project_seed};
 use crate::select;
+use crate::settings::{settings, with_project_seed};
 use breakpoints::Breakpoint;
 use schrodie_debug::{BreakpointId, Debugger, Motion};
 use schrodie_driver::Desugared;
@@ -19,22 +19,8 @@ use schrodie_driver::{Disk, Options, Reader};
 use schrodie_runtime::{Settings, printable};
 use schrodie_syntax::FileId;
 use std::collections::BTreeMap;
-use std::ffi::OsString;
-use std::path::PathBuf;
 use terminal::{Line, Terminal};
 use verb::Verb;
-
-#[derive(clap::Args)]
-pub struct Debug {
-    #[command(flatten)]
-    source: Source,
-    /// The program's input [default: asked for when the program needs it]
-    #[arg(long, value_name = "FILE")]
-    input: Option<PathBuf>,
-    /// The first lines of the program's input
-    #[arg(last = true, value_name = "ARG")]
-    arguments: Vec<OsString>,
-}
 
 /// Why a command does nothing, in words.
 struct Complaint(String);
@@ -83,7 +69,7 @@ pub fn run(command: &Debug) -> CommandResult {
             "the debugger reads its commands from standard input; give a file, not `-`",
         ));
     }
-    let options = Options { args: cli::input_lines(&command.arguments), ..source.options() };
+    let options = Options { args: cli::input_lines(&command.arguments), ..command.flags.0.clone() };
     let selected =
         select::programs(&source.selection, &source.libraries, &options, MessageFormat::Human)?;
     let (spec, program) = selected.check_only_program()?;

@@ -9,7 +9,7 @@ use crate::cli::{self, MessageFormat};
 use crate::imports::Libraries;
 use crate::report::{self, CommandResult, Error};
 use crate::select::{self, Selected};
-use crate::{link, run, stdio};
+use crate::{link, settings, stdio};
 use ending::Ending;
 use process::{Launch, Run};
 use schrodie_driver::{Disk, Outcome, PROJECT_FILE, ProgramSpec, Test, reason};
@@ -54,7 +54,7 @@ pub fn run(command: &cli::Test, arguments: &[OsString]) -> CommandResult {
 
     let selected = select_programs(command, MessageFormat::Human)?;
     // A malformed variable is reported once, and not by each test.
-    run::settings()?;
+    settings::settings()?;
     for spec in &selected.programs {
         selected.require_files(spec.sources().chain(spec.test_files()), MessageFormat::Human)?;
     }
@@ -78,13 +78,13 @@ pub fn run(command: &cli::Test, arguments: &[OsString]) -> CommandResult {
 fn select_programs(command: &cli::Test, format: MessageFormat) -> CommandResult<Selected> {
     let source = &command.source;
     let mut selected =
-        select::programs(&source.selection, &source.libraries, &command.options(), format)?;
+        select::programs(&source.selection, &source.libraries, &command.flags.0, format)?;
     if selected.project.is_none() {
         let message = format!("tests are listed in {PROJECT_FILE}; give its folder, not files");
         return Err(Error::usage(&message));
     }
     for spec in &mut selected.programs {
-        if spec.options.max_steps.is_some() && !command.engine.no_interpret {
+        if spec.options.max_steps.is_some() && command.flags.0.interpret != Some(false) {
             spec.options.interpret = Some(true);
         }
     }

@@ -3,7 +3,7 @@
 use super::ending::Ending;
 use crate::interpret::read_until_interrupted;
 use crate::report::{CommandResult, Error};
-use crate::run::with_project_seed;
+use crate::settings::with_project_seed;
 use crate::{imports, stdio};
 use schrodie_debug::Monitor;
 use schrodie_driver::{Disk, ProgramSpec, Runnable, Test, unwritable};

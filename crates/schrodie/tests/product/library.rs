@@ -131,11 +131,11 @@ fn check_routine(&Routine { label, operands, results, model }: &Routine, dialect
         "DO (1) NEXT DO COME FROM (2) (1) DO FORGET #1 {presets} DO WRITE IN {inputs} DO (3) NEXT\n\
         (2) DO READ OUT {outputs} (3) DO ({label}) NEXT DO RESUME #1"
     );
-    let options = schrodie_check::Options {
+    let options = schrodie_driver::Options {
         dialect: Some(dialect),
         numerals: Some(Numerals::Arabic),
-        politeness: false,
-        next_limit: 2,
+        politeness: Some(false),
+        next_limit: Some(2),
         ..Default::default()
     };
     let program =

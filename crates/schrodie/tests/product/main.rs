@@ -13,6 +13,7 @@ mod colours;
 mod commands;
 mod conformance;
 mod debugger;
+mod declarations;
 mod dialects;
 mod eval;
 mod examples;

@@ -58,14 +58,15 @@ fn a_seed_repeats_a_run_and_numerals_can_be_chosen() {
 }
 
 #[test]
-fn a_next_limit_out_of_range_is_clamped_with_a_warning() {
-    for (asked, used) in [(0, 1), (2_000_000, 1_000_000)] {
+fn a_next_limit_out_of_range_is_refused_with_the_range() {
+    for asked in [0, 2_000_000] {
         let mut debugger = Debugger::start("(1) DO (1) NEXT");
-        debugger.launch(json!({ "nextLimit": asked }));
-        assert_eq!(debugger.go("configurationDone")["reason"], "exception");
-        let printed = debugger.printed("stderr");
-        assert!(printed.starts_with("warning: `nextLimit`"), "{printed}");
-        assert!(printed.contains(&format!("full, at {used} entries")), "{printed}");
+        let refusal =
+            debugger.refusal("launch", json!({ "program": "main.schrodie", "nextLimit": asked }));
+        assert!(
+            refusal.contains("`nextLimit` must be a whole number from 1 to 1000000"),
+            "{refusal}"
+        );
     }
 }
 
