@@ -35,6 +35,7 @@ mod place;
 mod profile;
 mod trace;
 mod value;
+mod visit;
 mod watch;
 mod watchpoints;
 

@@ -5,6 +5,7 @@
 
 use crate::profile::Profile;
 use crate::trace::Trace;
+use crate::visit::Visit;
 use schrodie_check::StatementId;
 use schrodie_desugar::Desugared;
 use schrodie_interp::{Interpreter, Step};
@@ -15,18 +16,6 @@ pub struct Monitor<'a> {
     pub max_steps: Option<u64>,
     pub trace: Option<Trace<'a>>,
     pub profile: Option<Profile<'a>>,
-}
-
-/// One step, once it is over.
-pub(crate) struct Visit {
-    pub statement: StatementId,
-    pub thread: u64,
-    /// The NEXT entries that there were before it.
-    pub depth: usize,
-    /// The statement that it took control from, as a `COME FROM` or `NEXT FROM`.
-    pub taken_from: Option<StatementId>,
-    /// Where it entered the bundled library.
-    pub library_entry: Option<StatementId>,
 }
 
 /// Why a run ends early.

@@ -3,7 +3,7 @@
 //! INTERCAL declares no routines. One is taken to be running while the NEXT entry of its call is on
 //! the stack. The entry of a jump or of a trampoline belongs to the routine that made it.
 
-use crate::monitor::Visit;
+use crate::visit::Visit;
 use cranelift_entity::SecondaryMap;
 use schrodie_check::{Program, StatementId};
 use schrodie_interp::{Interpreter, NextEntry};

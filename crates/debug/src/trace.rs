@@ -6,8 +6,8 @@
 //! ```
 
 use crate::inspector::{Inspector, element_name};
-use crate::monitor::Visit;
 use crate::value::PREVIEW_LENGTH;
+use crate::visit::Visit;
 use cranelift_entity::EntityRef;
 use schrodie_check::{Program, StatementId};
 use schrodie_interp::{Interpreter, Skip, Store};

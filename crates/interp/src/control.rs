@@ -3,32 +3,11 @@
 //! The functions that every statement passes through are inlined, since a call that returns an
 //! [`Interruption`] costs more than their tests do.
 
+use crate::step::{NextEntry, Step, trap};
 use crate::threads::Place;
 use crate::{Interpreter, Interruption, Skip};
 use schrodie_check::{Control, Op, Program, StatementId, Toggle, Trigger};
-use schrodie_runtime::{Trap, TrapKind};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct NextEntry {
-    /// The `NEXT`, or the statement that a `NEXT FROM` took control from.
-    pub site: StatementId,
-    /// A `NEXT` finishes when it is resumed to. The target of a `NEXT FROM` has finished already.
-    pub(crate) has_finished: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    Moved,
-    /// The new current statement is a `COME FROM` or `NEXT FROM` that took control from this one.
-    Taken {
-        from: StatementId,
-    },
-    Ended,
-}
-
-pub(crate) fn trap<T>(kind: TrapKind, value: u64) -> Result<T, Interruption> {
-    Err(Interruption::Trap(Trap::new(kind), value))
-}
+use schrodie_runtime::TrapKind;
 
 impl Interpreter<'_> {
     pub(crate) fn advance(&mut self) -> Result<Step, Interruption> {

@@ -1,6 +1,6 @@
 //! `CREATE`, and where a created statement goes.
 
-use crate::control::trap;
+use crate::step::trap;
 use crate::{Interpreter, Interruption};
 use schrodie_check::{Data, StatementId};
 use schrodie_runtime::TrapKind;

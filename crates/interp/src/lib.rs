@@ -7,29 +7,18 @@ mod created;
 mod data;
 mod journal;
 mod overloading;
+mod step;
 mod threads;
 
-pub use control::{NextEntry, Step};
 pub use journal::{Journal, Skip, Store};
+pub use step::{NextEntry, Step};
 pub use threads::ThreadView;
 
 use cranelift_entity::SecondaryMap;
 use schrodie_check::{Access, Binding, Control, Op, Program, StatementId, VariableId};
 use schrodie_desugar::Desugared;
-use schrodie_runtime::{Failure, Io, Machine, Settings, Stop, Trap};
-
-/// Why a statement failed.
-enum Interruption {
-    /// A check of the interpreter's own, with the value involved.
-    Trap(Trap, u64),
-    Stop(Stop),
-}
-
-impl From<Stop> for Interruption {
-    fn from(stop: Stop) -> Self {
-        Self::Stop(stop)
-    }
-}
+use schrodie_runtime::{Failure, Io, Machine, Settings, Stop};
+use step::Interruption;
 
 pub struct Interpreter<'a> {
     program: &'a Desugared,

@@ -1,6 +1,6 @@
 //! Following what an overloaded scalar stands for. The checker has spelled out the rest.
 
-use crate::control::trap;
+use crate::step::trap;
 use crate::{Interpreter, Interruption};
 use schrodie_check::{Access, Data};
 use schrodie_desugar::MAX_MEANING_DEPTH;

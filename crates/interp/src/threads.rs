@@ -1,6 +1,6 @@
 //! Threads and backtracking. The runtime keeps the queue and the choices, and this the scalars.
 
-use crate::control::trap;
+use crate::step::trap;
 use crate::{Interpreter, Interruption, NextEntry, Skip, Step};
 use cranelift_entity::SecondaryMap;
 use schrodie_check::{Program, StatementId, VariableId};

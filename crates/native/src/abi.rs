@@ -4,13 +4,14 @@
 //! [`crate::services`] for whatever it does not do inline, and returns when the program ends or faults.
 
 use crate::image::{Constants, FaultTables, Reader};
-use crate::threads::Threaded;
 use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::mem::ManuallyDrop;
 use core::slice;
-use schrodie_runtime::{CFunction, Failure, Io, Machine, Settings, StashWindow, Stop};
+use schrodie_runtime::{
+    CFunction, Failure, Io, Machine, Request, Settings, StashWindow, Stop, Threads,
+};
 
 /// Word indices in the state block.
 pub mod state {
@@ -106,6 +107,34 @@ pub(crate) struct Session<'io> {
     /// linker leaves all their code out of any other program.
     pub threaded: Option<ManuallyDrop<Box<Threaded>>>,
     pub scheduler: Option<fn(Instance) -> Option<Failure>>,
+}
+
+/// The program's start is the first place after the tasks.
+const START: u64 = task::RECOVER + 1;
+
+/// The threads of a program that has started them.
+///
+/// Both a place and an entry of the NEXT stack are a value for [`state::TASK`].
+pub(crate) struct Threaded {
+    pub threads: Threads<u64, u64>,
+    /// With its place and its entry.
+    pub request: (Request, u64, u64),
+    common: Vec<u64>,
+}
+
+impl Threaded {
+    pub fn new(machine: &mut Machine, common_words: usize) -> Self {
+        let threads = Threads::new(machine, START);
+        Self { threads, request: (Request::EndTurn, 0, 0), common: vec![0; common_words] }
+    }
+
+    pub fn common_address(&mut self) -> u64 {
+        self.common.as_mut_ptr() as u64
+    }
+
+    pub fn of(started: &mut Option<ManuallyDrop<Box<Self>>>) -> &mut Self {
+        started.as_mut().expect("the code starts its threads first of all")
+    }
 }
 
 /// A program's state, on which its code can be entered.

@@ -1,8 +1,9 @@
 //! The functions that compiled code calls: one for each [`Service`], and [`select`].
 
+use crate::abi::Threaded;
 use crate::abi::{Session, state};
 use crate::store_table;
-use crate::threads::{self, Threaded};
+use crate::threads;
 use alloc::boxed::Box;
 use core::mem::ManuallyDrop;
 use schrodie_runtime::{Numerals, Operator, Request, Service, StashWindow, Stop, Tape, Turn, bits};

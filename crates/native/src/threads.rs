@@ -3,39 +3,13 @@
 //! Each copy of the variables has a state block of its own, so a switch of threads copies nothing.
 //! The code returns at the end of a turn, unless its thread is alone, and for each [`Request`].
 
-use crate::abi::{EntryPoint, Instance, Session, state, task};
+use crate::abi::{EntryPoint, Instance, Session, Threaded, state, task};
 use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::mem::{self, ManuallyDrop};
 use core::ops::Range;
-use schrodie_runtime::{Backtrack, Failure, Machine, Request, Stop, Threads};
-
-/// The program's start is the first place after the tasks.
-const START: u64 = task::RECOVER + 1;
-
-/// Both a place and an entry of the NEXT stack are a value for [`state::TASK`].
-pub(crate) struct Threaded {
-    pub threads: Threads<u64, u64>,
-    /// With its place and its entry.
-    pub request: (Request, u64, u64),
-    common: Vec<u64>,
-}
-
-impl Threaded {
-    pub fn new(machine: &mut Machine, common_words: usize) -> Self {
-        let threads = Threads::new(machine, START);
-        Self { threads, request: (Request::EndTurn, 0, 0), common: vec![0; common_words] }
-    }
-
-    pub fn common_address(&mut self) -> u64 {
-        self.common.as_mut_ptr() as u64
-    }
-
-    pub fn of(started: &mut Option<ManuallyDrop<Box<Self>>>) -> &mut Self {
-        started.as_mut().expect("the code starts its threads first of all")
-    }
-}
+use schrodie_runtime::{Backtrack, Failure, Request, Stop};
 
 struct Blocks {
     entry: EntryPoint,

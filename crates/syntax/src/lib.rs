@@ -4,6 +4,7 @@
 //! INTERCAL that is an error only when it is executed.
 
 pub mod ast;
+mod bodies;
 mod build;
 mod diagnostic;
 mod encoding;
@@ -23,6 +24,7 @@ lalrpop_util::lalrpop_mod!(
     grammar
 );
 
+pub use bodies::parse_expression;
 pub use diagnostic::{Code, Diagnostic, Edit, Fix, Mark, Severity, Warning};
 pub use encoding::Encoding;
 pub use highlight::{Class, highlight};
@@ -31,7 +33,7 @@ pub use lexer::{Lexeme, is_blank, lex, plain_number};
 pub use schrodie_runtime::{ErrorCode, Variable, VariableKind};
 pub use source::{FileId, SourceFile, Sources, Span};
 pub use source_names::{SOURCE_EXTENSIONS, SourceKind};
-pub use statements::{code_tokens, parse, parse_expression};
+pub use statements::{code_tokens, parse};
 pub use template::as_created;
 pub use token::{Gerund, KEYWORDS, THREAD_KEYWORDS, Token, UnaryOp};
 

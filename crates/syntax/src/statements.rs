@@ -1,10 +1,8 @@
 //! Splits tokens into statements, reads each prefix, and gives each body to the grammar.
 
-use crate::ast::{Body, Defect, DefectKind, Expr, Marker, Name, Statement};
+use crate::ast::{Body, Defect, DefectKind, Marker, Name, Statement};
 use crate::build::Builder;
-use crate::grammar::StatementParser;
-use crate::{FileId, Lexeme, MAX_STATEMENT_TOKENS, Span, Syntax, Token, lex, marks, template};
-use lalrpop_util::ParseError;
+use crate::{FileId, Lexeme, MAX_STATEMENT_TOKENS, Span, Syntax, Token, bodies, lex, template};
 use std::iter;
 
 /// The statements of one file, in order. Every token but a remark belongs to exactly one of them.
@@ -56,23 +54,6 @@ pub fn code_tokens(text: &str, syntax: Syntax) -> impl Iterator<Item = usize> {
         }
         Some(if is_prose { 0 } else { count })
     })
-}
-
-/// An expression by itself. Its spans are offsets in `text`.
-pub fn parse_expression(text: &str, syntax: impl Into<Syntax>) -> Option<Expr> {
-    let syntax = syntax.into();
-    let build = Builder { file: FileId::default(), text, dialect: syntax.dialect };
-    expression(&build, lex(text, syntax))
-}
-
-pub(crate) fn expression(build: &Builder, lexemes: impl Iterator<Item = Lexeme>) -> Option<Expr> {
-    // The grammar reads only whole statements, and `FORGET` is one that takes any expression.
-    let forget = Lexeme { token: Token::Forget, start: 0, end: 0 };
-    let lexemes: Vec<Lexeme> = iter::once(forget).chain(lexemes).collect();
-    match body(build, &lexemes, build.span(0, 0)) {
-        Ok((None, Body::Forget(expr), None)) => Some(expr),
-        _ => None,
-    }
 }
 
 /// Whether the last token is the label of the statement that follows, and not an operand.
@@ -190,17 +171,5 @@ fn body(
         let created = template::create(build, rest).map(|(body, marker)| (None, body, marker));
         return created.ok_or(defect(first.start, whole.end, DefectKind::Rule(RULE)));
     }
-    let resolved = marks::resolve(lexemes, build.dialect)
-        .map_err(|(at, kind)| defect(at.start, at.end, kind))?;
-    let tokens = resolved.into_iter().map(|lexeme| Ok((lexeme.start, lexeme.token, lexeme.end)));
-    StatementParser::new().parse(build, tokens).map_err(|error| match error {
-        ParseError::User { error } => error,
-        ParseError::UnrecognizedToken { token: (start, _, end), .. }
-        | ParseError::ExtraToken { token: (start, _, end) } => {
-            defect(start, end, DefectKind::Unexpected)
-        }
-        ParseError::UnrecognizedEof { .. } | ParseError::InvalidToken { .. } => {
-            Defect { span: whole.at_end(), kind: DefectKind::Incomplete }
-        }
-    })
+    bodies::by_grammar(build, lexemes, whole)
 }

@@ -3,8 +3,8 @@
 //! `SWAP .1 WITH ,2 SUB #3` has the shape `SWAPsWITHe`, and two operands.
 
 use crate::ast::{Body, CreatedLabel, Expr, ExprKind, Marker, Statement, Template};
+use crate::bodies::expression;
 use crate::build::Builder;
-use crate::statements::expression;
 use crate::{Lexeme, MAX_STATEMENT_TOKENS, Syntax, Token, lex};
 
 /// What follows the word `CREATE`.

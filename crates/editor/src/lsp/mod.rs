@@ -5,12 +5,12 @@ mod completion;
 mod diagnostics;
 mod documents;
 mod edits;
-#[cfg_attr(target_family = "wasm", path = "file_uris_web.rs")]
-mod file_uris;
 mod hover;
 mod library;
 mod navigation;
 mod positions;
+mod spellings;
+#[cfg_attr(target_family = "wasm", path = "uris_web.rs")]
 mod uris;
 mod view;
 
@@ -24,11 +24,11 @@ use lsp_types::{DidCloseTextDocumentParams, PublishDiagnosticsParams, Uri};
 use schrodie_driver::ProgramSpec;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use spellings::Spellings;
 use std::collections::BTreeMap;
 use std::io::{BufRead, Write};
 use std::mem;
 use std::path::{Path, PathBuf};
-use uris::Spellings;
 
 /// A request that cannot be done, with the reason for the user.
 type Answer<T> = Result<T, String>;

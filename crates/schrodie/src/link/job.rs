@@ -6,8 +6,9 @@
 use super::complaint;
 use super::inputs::Inputs;
 use super::linker::{self, Flag, Linker};
+use super::scratch::{scratch_failed, scratch_folder};
 use crate::target::Target;
-use schrodie_driver::{Options, Outcome, reason, unwritable};
+use schrodie_driver::{Options, Outcome, reason};
 use schrodie_native::interrupt::DeferredInterrupts;
 use schrodie_syntax::{Diagnostic, ErrorCode};
 use std::io::{self, Read};
@@ -15,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
-use std::{env, fs, thread};
+use std::{fs, thread};
 use tempfile::TempDir;
 
 pub struct Job<'a> {
@@ -44,14 +45,6 @@ impl<T: Into<Box<Diagnostic>>> From<T> for Failure {
     fn from(error: T) -> Self {
         Self::Other(error.into())
     }
-}
-
-pub fn scratch_folder() -> Outcome<TempDir> {
-    tempfile::Builder::new().prefix("schrodie").tempdir().map_err(scratch_failed)
-}
-
-pub fn scratch_failed(error: io::Error) -> Box<Diagnostic> {
-    unwritable(&env::temp_dir(), &error).into()
 }
 
 impl<'a> Job<'a> {

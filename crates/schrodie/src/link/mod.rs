@@ -5,13 +5,14 @@ mod inputs;
 mod job;
 mod libraries;
 mod linker;
+mod scratch;
 pub mod stub;
 
 pub use complaint::not_found;
 pub use inputs::{is_shared, locate};
-pub use job::{scratch_failed, scratch_folder};
 pub use libraries::{IMPORT_TABLE, archive, shared, shared_from_links};
 pub use linker::Linker;
+pub use scratch::{scratch_failed, scratch_folder};
 
 use crate::target::Target;
 use job::Job;
