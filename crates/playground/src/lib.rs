@@ -3,14 +3,16 @@
 //! The page sends a request as JSON and gets a reply as JSON. `site/src/protocol.ts` describes each.
 //! An instance of the module serves either an editor, or one run of one program.
 
+pub mod board;
 mod exports;
 mod language;
+pub mod picture;
 mod project;
 mod session;
 mod unpack;
 
 use project::Project;
-use schrodie_board::Path;
+use board::Path;
 use schrodie_driver::MAX_NEXT_LIMIT;
 use serde::Deserialize;
 use serde_json::{Value, json};

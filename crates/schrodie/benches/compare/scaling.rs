@@ -2,7 +2,7 @@
 
 use crate::measure::{Job, median_times, print_header};
 use crate::{Result, SCHRODIE};
-use schrodie_workshop::large;
+use schrodie_testkit::large;
 use std::fs;
 use std::path::Path;
 

@@ -2,7 +2,7 @@
 
 use crate::measure::{Job, median_times, milliseconds, print_header, require_equal_outputs};
 use crate::{Result, SCHRODIE, repository};
-use schrodie_workshop::tours;
+use schrodie_testkit::tours;
 use std::path::Path;
 use std::{env, fs};
 

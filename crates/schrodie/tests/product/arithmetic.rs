@@ -3,7 +3,7 @@
 //! A program in `tests/arithmetic` is named `OPERATION-WIDTH-SPELLING`, and reads two numbers.
 
 use crate::support::{Scratch, sources_in};
-use schrodie_workshop::run::{ALL_WAYS, Runnable, Way, program};
+use schrodie_testkit::run::{ALL_WAYS, Runnable, Way, program};
 
 /// The numbers that a program must print.
 fn results(operation: &str, a: u64, b: u64, ones: u64) -> Vec<u64> {

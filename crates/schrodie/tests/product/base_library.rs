@@ -1,6 +1,6 @@
 //! The library in bases 3 to 7, against plain arithmetic.
 
-use schrodie_workshop::run::{ALL_WAYS, Runnable, program};
+use schrodie_testkit::run::{ALL_WAYS, Runnable, program};
 
 /// `.1` to `.4`, and `:1` to `:4`.
 type Variables = [[u64; 4]; 2];

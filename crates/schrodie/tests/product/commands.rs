@@ -45,7 +45,7 @@ fn each_earlier_form_can_be_emitted() {
 #[test]
 fn the_same_source_gives_the_same_object() {
     let scratch =
-        Scratch::with(&[("large.i", &schrodie_workshop::large::calls_and_branches(3_000))]);
+        Scratch::with(&[("large.i", &schrodie_testkit::large::calls_and_branches(3_000))]);
     let object = |flag| {
         scratch.schrodie(&["build", "large.i", "--emit=obj", "-Awarnings", flag]).quiet_output();
         let name = if cfg!(target_env = "msvc") { "large.obj" } else { "large.o" };

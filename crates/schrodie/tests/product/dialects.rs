@@ -3,7 +3,7 @@
 use crate::support::{Finished, Scratch};
 use schrodie_check::choose_dialect;
 use schrodie_syntax::{Dialect, SourceFile};
-use schrodie_workshop::run::analyze;
+use schrodie_testkit::run::analyze;
 
 fn run(source: &str) -> Finished {
     let scratch = Scratch::with(&[("p.schrodie", source)]);

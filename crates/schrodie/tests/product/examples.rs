@@ -2,8 +2,9 @@
 
 use crate::support::{Scratch, finish, read, repository, sources_in};
 use schrodie_syntax::SourceFile;
-use schrodie_workshop::run::{ALL_WAYS, Runnable};
-use schrodie_workshop::{picture, tours};
+use schrodie_testkit::run::{ALL_WAYS, Runnable};
+use schrodie_testkit::tours;
+use schrodie_playground::{board, picture};
 use std::fs;
 use std::path::PathBuf;
 
@@ -11,7 +12,7 @@ use std::path::PathBuf;
 fn the_tour_is_the_published_one_and_so_is_its_picture() {
     let tour = Scratch::new().run_every_way(&sources_in("examples/warnsdorff"), b"").quiet_output();
     assert_eq!(tour, read("examples/warnsdorff/e4.out"));
-    let path = tours::Path::read(&tour).unwrap();
+    let path = board::Path::read(&tour).unwrap();
     assert!(path.is_tour());
     assert_eq!(picture::svg(&path), read("docs/tour.svg"));
 }
@@ -97,14 +98,14 @@ fn knight_tours_every_board_from_6_to_40() {
     let boards = (6..=40).flat_map(|rows| (6..=40).map(move |columns| (rows, columns)));
     for (rows, columns) in boards.chain([(100, 100), (200, 200)]) {
         let board = knight(rows, columns);
-        let path = tours::Path::read(&board)
+        let path = board::Path::read(&board)
             .unwrap_or_else(|problem| panic!("{rows} by {columns}: {problem}"));
         assert!(path.is_tour() && path.squares[0] == (0, 0), "{rows} by {columns}");
         assert_eq!((path.rows, path.columns), (rows as usize, columns as usize));
         let cell = (rows * columns).to_string().len() + 1;
         assert!(board.lines().all(|line| line.len() + 1 == cell * path.columns));
     }
-    let drawn = picture::svg(&tours::Path::read(&knight(6, 7)).unwrap());
+    let drawn = picture::svg(&board::Path::read(&knight(6, 7)).unwrap());
     assert_eq!(drawn.matches("<circle").count(), 42);
 }
 

@@ -3,7 +3,7 @@
 use crate::support::{Scratch, read};
 use schrodie_check::Program;
 use schrodie_syntax::Edit;
-use schrodie_workshop::run::analyze;
+use schrodie_testkit::run::analyze;
 
 const BOTH: &[&str] = &["a.i", "a.schrodie"];
 

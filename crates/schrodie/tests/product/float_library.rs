@@ -6,7 +6,7 @@ use fastrand::Rng;
 use model::{Answer, SIGN, functions, nearest, value};
 use schrodie_runtime::ErrorCode;
 use schrodie_syntax::SourceFile;
-use schrodie_workshop::run::{ALL_WAYS, Runnable, Way, analyze, program};
+use schrodie_testkit::run::{ALL_WAYS, Runnable, Way, analyze, program};
 
 const RANDOM_OPERANDS: usize = 10_000;
 

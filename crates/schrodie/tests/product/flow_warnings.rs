@@ -6,7 +6,7 @@ use schrodie_driver::{Desugared, desugar};
 use schrodie_interp::{Interpreter, Step};
 use schrodie_runtime::{Buffers, Settings};
 use schrodie_syntax::{Code, Span, Warning};
-use schrodie_workshop::run::analyze;
+use schrodie_testkit::run::analyze;
 
 const LENGTH: u32 = 10;
 

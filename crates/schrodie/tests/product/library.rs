@@ -3,7 +3,7 @@
 use schrodie_check::{Control, Data, Op, Program};
 use schrodie_runtime::{ErrorCode, Numerals};
 use schrodie_syntax::{Dialect, Label, SourceFile};
-use schrodie_workshop::run::{ALL_WAYS, Runnable, Way, program};
+use schrodie_testkit::run::{ALL_WAYS, Runnable, Way, program};
 use std::collections::BTreeSet;
 
 const RANDOM_OPERANDS: usize = 10_000;
@@ -210,7 +210,7 @@ fn entry_1021_adds_any_bit_and_returns_two_levels() {
 
 #[test]
 fn every_routine_is_tested_and_documented() {
-    let analysis = schrodie_workshop::run::analyze("test.schrodie", "DO (5000) NEXT");
+    let analysis = schrodie_testkit::run::analyze("test.schrodie", "DO (5000) NEXT");
     let offered: BTreeSet<Label> =
         analysis.labels.callable(Program::MAIN_UNIT, Dialect::Schrodie).collect();
     let elsewhere = ["1001", "1021", "1999", "1900", "1910", "RANDOM16", "RANDOM32", "RANDOM64"];

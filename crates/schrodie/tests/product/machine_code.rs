@@ -1,7 +1,7 @@
 //! Programs that strain what code generation chooses: registers, cold calls, switches and division.
 
 use schrodie_driver::{Listing, Options, listing};
-use schrodie_workshop::run::{ALL_WAYS, Runnable, program};
+use schrodie_testkit::run::{ALL_WAYS, Runnable, program};
 
 #[track_caller]
 fn agreed_output(source: &str, input: &str) -> String {

@@ -2,7 +2,7 @@
 
 use crate::support::{SCHRODIE, Scratch, finish, read, repository, sources_in};
 use schrodie_syntax::{Code, Edit, Warning};
-use schrodie_workshop::run::analyze;
+use schrodie_testkit::run::analyze;
 use std::fs;
 
 pub fn assert_snapshot(name: &str, stderr: &str) {

@@ -1,8 +1,8 @@
 //! The passes together: that they change nothing, and that they do remove what they should.
 
 use schrodie_opt::Level;
-use schrodie_workshop::run::{ALL_WAYS, Runnable, program};
-use schrodie_workshop::{differential, fuzz, large};
+use schrodie_testkit::run::{ALL_WAYS, Runnable, program};
+use schrodie_testkit::{differential, fuzz, large};
 
 #[test]
 fn random_programs_agree_in_every_way() {

@@ -1,6 +1,5 @@
 //! The knight's tours in plain Rust.
 
-pub use schrodie_board::Path;
 
 /// Row and column, in the order in which the plain search tries them.
 pub const JUMPS: [(isize, isize); 8] =

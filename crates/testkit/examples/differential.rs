@@ -1,6 +1,6 @@
 //! Runs random programs in every way, on all cores, and compares the results.
 
-use schrodie_workshop::differential::{Tally, compare_extended_seed, compare_seed};
+use schrodie_testkit::differential::{Tally, compare_extended_seed, compare_seed};
 use std::collections::BTreeMap;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex};

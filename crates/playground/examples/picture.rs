@@ -1,6 +1,6 @@
 //! Draws the tour on standard input as SVG on standard output.
 
-use schrodie_workshop::{picture, tours::Path};
+use schrodie_playground::{board::Path, picture};
 use std::error::Error;
 use std::io::{self, Write};
 

@@ -1,6 +1,6 @@
 //! A knight's path as SVG.
 
-use crate::tours::Path;
+use crate::board::Path;
 
 const SQUARE: usize = 48;
 
