@@ -70,7 +70,7 @@ impl<'a> Reader<'a> {
                 self.charge(text.len())?;
                 text.to_owned()
             }
-            None => Encoding::decode(&self.bytes(path)?).0,
+            None => decode(path, &self.bytes(path)?)?.0,
         };
         Ok(SourceFile::new(self.files.name(path), text))
     }
@@ -83,6 +83,19 @@ impl<'a> Reader<'a> {
         self.bytes_left = self.bytes_left.checked_sub(bytes as u64).ok_or_else(source_too_large)?;
         Ok(())
     }
+}
+
+/// The text of a source file, and how it was saved.
+pub fn decode(path: &Path, bytes: &[u8]) -> Outcome<(String, Encoding)> {
+    let (text, encoding) = Encoding::decode(bytes);
+    // Read as bytes, UTF-16 has a zero between the letters, and the whole file would be a comment.
+    if ["D\0O\0", "P\0L\0E\0", "\"\0p\0r\0"].iter().any(|word| text.contains(word)) {
+        return Err(Diagnostic::error(ErrorCode::NoSource)
+            .note(format!("{} is in UTF-16, but has no byte-order mark to say so", path.display()))
+            .advise("save it as UTF-8, or as UTF-16 with the mark")
+            .into());
+    }
+    Ok((text, encoding))
 }
 
 /// Removes each `.` and `name/..`, so that two ways of naming a file compare equal.

@@ -31,7 +31,7 @@ pub mod text;
 pub use codegen::{Listing, Runnable, in_memory, listing, object};
 #[cfg(feature = "disk")]
 pub use disk::Disk;
-pub use files::{Files, Reader, normalize, reason, unwritable};
+pub use files::{Files, Reader, decode, normalize, reason, unwritable};
 pub use formula::Formula;
 pub use pipeline::{check, check_program_or_library, check_sources, optimized_ir};
 pub use project::{PROJECT_FILE, Project};

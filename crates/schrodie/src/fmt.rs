@@ -7,7 +7,7 @@ use crate::report::{CommandResult, Error};
 use crate::select::{self, Selected};
 use crate::stdio;
 use schrodie_check::{choose_syntax, politeness, too_many_tokens};
-use schrodie_driver::{Files, Options, Outcome, Reader, is_plainly_a_program};
+use schrodie_driver::{Files, Options, Outcome, Reader, decode, is_plainly_a_program};
 use schrodie_runtime::printable;
 use schrodie_syntax::{
     Diagnostic, Dialect, Encoding, ErrorCode, SourceFile, SourceKind, Syntax, format,
@@ -182,7 +182,7 @@ impl Job {
 /// Reads a file, unless formatting would damage it.
 fn read(path: &Path, reader: &mut Reader) -> Outcome<(SourceFile, Encoding)> {
     let bytes = reader.bytes(path)?;
-    let (text, encoding) = Encoding::decode(&bytes);
+    let (text, encoding) = decode(path, &bytes)?;
     let source = SourceFile::new(DiskAndStdin.name(path), text);
     let (problem, advice) = if source.text().contains('\0') {
         ("is not text", "name only source files")

@@ -12,8 +12,12 @@ pub struct Encoding {
 impl Encoding {
     /// Decodes by the byte-order mark, else as UTF-8 if valid, else as Latin-1.
     pub fn decode(bytes: &[u8]) -> (String, Self) {
-        let (charset, mark_length) =
-            encoding_rs::Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
+        let (charset, mark_length) = match encoding_rs::Encoding::for_bom(bytes) {
+            Some(marked) => marked,
+            None if str::from_utf8(bytes).is_ok() => (UTF_8, 0),
+            // Latin-1 as Windows saves it, with curly quotes in place of some control codes.
+            None => (WINDOWS_1252, 0),
+        };
         let (text, _) = charset.decode_without_bom_handling(&bytes[mark_length..]);
         (text.into_owned(), Self { charset, has_byte_order_mark: mark_length > 0 })
     }
@@ -30,17 +34,3 @@ impl Encoding {
     }
 }
 
-fn guess(bytes: &[u8]) -> &'static encoding_rs::Encoding {
-    // Source is mostly ASCII, which in UTF-16 makes every other byte zero.
-    let mostly_zero = |parity: usize| {
-        let sample = bytes.iter().skip(parity).step_by(2).take(64);
-        sample.clone().filter(|&&byte| byte == 0).count() * 2 > sample.count()
-    };
-    match (mostly_zero(0), mostly_zero(1)) {
-        (false, true) => UTF_16LE,
-        (true, false) => UTF_16BE,
-        _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
-        // Latin-1 as Windows saves it, with curly quotes in place of some control codes.
-        _ => WINDOWS_1252,
-    }
-}

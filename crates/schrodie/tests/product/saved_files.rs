@@ -14,7 +14,6 @@ fn saved_forms(text: &str) -> Vec<Vec<u8>> {
     let mut forms = vec![
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(&windows, u16::to_le_bytes),
         text.replace(' ', "\u{A0}").chars().map(|c| c as u8).collect(),
     ];
     let replaced = [('\n', "\r"), (' ', "\t"), (' ', "\u{A0}"), ('\n', "  \n")]
@@ -91,5 +90,19 @@ fn a_line_of_input_holds_one_number() {
     for (line, number) in [("1 200", "1200\n"), (" 12  345 678 ", "12345678\n")] {
         let read = scratch.run_every_way(&["one.schrodie"], line.as_bytes());
         assert_eq!(read.quiet_output(), number);
+    }
+}
+
+#[test]
+fn utf16_without_its_mark_is_named_as_the_cause() {
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let scratch = Scratch::with(&[("first.schrodie", CLEAN)]);
+        scratch.write("second.schrodie", utf16("PLEASE GIVE UP\n", to_bytes));
+        scratch.write("schrodie.json", utf16(r#"{ "programs": [] }"#, to_bytes));
+        for command in ["run", "check", "fmt"] {
+            let refused = scratch.schrodie(&[command, "first.schrodie", "second.schrodie"]);
+            refused.assert_fails_with(&["second.schrodie is in UTF-16", "byte-order mark"]);
+            scratch.schrodie(&[command]).assert_fails_with(&["schrodie.json is in UTF-16"]);
+        }
     }
 }
