@@ -32,9 +32,6 @@ struct Options {
     /// The programs to append it to [default: those of --programs]
     #[arg(long, value_name = "FOLDER", requires = "append")]
     append_to: Option<PathBuf>,
-    /// Another schrodie, whose build of the constant stores is timed too
-    #[arg(long, value_name = "PATH")]
-    baseline: Option<PathBuf>,
     /// How often each thing is timed
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     runs: u16,
@@ -105,7 +102,7 @@ fn main() -> Result {
         appended::compare(&library, &folder, scratch.path(), runs)?;
     }
     if wants(Part::Stores) {
-        stores::compare(from_top(&options.baseline).as_deref(), scratch.path(), runs)?;
+        stores::compare(scratch.path(), runs)?;
     }
     if wants(Part::Tours) {
         tours::compare(scratch.path(), runs)?;
