@@ -3,11 +3,14 @@
 use schrodie_driver::{Cpu, Options, Outcome};
 use schrodie_native::{RUNTIMES, Runtime};
 use schrodie_syntax::{Diagnostic, ErrorCode};
+use target_lexicon::{Architecture, BinaryFormat, Environment, Triple};
 
 #[derive(Clone, Copy)]
 pub struct Target {
     pub runtime: &'static Runtime,
     pub system: System,
+    pub architecture: Architecture,
+    pub is_musl: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,7 +37,7 @@ impl Target {
                 )
                 .into());
         };
-        let target = Self { runtime, system: System::of(triple) };
+        let target = Self::of(runtime);
         if options.debug_info == Some(true) && target.system != System::Linux {
             return Err(refusal(format!("`-g` works only for Linux, and not for {triple}"))
                 .advise("leave it out; the debugger of `schrodie dap` works on every platform")
@@ -51,30 +54,28 @@ impl Target {
     }
 
     pub fn host() -> Self {
-        Self { runtime: &RUNTIMES[0], system: System::of(RUNTIMES[0].triple) }
+        Self::of(&RUNTIMES[0])
+    }
+
+    fn of(runtime: &'static Runtime) -> Self {
+        let triple: Triple = runtime.triple.parse().unwrap_or_else(|_| Triple::unknown());
+        let system = match (triple.binary_format, triple.environment) {
+            (BinaryFormat::Coff, Environment::Msvc) => System::WindowsMsvc,
+            (BinaryFormat::Coff, _) => System::WindowsGnu,
+            (BinaryFormat::Macho, _) => System::MacOs,
+            _ => System::Linux,
+        };
+        let is_musl = triple.environment == Environment::Musl;
+        Self { runtime, system, architecture: triple.architecture, is_musl }
     }
 
     pub fn is_host(self) -> bool {
         self.runtime.triple == RUNTIMES[0].triple
     }
 
-    pub fn architecture(self) -> &'static str {
-        self.runtime.triple.split('-').next().unwrap_or_default()
-    }
 }
 
 impl System {
-    fn of(triple: &str) -> Self {
-        if triple.ends_with("-msvc") {
-            Self::WindowsMsvc
-        } else if triple.contains("-windows-") {
-            Self::WindowsGnu
-        } else if triple.contains("-apple-") {
-            Self::MacOs
-        } else {
-            Self::Linux
-        }
-    }
 
     pub fn executable_extension(self) -> &'static str {
         match self {

@@ -93,7 +93,7 @@ impl Linker {
 
     /// These are the names that Rust's `cc` crate looks for, and Zig, which links for nearly anything.
     pub fn usual(target: Target) -> Vec<Self> {
-        let architecture = target.architecture();
+        let architecture = target.architecture;
         let zig = |system: &str| Self {
             leading: vec!["cc".into(), "-target".into(), format!("{architecture}-{system}")],
             ..Self::new("zig")
@@ -108,7 +108,7 @@ impl Linker {
                 vec![Self::new("gcc"), Self::new("cc"), zig("windows-gnu")]
             }
             (System::WindowsGnu, false) => vec![zig("windows-gnu"), gcc("w64-mingw32")],
-            (System::Linux, false) if target.runtime.triple.ends_with("-musl") => {
+            (System::Linux, false) if target.is_musl => {
                 vec![zig("linux-musl")]
             }
             (System::Linux, false) => {
@@ -221,7 +221,7 @@ impl Linker {
 
 /// What to install, when no linker can be started.
 pub fn advice(target: Target) -> String {
-    let architecture = target.architecture();
+    let architecture = target.architecture;
     let tool = match (target.system, target.is_host()) {
         (System::Linux, true) => "a C compiler (such as gcc or clang)".into(),
         (System::MacOs, true) => "Apple's command line tools (`xcode-select --install`)".into(),
