@@ -1,6 +1,6 @@
 //! What `--link` names, in the form that a linker takes.
 
-use super::linker::{Flag, Linker};
+use super::linker::Flag;
 use super::{scratch_failed, stub};
 use crate::target::System;
 use schrodie_driver::{Outcome, library_name, reason};
@@ -35,7 +35,6 @@ impl Inputs {
     /// Any file that has to be made for it goes in `scratch`.
     pub fn gather(
         links: &[PathBuf],
-        linker: &Linker,
         system: System,
         scratch: &Path,
     ) -> Outcome<Self> {
@@ -47,7 +46,7 @@ impl Inputs {
             }
             let file = locate(link)?;
             if is_shared(&file, system) {
-                inputs.add_shared(file, linker, system, &scratch.join(format!("stub{number}")))?;
+                inputs.add_shared(file, system, &scratch.join(format!("stub{number}")))?;
             } else {
                 inputs.files.push(file);
             }
@@ -68,7 +67,6 @@ impl Inputs {
     fn add_shared(
         &mut self,
         library: PathBuf,
-        linker: &Linker,
         system: System,
         stub: &Path,
     ) -> Outcome {
@@ -76,7 +74,8 @@ impl Inputs {
             self.files.push(stub.with_extension(extension));
             fs::write(stub.with_extension(extension), bytes).map_err(scratch_failed)
         };
-        if linker.is_like_msvc() {
+        // Microsoft's linker takes no DLL. GNU's does, but then prefers the C library's functions.
+        if matches!(system, System::WindowsGnu | System::WindowsMsvc) {
             return add_stub("lib", stub::import_library(&library)?);
         }
         if matches!(system, System::Linux | System::MacOs) {

@@ -108,7 +108,7 @@ impl<'a> Job<'a> {
 
     fn link_with(&self, linker: &Linker, output: &Path) -> Result<(), Failure> {
         let system = self.target.system;
-        let linked = Inputs::gather(&self.options.links, linker, system, self.folder.path())?;
+        let linked = Inputs::gather(&self.options.links, system, self.folder.path())?;
         let mut files = [&self.inputs[..], &linked.files].concat();
         for (number, file) in files.iter_mut().enumerate() {
             if file.extension().is_some_and(|extension| extension == "c") {

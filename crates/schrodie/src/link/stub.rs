@@ -141,7 +141,7 @@ fn elf_library(model: &Path, names: &[(i64, &[u8])]) -> Attempt {
     Ok(bytes)
 }
 
-/// What Microsoft's linker takes in place of a DLL: a list of its functions.
+/// What a linker for Windows takes in place of a DLL: a list of its functions.
 pub fn import_library(dll: &Path) -> Outcome<Vec<u8>> {
     let attempt = || -> Attempt {
         let contents = fs::read(dll)?;
