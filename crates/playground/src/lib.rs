@@ -11,8 +11,8 @@ mod project;
 mod session;
 mod unpack;
 
-use project::Project;
 use board::Path;
+use project::Project;
 use schrodie_driver::MAX_NEXT_LIMIT;
 use serde::Deserialize;
 use serde_json::{Value, json};

@@ -72,11 +72,9 @@ impl Target {
     pub fn is_host(self) -> bool {
         self.runtime.triple == RUNTIMES[0].triple
     }
-
 }
 
 impl System {
-
     pub fn executable_extension(self) -> &'static str {
         match self {
             Self::Linux | Self::MacOs => "",

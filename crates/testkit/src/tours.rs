@@ -1,6 +1,5 @@
 //! The knight's tours in plain Rust.
 
-
 /// Row and column, in the order in which the plain search tries them.
 pub const JUMPS: [(isize, isize); 8] =
     [(2, 1), (1, 2), (2, -1), (1, -2), (-1, 2), (-2, 1), (-1, -2), (-2, -1)];

@@ -33,11 +33,7 @@ pub fn locate(file: &Path) -> Outcome<PathBuf> {
 
 impl Inputs {
     /// Any file that has to be made for it goes in `scratch`.
-    pub fn gather(
-        links: &[PathBuf],
-        system: System,
-        scratch: &Path,
-    ) -> Outcome<Self> {
+    pub fn gather(links: &[PathBuf], system: System, scratch: &Path) -> Outcome<Self> {
         let mut inputs = Self::default();
         for (number, link) in links.iter().enumerate() {
             if library_name(link).is_some() {
@@ -64,12 +60,7 @@ impl Inputs {
     }
 
     /// The program must find the library again when it starts.
-    fn add_shared(
-        &mut self,
-        library: PathBuf,
-        system: System,
-        stub: &Path,
-    ) -> Outcome {
+    fn add_shared(&mut self, library: PathBuf, system: System, stub: &Path) -> Outcome {
         let mut add_stub = |extension, bytes: Vec<u8>| {
             self.files.push(stub.with_extension(extension));
             fs::write(stub.with_extension(extension), bytes).map_err(scratch_failed)

@@ -62,10 +62,8 @@ fn the_playground_offers_every_choice_of_its_options() {
         let (key, items) = menu.split_once("</select>").unwrap().0.split_once('"').unwrap();
         let option = DECLARATIONS.iter().find(|option| option.key == key).unwrap();
         let values = items.split("value=\"").skip(1).filter_map(|rest| rest.split('"').next());
-        assert_eq!(
-            (option.shape)(),
-            Shape::Choice(values.filter(|value| !value.is_empty()).collect())
-        );
+        let Shape::Choice(names) = (option.shape)() else { panic!("{key} is no choice") };
+        assert_eq!(values.filter(|value| !value.is_empty()).collect::<Vec<_>>(), names);
     }
 }
 

@@ -1,10 +1,10 @@
 //! Everything in `examples/`. Running quietly shows that each is polite and free of warnings.
 
 use crate::support::{Scratch, finish, read, repository, sources_in};
+use schrodie_playground::{board, picture};
 use schrodie_syntax::SourceFile;
 use schrodie_testkit::run::{ALL_WAYS, Runnable};
 use schrodie_testkit::tours;
-use schrodie_playground::{board, picture};
 use std::fs;
 use std::path::PathBuf;
 

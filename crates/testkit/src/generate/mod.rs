@@ -12,6 +12,7 @@ mod dispatch;
 mod expression;
 mod extensions;
 mod huge;
+mod routines;
 mod statement;
 mod storage;
 mod word;

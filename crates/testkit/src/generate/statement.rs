@@ -1,18 +1,8 @@
 //! Single random statements.
 
+use super::routines::{Family, labels};
 use super::{ANY_LABEL, Generator, UNCLAIMED_LABEL};
 
-const NUMBERED_ROUTINES: &[&str] = &[
-    "1009", "1010", "1020", "1039", "1040", "1509", "1510", "1520", "1530", "1549", "1550", "1900",
-];
-const FALLIBLE_ROUTINES: &[&str] = &["1000", "1030", "1050", "1500", "1540", "1910"];
-#[rustfmt::skip]
-const NAMED_ROUTINES: &[&str] = &[
-    "ADD16", "ADD32", "ADD64", "MINUS16", "MINUS32", "MINUS64", "TIMES16", "TIMES32", "TIMES64",
-    "DIVIDE16", "DIVIDE32", "DIVIDE64", "MODULO16", "MODULO32", "MODULO64", "RANDOM32", "AND64",
-    "OR64", "XOR64", "NOT64", "POPCOUNT", "LOWBIT64", "BITINDEX", "LSHIFT64", "RSHIFT64", "LESS64",
-    "PACK32", "PUTBYTE", "PUTTEXT", "PUTNUM", "GETBYTE", "GETNUM",
-];
 const HARMLESS_GERUNDS: &[&str] =
     &["READING OUT", "WRITING IN", "IGNORING", "REMEMBERING", "ABSTAINING", "REINSTATING"];
 #[rustfmt::skip]
@@ -80,9 +70,9 @@ impl Generator {
 
     fn routine(&mut self) -> &'static str {
         match self.random.u32(..8) {
-            0 => self.pick(FALLIBLE_ROUTINES),
-            1..=4 if self.is_schrodie => self.pick(NAMED_ROUTINES),
-            _ => self.pick(NUMBERED_ROUTINES),
+            0 => self.pick(&labels(Family::Fallible)),
+            1..=4 if self.is_schrodie => self.pick(&labels(Family::Named)),
+            _ => self.pick(&labels(Family::Wrapping)),
         }
     }
 

@@ -2,23 +2,15 @@
 
 use super::Generator;
 use super::operands::{NARROW, WIDE};
-
-const WRAPPING_ROUTINES: &[u32] =
-    &[1009, 1010, 1020, 1039, 1040, 1509, 1510, 1520, 1530, 1549, 1550, 1900];
-const FALLIBLE_ROUTINES: &[u32] = &[1000, 1030, 1050, 1500, 1540, 1910];
-#[rustfmt::skip]
-const FLOAT_ROUTINES: &[u32] = &[
-    5000, 5010, 5020, 5030, 5040, 5050, 5060, 5070, 5080, 5090, 5100, 5110, 5120, 5130, 5200, 5210,
-    5220, 5400, 5410, 5419,
-];
+use crate::generate::routines::{Family, labels};
 
 impl Generator {
-    pub(super) fn routine_in_base(&mut self) -> u32 {
+    pub(super) fn routine_in_base(&mut self) -> &'static str {
         match (self.random.u32(..8), self.extensions.base) {
-            (0, _) => self.pick(FALLIBLE_ROUTINES),
-            (1 | 2, 4 | 6) => self.pick(&[1200, 1210, 1700, 1710]),
-            (1, 5 | 7) => 1720,
-            _ => self.pick(WRAPPING_ROUTINES),
+            (0, _) => self.pick(&labels(Family::Fallible)),
+            (1 | 2, 4 | 6) => self.pick(&["1200", "1210", "1700", "1710"]),
+            (1, 5 | 7) => "1720",
+            _ => self.pick(&labels(Family::Wrapping)),
         }
     }
 
@@ -65,7 +57,7 @@ impl Generator {
     }
 
     pub(super) fn float_call(&mut self) {
-        let routine = self.pick(FLOAT_ROUTINES);
+        let routine = self.pick(&labels(Family::Float));
         for operand in [":1", ":2"] {
             let value = match self.random.u32(..8) {
                 0 => self.operand(WIDE, 1),

@@ -1,0 +1,36 @@
+//! Which routines a random program calls. They come from the library's own table.
+
+use schrodie_syslib::{Ending, FLOAT_LABELS, ROUTINES};
+
+/// These often stop the program with an overflow, so they are called more rarely.
+const FALLIBLE: [u64; 6] = [1000, 1030, 1050, 1500, 1540, 1910];
+/// These must be called in a way of their own, and only base 2 has them.
+const PECULIAR: [u64; 2] = [1021, 1525];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Family {
+    /// The routines with a small number, which every base has.
+    Wrapping,
+    Fallible,
+    Float,
+    /// Those that only SCHRODIE can call.
+    Named,
+}
+
+pub(super) fn labels(family: Family) -> Vec<&'static str> {
+    let returning = ROUTINES.iter().filter(|routine| routine.ending == Ending::Returns);
+    returning
+        .map(|routine| routine.label)
+        .filter(|label| family_of(label) == Some(family))
+        .collect()
+}
+
+fn family_of(label: &str) -> Option<Family> {
+    match label.parse::<u16>().map(u64::from) {
+        Err(_) => Some(Family::Named),
+        Ok(number) if PECULIAR.contains(&number) => None,
+        Ok(number) if FALLIBLE.contains(&number) => Some(Family::Fallible),
+        Ok(number) if FLOAT_LABELS.contains(&number) => Some(Family::Float),
+        Ok(_) => Some(Family::Wrapping),
+    }
+}
