@@ -1,10 +1,10 @@
 //! The library in bases 3 to 7. It takes the place of every file but the kernels.
 
-use crate::{Ending, Routine, spot, twospot};
+use crate::{BundledRoutine, Ending, spot, twospot};
 use schrodie_runtime::{Digits, Variable};
 
 /// The routines that base 2 does not have. Each base has only some of them.
-pub const ROUTINES: &[Routine] = &[
+pub const ROUTINES: &[BundledRoutine] = &[
     routine("1200", &[spot(1)], &[spot(2), spot(3)]),
     routine("1210", &[spot(1)], &[spot(2), spot(3)]),
     routine("1700", &[twospot(1)], &[twospot(2), spot(1)]),
@@ -16,8 +16,8 @@ const fn routine(
     label: &'static str,
     operands: &'static [Variable],
     results: &'static [Variable],
-) -> Routine {
-    Routine { label, classic_entry: None, operands, results, ending: Ending::Returns }
+) -> BundledRoutine {
+    BundledRoutine { label, classic_entry: None, operands, results, ending: Ending::Returns }
 }
 
 /// The name and the text of each file.

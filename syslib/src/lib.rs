@@ -6,7 +6,7 @@
 pub mod bases;
 mod routines;
 
-pub use routines::{Ending, ROUTINES, Routine};
+pub use routines::{BundledRoutine, Ending, ROUTINES};
 
 use schrodie_runtime::{TrapKind, Variable, VariableKind};
 use std::ops::RangeInclusive;

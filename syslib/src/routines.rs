@@ -3,7 +3,7 @@
 use crate::{fourspot, spot, twospot};
 use schrodie_runtime::Variable;
 
-pub struct Routine {
+pub struct BundledRoutine {
     /// As it is written between the parentheses.
     pub label: &'static str,
     /// The private label at which callers in classic INTERCAL enter instead.
@@ -28,11 +28,11 @@ const fn routine(
     label: &'static str,
     operands: &'static [Variable],
     results: &'static [Variable],
-) -> Routine {
-    Routine { label, classic_entry: None, operands, results, ending: Ending::Returns }
+) -> BundledRoutine {
+    BundledRoutine { label, classic_entry: None, operands, results, ending: Ending::Returns }
 }
 
-impl Routine {
+impl BundledRoutine {
     const fn with_classic_entry(self, label: &'static str) -> Self {
         Self { classic_entry: Some(label), ..self }
     }
@@ -42,7 +42,7 @@ impl Routine {
     }
 }
 
-pub const ROUTINES: &[Routine] = &[
+pub const ROUTINES: &[BundledRoutine] = &[
     routine("ADD16", &[spot(1), spot(2)], &[spot(3)]),
     routine("ADD32", &[twospot(1), twospot(2)], &[twospot(3)]),
     routine("ADD64", &[fourspot(1), fourspot(2)], &[fourspot(3)]),

@@ -112,11 +112,12 @@ impl Search<'_> {
         let statement = &program.statements[id];
         if self.finished_kinds.insert((statement.unit, statement.gerund, statement.label.is_some()))
         {
-            self.pending.extend(program.dynamic_takers_of(id));
+            self.pending.extend(program.dynamic_come_froms_of(id));
         }
-        self.pending.extend(program.static_takers_of(id));
+        self.pending.extend(program.static_come_froms_of(id));
 
-        let is_taken = program.static_takers_of(id).any(|taker| self.always_takes_control(taker));
+        let is_taken =
+            program.static_come_froms_of(id).any(|come_from| self.always_takes_control(come_from));
         let is_resume = matches!(statement.op, Op::Control(Control::Resume { .. }));
         if !(is_taken || is_resume && self.is_before_label(id)) {
             let last_body = program.alongside(id).unwrap_or(id);
@@ -128,8 +129,8 @@ impl Search<'_> {
         self.abstentions.always_runs(self.program, id) && !self.program.statements[id].maybe
     }
 
-    fn always_takes_control(&self, taker: StatementId) -> bool {
-        let op = &self.program.statements[taker].op;
+    fn always_takes_control(&self, come_from: StatementId) -> bool {
+        let op = &self.program.statements[come_from].op;
         let jumps = matches!(
             op,
             Op::Control(Control::ComeFrom {
@@ -137,7 +138,7 @@ impl Search<'_> {
                 pushes: false
             })
         );
-        jumps && self.always_runs(taker)
+        jumps && self.always_runs(come_from)
     }
 
     /// Whether a labelled statement follows, with nothing but comments between.

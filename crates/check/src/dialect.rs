@@ -2,11 +2,11 @@
 
 use crate::MAX_STATEMENTS;
 use rustc_hash::FxHashMap;
-use schrodie_syntax::ast::{Body, Marker, Statement, Target};
+use schrodie_syntax::ast::{Body, Marker, Statement, WrittenTarget};
 use schrodie_syntax::{
     Dialect, FileId, Gerund, Label, SourceFile, SourceKind, Span, Syntax, lex, parse,
 };
-use schrodie_syslib::{ROUTINES, Routine};
+use schrodie_syslib::{BundledRoutine, ROUTINES};
 
 pub fn choose_dialect(files: &[SourceFile]) -> Dialect {
     dialect_of(files.iter())
@@ -113,10 +113,10 @@ fn effects(statement: &Statement, text: &str) -> Vec<Effect> {
         Body::Next(label) if label.as_label().is_some_and(is_named_routine) => {
             vec![Effect::Decides(label.span)]
         }
-        Body::Reinstate(Target::Label(label)) => {
+        Body::Reinstate(WrittenTarget::Label(label)) => {
             Vec::from_iter(label.as_label().map(Handle::Label).map(Effect::TurnsOn))
         }
-        Body::Reinstate(Target::Gerunds(gerunds)) => {
+        Body::Reinstate(WrittenTarget::Gerunds(gerunds)) => {
             gerunds.iter().copied().map(Handle::Gerund).map(Effect::TurnsOn).collect()
         }
         _ => Vec::new(),
@@ -137,6 +137,6 @@ fn may_use_schrodie(text: &str) -> bool {
 }
 
 fn is_named_routine(label: Label) -> bool {
-    let has_label = |routine: &Routine| Label::from_text(routine.label) == Some(label);
+    let has_label = |routine: &BundledRoutine| Label::from_text(routine.label) == Some(label);
     label.0 > u16::MAX.into() && ROUTINES.iter().any(has_label)
 }

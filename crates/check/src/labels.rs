@@ -6,7 +6,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use schrodie_syntax::ast::Number;
 use schrodie_syntax::{Diagnostic, Dialect, ErrorCode, Label};
-use schrodie_syslib::{Kernel, ROUTINES, Routine, bases};
+use schrodie_syslib::{BundledRoutine, Kernel, ROUTINES, bases};
 
 #[derive(Default)]
 pub struct Labels {
@@ -18,7 +18,7 @@ pub struct Labels {
 
 /// A bundled routine, with the statements at which callers enter it.
 struct LinkedRoutine {
-    routine: &'static Routine,
+    routine: &'static BundledRoutine,
     label: Label,
     entry: StatementId,
     classic_entry: Option<StatementId>,
@@ -54,7 +54,7 @@ impl Labels {
         labels
     }
 
-    fn link(&self, routine: &'static Routine) -> Option<LinkedRoutine> {
+    fn link(&self, routine: &'static BundledRoutine) -> Option<LinkedRoutine> {
         Some(LinkedRoutine {
             routine,
             label: Label::from_text(routine.label)?,
@@ -69,7 +69,7 @@ impl Labels {
         self.local(self.bundled?, Label::from_text(label)?)
     }
 
-    pub(crate) fn routines_by_entry(&self) -> FxHashMap<StatementId, &'static Routine> {
+    pub(crate) fn routines_by_entry(&self) -> FxHashMap<StatementId, &'static BundledRoutine> {
         let mut routines = FxHashMap::default();
         for linked in &self.routines {
             routines.insert(linked.entry, linked.routine);

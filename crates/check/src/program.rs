@@ -7,7 +7,7 @@ use schrodie_runtime::{Digits, Location};
 use schrodie_syntax::{
     Dialect, FileId, Gerund, Label, Sources, Span, Syntax, Variable, VariableKind,
 };
-use schrodie_syslib::{Ending, Kernel, Routine};
+use schrodie_syslib::{BundledRoutine, Ending, Kernel};
 use std::iter;
 use std::ops::Range;
 
@@ -28,7 +28,7 @@ pub struct Program {
     /// Where its user is, for the advice in messages.
     pub interface: schrodie_runtime::Interface,
     /// The bundled routine that starts at each of its entries.
-    pub routines: FxHashMap<StatementId, &'static Routine>,
+    pub routines: FxHashMap<StatementId, &'static BundledRoutine>,
     /// The kernel that starts at each of their entries.
     pub kernels: FxHashMap<StatementId, Kernel>,
     /// The bundled library's own variables.
@@ -37,8 +37,8 @@ pub struct Program {
     pub exports: Vec<Binding>,
     /// Whether it may make a thread or a choice.
     pub has_threads: bool,
-    /// For a static taker, the one before it in the text that names the same label.
-    pub(crate) earlier_takers: FxHashMap<StatementId, StatementId>,
+    /// For a static `COME FROM` site, the one before it in the text that names the same label.
+    pub(crate) earlier_come_froms: FxHashMap<StatementId, StatementId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +72,7 @@ pub struct Unit {
     pub(crate) by_gerund: FxHashMap<Gerund, Vec<StatementId>>,
     /// Its computed and gerund `COME FROM`s and `NEXT FROM`s, in order. Whether one of these takes
     /// control from a statement is only known at run time.
-    pub dynamic_takers: Vec<StatementId>,
+    pub dynamic_come_froms: Vec<StatementId>,
     /// Where its created statements can go, in the order of the labels.
     pub created_callees: Vec<(u64, StatementId)>,
 }
@@ -94,7 +94,7 @@ pub struct Statement {
     pub thorn: Option<VariableId>,
     pub op: Op,
     /// The `COME FROM` or `NEXT FROM` that names its label. With threads, the last of them.
-    pub static_taker: Option<StatementId>,
+    pub static_come_from: Option<StatementId>,
 }
 
 /// What `ONCE` or `AGAIN` does to the statement's own count, each time it is reached.
@@ -127,7 +127,7 @@ impl Unit {
             files,
             range,
             by_gerund: FxHashMap::default(),
-            dynamic_takers: Vec::new(),
+            dynamic_come_froms: Vec::new(),
             created_callees: Vec::new(),
         }
     }
@@ -176,7 +176,7 @@ impl Program {
             imports: Vec::new(),
             exports: Vec::new(),
             has_threads: false,
-            earlier_takers: FxHashMap::default(),
+            earlier_come_froms: FxHashMap::default(),
         }
     }
 
@@ -238,13 +238,13 @@ impl Program {
     /// Fills the tables that find statements by gerund, and `COME FROM`s by their targets. Whoever
     /// adds or moves a statement must call it again.
     pub fn build_indexes(&mut self) {
-        self.earlier_takers.clear();
+        self.earlier_come_froms.clear();
         for statement in self.statements.values_mut() {
-            statement.static_taker = None;
+            statement.static_come_from = None;
         }
         for unit in self.units.values_mut() {
             unit.by_gerund.clear();
-            unit.dynamic_takers.clear();
+            unit.dynamic_come_froms.clear();
             for id in unit.statements() {
                 let statement = &self.statements[id];
                 if let Some(gerund) = statement.gerund {
@@ -254,11 +254,11 @@ impl Program {
                     continue;
                 };
                 let &Trigger::Fixed(Target::Statement(target)) = trigger else {
-                    unit.dynamic_takers.push(id);
+                    unit.dynamic_come_froms.push(id);
                     continue;
                 };
-                if let Some(earlier) = self.statements[target].static_taker.replace(id) {
-                    self.earlier_takers.insert(id, earlier);
+                if let Some(earlier) = self.statements[target].static_come_from.replace(id) {
+                    self.earlier_come_froms.insert(id, earlier);
                 }
             }
         }
@@ -283,23 +283,24 @@ impl Program {
         self.has_threads && !self.is_bundled(id)
     }
 
-    /// False if no taker needs testing when `id` finishes.
+    /// False if no `COME FROM` site needs testing when `id` finishes.
     #[inline]
     pub fn may_be_taken(&self, id: StatementId) -> bool {
-        self.statements[id].static_taker.is_some() || !self.unit_of(id).dynamic_takers.is_empty()
+        self.statements[id].static_come_from.is_some()
+            || !self.unit_of(id).dynamic_come_froms.is_empty()
     }
 
-    /// The takers that name the label of `id`, last first.
-    pub fn static_takers_of(&self, id: StatementId) -> impl Iterator<Item = StatementId> {
-        let earlier = |taker: &StatementId| self.earlier_takers.get(taker).copied();
-        iter::successors(self.statements[id].static_taker, earlier)
+    /// The `COME FROM` sites that name the label of `id`, last first.
+    pub fn static_come_froms_of(&self, id: StatementId) -> impl Iterator<Item = StatementId> {
+        let earlier = |come_from: &StatementId| self.earlier_come_froms.get(come_from).copied();
+        iter::successors(self.statements[id].static_come_from, earlier)
     }
 
-    /// The dynamic takers that may fire when `id` finishes, in order.
-    pub fn dynamic_takers_of(&self, id: StatementId) -> impl Iterator<Item = StatementId> {
+    /// The dynamic `COME FROM` sites that may fire when `id` finishes, in order.
+    pub fn dynamic_come_froms_of(&self, id: StatementId) -> impl Iterator<Item = StatementId> {
         let statement = &self.statements[id];
-        self.unit_of(id).dynamic_takers.iter().copied().filter(|&taker| {
-            match &self.statements[taker].op {
+        self.unit_of(id).dynamic_come_froms.iter().copied().filter(|&come_from| {
+            match &self.statements[come_from].op {
                 Op::Control(Control::ComeFrom {
                     trigger: Trigger::Fixed(Target::Gerunds(gerunds)),
                     ..
@@ -349,7 +350,7 @@ impl Statement {
             chance: None,
             thorn: None,
             op,
-            static_taker: None,
+            static_come_from: None,
         }
     }
 
@@ -359,7 +360,7 @@ impl Statement {
 
     /// Whether it is a `COME FROM` or `NEXT FROM` of one label. Such a statement is toggled when
     /// its target finishes, and not when control passes through it.
-    pub fn is_static_taker(&self) -> bool {
+    pub fn is_static_come_from(&self) -> bool {
         matches!(
             self.op,
             Op::Control(Control::ComeFrom { trigger: Trigger::Fixed(Target::Statement(_)), .. })

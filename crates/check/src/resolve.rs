@@ -104,7 +104,7 @@ pub(crate) fn resolve(
         imports: Vec::new(),
         exports: Vec::new(),
         has_threads: false,
-        earlier_takers: FxHashMap::default(),
+        earlier_come_froms: FxHashMap::default(),
     };
     foreign::link(&mut program, labels, options, errors);
     program.build_indexes();
@@ -121,7 +121,7 @@ fn check_neighbours(program: &Program, options: &Options, errors: &mut Vec<Diagn
     let span = |id| program.statements[id].span;
     for (id, statement) in &program.statements {
         if !options.allows_threads()
-            && let Some(&first) = program.earlier_takers.get(&id)
+            && let Some(&first) = program.earlier_come_froms.get(&id)
         {
             let threads = options.interface.words_for(Switch::Threads);
             errors.push(
@@ -181,7 +181,7 @@ impl Resolver<'_> {
             chance: tree.chance.and_then(|chance| self.chance(chance, tree)),
             thorn: tree.thorn.map(|thorn| self.check.variable(thorn)),
             op: self.op(tree).unwrap_or(Op::Data(Data::Nothing)),
-            static_taker: None,
+            static_come_from: None,
         }
     }
 
@@ -348,10 +348,10 @@ impl Resolver<'_> {
         None
     }
 
-    fn target(&mut self, target: &ast::Target, missing: ErrorCode) -> Option<Target> {
+    fn target(&mut self, target: &ast::WrittenTarget, missing: ErrorCode) -> Option<Target> {
         let number = match target {
-            ast::Target::Label(number) => *number,
-            ast::Target::Gerunds(gerunds) => {
+            ast::WrittenTarget::Label(number) => *number,
+            ast::WrittenTarget::Gerunds(gerunds) => {
                 let mut gerunds = gerunds.clone();
                 gerunds.sort();
                 gerunds.dedup();

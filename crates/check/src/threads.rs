@@ -6,17 +6,17 @@ use schrodie_syntax::{Diagnostic, Dialect, ErrorCode};
 
 /// Sets [`Program::has_threads`]. A program that does not use the option compiles as without it.
 pub(crate) fn settle(program: &mut Program, options: &Options, errors: &mut Vec<Diagnostic>) {
-    let has_rival_takers = |unit: &Unit| {
-        let is_taken = |id| program.statements[id].static_taker.is_some();
-        unit.dynamic_takers.len() + usize::from(unit.statements().any(is_taken)) > 1
+    let has_rival_come_froms = |unit: &Unit| {
+        let is_taken = |id| program.statements[id].static_come_from.is_some();
+        unit.dynamic_come_froms.len() + usize::from(unit.statements().any(is_taken)) > 1
     };
     let uses_threads = |statement: &Statement| {
         let backtracks = matches!(statement.op, Op::Control(Control::GoBack | Control::GoAhead));
         backtracks || statement.maybe || statement.is_part
     };
     program.has_threads = options.allows_threads()
-        && (!program.earlier_takers.is_empty()
-            || program.units.values().any(has_rival_takers)
+        && (!program.earlier_come_froms.is_empty()
+            || program.units.values().any(has_rival_come_froms)
             || program.statements.values().any(uses_threads));
 
     let main = &program.units[Program::MAIN_UNIT];

@@ -4,8 +4,8 @@ use crate::chunks::partition;
 use crate::layout::Layout;
 use crate::positions::{Position, Positions};
 use crate::rotation::rotate_loops;
-use crate::sites;
 use crate::translate::translate;
+use crate::trap_sites;
 use crate::{Error, Listing, Options};
 use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
@@ -17,14 +17,14 @@ use cranelift_module::{FuncId, Linkage, Module, ModuleReloc};
 use rustc_hash::FxHashMap;
 use schrodie_ir::analysis::Liveness;
 use schrodie_ir::{Finished, Ir};
-use schrodie_native::services::{self, SELECT_SYMBOL};
-use schrodie_runtime::Service;
+use schrodie_native::runtime_calls::{self, SELECT_SYMBOL};
+use schrodie_runtime::RuntimeCall;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{iter, panic, thread};
 
-/// The services that are called on cold paths, through a thunk.
-const RARE_SERVICES: &[Service] = &[Service::GrowStash];
+/// The runtime calls that are called on cold paths, through a thunk.
+const RARE_RUNTIME_CALLS: &[RuntimeCall] = &[RuntimeCall::GrowStash];
 
 pub struct CompiledChunk {
     pub id: FuncId,
@@ -40,8 +40,8 @@ pub struct Defined {
     /// A [`schrodie_native::abi::EntryPoint`].
     pub entry: FuncId,
     pub first_chunk: FuncId,
-    /// By [`Service`].
-    pub services: Vec<FuncId>,
+    /// By [`RuntimeCall`].
+    pub runtime_calls: Vec<FuncId>,
     pub image: Vec<u8>,
     pub chunks: Vec<CompiledChunk>,
     pub ir: Ir,
@@ -67,19 +67,19 @@ pub fn define(
         rotate_loops(&mut ir);
     }
     let partition = partition(&mut ir);
-    let sites = sites::number(&ir);
+    let sites = trap_sites::number(&ir);
     let c = module.isa().default_call_conv();
     let mut declare = |name: &str, linkage, signature| {
         module.declare_function(name, linkage, &signature).map_err(Error::from)
     };
-    let service = |s: &Service| {
+    let runtime_call = |s: &RuntimeCall| {
         declare(
-            services::symbol(*s),
+            runtime_calls::symbol(*s),
             Linkage::Import,
             signature(c, &vec![I64; 1 + s.arity()], &[I64]),
         )
     };
-    let services = Service::ALL.iter().map(service).collect::<Result<Vec<_>, _>>()?;
+    let runtime_calls = RuntimeCall::ALL.iter().map(runtime_call).collect::<Result<Vec<_>, _>>()?;
     let select = declare(SELECT_SYMBOL, Linkage::Import, signature(c, &[I64; 2], &[I64]))?;
     let chunk = |index| {
         declare(
@@ -91,8 +91,11 @@ pub fn define(
     let chunk_functions = (0..partition.chunks.len()).map(chunk).collect::<Result<Vec<_>, _>>()?;
     let entry = declare("program", Linkage::Local, signature(c, &[I64], &[]))?;
     let mut thunks = FxHashMap::default();
-    for &service in RARE_SERVICES {
-        thunks.insert(service, define_thunk(module, service, services[service as usize])?);
+    for &runtime_call in RARE_RUNTIME_CALLS {
+        thunks.insert(
+            runtime_call,
+            define_thunk(module, runtime_call, runtime_calls[runtime_call as usize])?,
+        );
     }
 
     let positions = if options.debug_info { Positions::of(&ir) } else { Positions::default() };
@@ -104,7 +107,7 @@ pub fn define(
         sites: &sites,
         liveness: options.optimize.then(|| Liveness::new(&ir)),
         chunk_functions: &chunk_functions,
-        services: &services,
+        runtime_calls: &runtime_calls,
         thunks: &thunks,
         select,
         positions: &positions,
@@ -124,19 +127,26 @@ pub fn define(
         b.ins().call(first_chunk, &[parameters[0], first_entry]);
         b.ins().return_(&[]);
     })?;
-    Ok(Defined { entry, first_chunk: chunk_functions[0], services, image: sites.image, chunks, ir })
+    Ok(Defined {
+        entry,
+        first_chunk: chunk_functions[0],
+        runtime_calls,
+        image: sites.image,
+        chunks,
+        ir,
+    })
 }
 
-/// Defines a function that calls a service, and saves and restores every register around that.
+/// Defines a function that calls a runtime call, and saves and restores every register around that.
 ///
 /// Its arguments come in floating-point registers, which compiled code has no other use for.
 fn define_thunk(
     module: &mut dyn Module,
-    service: Service,
+    runtime_call: RuntimeCall,
     callee: FuncId,
 ) -> Result<FuncId, Error> {
-    let name = format!("preserving_{}", service.name());
-    let signature = signature(CallConv::PreserveAll, &vec![F64; 1 + service.arity()], &[]);
+    let name = format!("preserving_{}", runtime_call.name());
+    let signature = signature(CallConv::PreserveAll, &vec![F64; 1 + runtime_call.arity()], &[]);
     let thunk = module.declare_function(&name, Linkage::Local, &signature)?;
     define_small(module, thunk, |module, b, parameters| {
         let callee = module.declare_func_in_func(callee, b.func);

@@ -22,7 +22,7 @@ use schrodie_native::abi::{state, task};
 use schrodie_native::library::{
     CHECK_RESULT_SYMBOL, ERROR_SYMBOL, FINISH_SYMBOL, FREE_SYMBOL, NEW_SYMBOL,
 };
-use schrodie_runtime::Service;
+use schrodie_runtime::RuntimeCall;
 
 const MEMORY: MemFlagsData = MemFlagsData::trusted();
 
@@ -98,7 +98,8 @@ pub fn define(
 
 fn uses_streams(ir: &Ir) -> bool {
     let mut insts = ir.blocks.values().flat_map(|block| &block.insts);
-    insts.any(|(inst, _)| matches!(inst, Inst::Call(service, _) if service.uses_streams()))
+    insts
+        .any(|(inst, _)| matches!(inst, Inst::Call(runtime_call, _) if runtime_call.uses_streams()))
 }
 
 fn type_of(ir: &Ir, slot: SlotId) -> Type {
@@ -161,7 +162,7 @@ impl Wrapper<'_> {
         if self.uses_streams {
             b.ins().jump(unfinished, &[]);
         } else {
-            let site = b.ins().load(I64, MEMORY, block, word_offset(state::FAULT_SITE));
+            let site = b.ins().load(I64, MEMORY, block, word_offset(state::TRAP_SITE));
             b.ins().brif(site, unfinished, &[], succeeded, &[]);
             b.set_cold_block(unfinished);
         }
@@ -219,7 +220,7 @@ impl Wrapper<'_> {
         block: clif::Value,
         result: Returned,
     ) -> Vec<clif::Value> {
-        let Defined { ir, services, .. } = self.defined;
+        let Defined { ir, runtime_calls, .. } = self.defined;
         match result {
             Returned::Scalar(slot) => {
                 vec![b.ins().load(type_of(ir, slot), MEMORY, block, Cell::Slot(slot).offset(ir))]
@@ -228,11 +229,11 @@ impl Wrapper<'_> {
                 let [array, rank, axis] =
                     [array.as_u32().into(), 1, 0].map(|n| b.ins().iconst(I64, n));
                 let address =
-                    call(module, b, services[Service::Elements as usize], &[block, array]);
+                    call(module, b, runtime_calls[RuntimeCall::Elements as usize], &[block, array]);
                 let length = call(
                     module,
                     b,
-                    services[Service::Extent as usize],
+                    runtime_calls[RuntimeCall::Extent as usize],
                     &[block, array, rank, axis],
                 );
                 [address, length].concat()

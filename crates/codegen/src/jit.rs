@@ -7,8 +7,8 @@ use crate::{Error, Options, Platform};
 use cranelift_jit::{JITBuilder, JITModule};
 use schrodie_ir::Finished;
 use schrodie_native::abi::{EntryPoint, Instance};
-use schrodie_native::services;
-use schrodie_runtime::{Io, Service, Settings};
+use schrodie_native::runtime_calls;
+use schrodie_runtime::{Io, RuntimeCall, Settings};
 use std::mem::ManuallyDrop;
 
 pub struct Executable {
@@ -22,10 +22,11 @@ impl Executable {
     pub fn compile(ir: Finished, platform: &Platform, options: Options) -> Result<Self, Error> {
         let mut builder =
             JITBuilder::with_isa(platform.isa(false)?, cranelift_module::default_libcall_names());
-        for &service in Service::ALL {
-            builder.symbol(services::symbol(service), services::address(service));
+        for &runtime_call in RuntimeCall::ALL {
+            builder
+                .symbol(runtime_calls::symbol(runtime_call), runtime_calls::address(runtime_call));
         }
-        builder.symbol(services::SELECT_SYMBOL, services::select as *const u8);
+        builder.symbol(runtime_calls::SELECT_SYMBOL, runtime_calls::select as *const u8);
         let mut memory = CodeMemory(ManuallyDrop::new(JITModule::new(builder)));
         let module = &mut *memory.0;
         let defined = define(module, ir, options, None)?;

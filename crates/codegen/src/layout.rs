@@ -3,14 +3,14 @@
 use crate::chunks::{Chunk, Partition};
 use crate::positions::Positions;
 use crate::promotion::{Promotion, Registers};
-use crate::sites::Sites;
+use crate::trap_sites::TrapSites;
 use cranelift_codegen::ir::{self as clif, FuncRef, Function};
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_module::{FuncId, ModuleDeclarations};
 use rustc_hash::FxHashMap;
 use schrodie_ir::Ir;
 use schrodie_ir::analysis::Liveness;
-use schrodie_runtime::Service;
+use schrodie_runtime::RuntimeCall;
 
 /// All that the translation of one chunk needs to know about the whole.
 pub struct Layout<'a> {
@@ -18,12 +18,12 @@ pub struct Layout<'a> {
     pub isa: &'a dyn TargetIsa,
     pub declarations: &'a ModuleDeclarations,
     pub partition: &'a Partition,
-    pub sites: &'a Sites,
+    pub sites: &'a TrapSites,
     /// `None` if the code is not to be optimized.
     pub liveness: Option<Liveness>,
     pub chunk_functions: &'a [FuncId],
-    pub services: &'a [FuncId],
-    pub thunks: &'a FxHashMap<Service, FuncId>,
+    pub runtime_calls: &'a [FuncId],
+    pub thunks: &'a FxHashMap<RuntimeCall, FuncId>,
     pub select: FuncId,
     /// Empty without debug information.
     pub positions: &'a Positions,

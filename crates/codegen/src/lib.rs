@@ -19,10 +19,10 @@ mod promotion;
 mod reciprocal;
 mod rotation;
 mod shuffles;
-mod sites;
 mod store_tables;
 mod symbols;
 mod translate;
+mod trap_sites;
 
 pub use jit::Executable;
 pub use object::{listing, object};

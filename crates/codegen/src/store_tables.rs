@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 use schrodie_ir::{ConstantStore, Inst, Ir, StatementId, StoreTable};
 use schrodie_native::store_table::{self, Row, Suspect};
-use schrodie_runtime::Service;
+use schrodie_runtime::RuntimeCall;
 
 /// `location` puts one of the user's statements in the fault tables.
 pub fn encode(ir: &Ir, mut location: impl FnMut(StatementId) -> Option<u32>) -> Vec<Vec<u8>> {
@@ -32,7 +32,7 @@ fn fallible_tables(ir: &Ir) -> Vec<bool> {
     let mut can_fail = vec![false; ir.store_tables.len()];
     for block in ir.blocks.values() {
         for (_, &inst) in block.iter() {
-            if let Inst::Call(Service::StoreTable, [table, all_fit, ..]) = inst
+            if let Inst::Call(RuntimeCall::StoreTable, [table, all_fit, ..]) = inst
                 && block.as_constant(all_fit).is_none_or(|all_fit| all_fit == 0)
             {
                 match block.as_constant(table) {

@@ -9,12 +9,12 @@ use std::fmt;
 pub struct Frame {
     /// The statement to run next in the newest frame, and the call in each of the others.
     pub statement: StatementId,
-    pub routine: Routine,
+    pub routine: FrameName,
 }
 
 /// INTERCAL declares no routines, so a frame is named after the call that made it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Routine {
+pub enum FrameName {
     Main,
     Labelled(Label),
     ThornNext,
@@ -22,7 +22,7 @@ pub enum Routine {
     Created,
 }
 
-impl fmt::Display for Routine {
+impl fmt::Display for FrameName {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Main => f.write_str("main"),
@@ -47,7 +47,7 @@ pub(crate) fn threads<'a>(interpreter: &'a Interpreter) -> impl Iterator<Item = 
 /// Newest first, and without the bundled library's own.
 pub(crate) fn frames(program: &Program, thread: &ThreadView) -> Vec<Frame> {
     let mut frames = Vec::new();
-    let mut routine = Routine::Main;
+    let mut routine = FrameName::Main;
     let calls = thread.stack.iter().map(|entry| entry.site);
     for statement in calls.chain([thread.next]) {
         if !program.is_bundled(statement) {
@@ -59,16 +59,16 @@ pub(crate) fn frames(program: &Program, thread: &ThreadView) -> Vec<Frame> {
     frames
 }
 
-fn called_by(program: &Program, call: StatementId) -> Routine {
+fn called_by(program: &Program, call: StatementId) -> FrameName {
     match program.statements[call].op {
         Op::Control(Control::Next(callee))
             if let Some(label) = program.statements[callee].label =>
         {
-            Routine::Labelled(label)
+            FrameName::Labelled(label)
         }
-        Op::Control(Control::ThornNext(_)) => Routine::ThornNext,
-        Op::Control(Control::CallCreated { .. }) => Routine::Created,
+        Op::Control(Control::ThornNext(_)) => FrameName::ThornNext,
+        Op::Control(Control::CallCreated { .. }) => FrameName::Created,
         // Any other statement is on the stack because a `NEXT FROM` took control from it.
-        _ => Routine::NextFrom,
+        _ => FrameName::NextFrom,
     }
 }

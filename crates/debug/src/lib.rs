@@ -7,7 +7,7 @@
 //! A [`Monitor`] runs a program without stopping, and makes a [`Trace`] or a [`Profile`] of it.
 //!
 //! ```
-//! use schrodie_debug::{Debugger, Event, Motion, Place};
+//! use schrodie_debug::{Debugger, Event, Motion, SourceLocation};
 //! use schrodie_runtime::Settings;
 //! use schrodie_syntax::{FileId, SourceFile};
 //!
@@ -16,7 +16,7 @@
 //! let program = schrodie_desugar::desugar(analysis.program);
 //! let mut debugger = Debugger::new(&program, Settings::with_seed(0));
 //!
-//! let second_line = Place::Line { file: FileId(0), line: 1 };
+//! let second_line = SourceLocation::Line { file: FileId(0), line: 1 };
 //! debugger.set_breakpoint(1, &second_line.statements(&program), None);
 //! debugger.resume(Motion::Continue);
 //! assert!(matches!(debugger.run(100), Some(Event::Stopped(_))));
@@ -31,8 +31,8 @@ mod event;
 mod frames;
 mod inspector;
 mod monitor;
-mod place;
 mod profile;
+mod source_location;
 mod trace;
 mod value;
 mod visit;
@@ -44,11 +44,11 @@ pub use console::{CActivity, CStreams, InputKind};
 pub use debugger::{Debugger, Motion};
 pub use error::Error;
 pub use event::{Event, Reason, Stop, Takeover};
-pub use frames::{Frame, Routine};
+pub use frames::{Frame, FrameName};
 pub use inspector::{Children, Inspector, Item, Parent, Scope};
 pub use monitor::Monitor;
-pub use place::{Place, statement_on_line};
 pub use profile::Profile;
+pub use source_location::{SourceLocation, statement_on_line};
 pub use trace::Trace;
 pub use value::{ArrayPreview, Cat, Value, in_three_bases};
 pub use watchpoints::Change;

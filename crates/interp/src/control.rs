@@ -4,7 +4,7 @@
 //! [`Interruption`] costs more than their tests do.
 
 use crate::step::{NextEntry, Step, trap};
-use crate::threads::Place;
+use crate::threads::ResumePoint;
 use crate::{Interpreter, Interruption, Skip};
 use schrodie_check::{Control, Op, Program, StatementId, Toggle, Trigger};
 use schrodie_runtime::TrapKind;
@@ -17,13 +17,13 @@ impl Interpreter<'_> {
             if let Some(round) = self.retried_round() {
                 return self.offer(round);
             }
-            if !statement.is_static_taker() {
+            if !statement.is_static_come_from() {
                 self.toggle(id);
             }
             return self.finish(id);
         }
         let mut transfer = Transfer::Finish;
-        if let Some(skip) = self.choose_or_retry(id, Place::at(id))? {
+        if let Some(skip) = self.choose_or_retry(id, ResumePoint::at(id))? {
             self.record_skip(skip);
         } else {
             match &statement.op {
@@ -178,42 +178,44 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Tests a statement's takers, of which only one may fire.
+    /// Tests a statement's `COME FROM` sites, of which only one may fire.
     fn offer_without_threads(&mut self, id: StatementId) -> Result<Step, Interruption> {
         let program = self.program;
-        let mut taker = None;
+        let mut come_from = None;
         let mut fired = 0;
-        for candidate in
-            program.statements[id].static_taker.into_iter().chain(program.dynamic_takers_of(id))
+        for candidate in program.statements[id]
+            .static_come_from
+            .into_iter()
+            .chain(program.dynamic_come_froms_of(id))
         {
             self.current = candidate;
             if self.matches(candidate, id)? && self.reason_to_skip(candidate)?.is_none() {
-                taker = Some(candidate);
+                come_from = Some(candidate);
                 fired += 1;
             }
-            if program.statements[candidate].is_static_taker() {
+            if program.statements[candidate].is_static_come_from() {
                 self.toggle(candidate);
             }
         }
         self.current = id;
-        let Some(taker) = taker else {
+        let Some(come_from) = come_from else {
             return self.fall_through(id);
         };
         if fired > 1 {
             return trap(TrapKind::ComeFromClash, 0);
         }
-        self.take(taker, id)
+        self.take(come_from, id)
     }
 
-    /// False for a computed taker that names another label.
+    /// False for a computed `COME FROM` site that names another label.
     pub(crate) fn matches(
         &mut self,
-        taker: StatementId,
+        come_from: StatementId,
         id: StatementId,
     ) -> Result<bool, Interruption> {
         let statements = &self.program.statements;
         let Op::Control(Control::ComeFrom { trigger: Trigger::Computed(label), .. }) =
-            &statements[taker].op
+            &statements[come_from].op
         else {
             return Ok(true);
         };
@@ -223,14 +225,14 @@ impl Interpreter<'_> {
 
     pub(crate) fn take(
         &mut self,
-        taker: StatementId,
+        come_from: StatementId,
         from: StatementId,
     ) -> Result<Step, Interruption> {
-        if self.program.statements[taker].is_next_from() {
+        if self.program.statements[come_from].is_next_from() {
             self.push(NextEntry { site: from, has_finished: true })?;
         }
         self.end_turn(from);
-        self.current = taker;
+        self.current = come_from;
         Ok(Step::Taken { from })
     }
 

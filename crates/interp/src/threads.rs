@@ -9,19 +9,19 @@ use std::mem;
 
 /// Where a thread goes on, or a choice is retried.
 #[derive(Clone, Copy)]
-pub(crate) struct Place {
+pub(crate) struct ResumePoint {
     statement: StatementId,
-    /// For a taker's choice, the tests that it was made in.
+    /// For a `COME FROM` site's choice, the tests that it was made in.
     round: Option<Round>,
 }
 
-impl Place {
+impl ResumePoint {
     pub fn at(statement: StatementId) -> Self {
         Self { statement, round: None }
     }
 }
 
-/// How far the takers of a finished statement have been tested.
+/// How far the `COME FROM` sites of a finished statement have been tested.
 #[derive(Clone, Copy)]
 pub(crate) struct Round {
     finished: StatementId,
@@ -42,18 +42,18 @@ struct Scalars {
 }
 
 pub(crate) struct Scheduler {
-    threads: Threads<Place, NextEntry>,
+    threads: Threads<ResumePoint, NextEntry>,
     /// For each copy of the variables.
     scalars: Vec<Scalars>,
     turn_is_over: bool,
     /// Set from a `GO BACK` until the statement that it has returned to is tried.
-    retried: Option<Place>,
+    retried: Option<ResumePoint>,
 }
 
 impl Scheduler {
     pub fn new(machine: &mut Machine) -> Self {
         Self {
-            threads: Threads::new(machine, Place::at(Program::START)),
+            threads: Threads::new(machine, ResumePoint::at(Program::START)),
             scalars: vec![Scalars::default()],
             turn_is_over: false,
             retried: None,
@@ -111,7 +111,7 @@ impl Interpreter<'_> {
     /// `act`. `None` in a program without threads.
     fn schedule<T>(&mut self, act: impl FnOnce(&mut Scheduler, &mut Machine) -> T) -> Option<T> {
         let mut scheduler = self.scheduler.take()?;
-        scheduler.threads.running.place = Place::at(self.current);
+        scheduler.threads.running.place = ResumePoint::at(self.current);
         self.exchange_state(&mut scheduler);
         let result = act(&mut scheduler, &mut self.machine);
         self.exchange_state(&mut scheduler);
@@ -155,42 +155,42 @@ impl Interpreter<'_> {
         armed: StatementId,
     ) -> Result<(), Interruption> {
         self.abstentions[armed] = 0;
-        self.try_to(|scheduler, machine| scheduler.threads.weave(machine, Place::at(start)))
+        self.try_to(|scheduler, machine| scheduler.threads.weave(machine, ResumePoint::at(start)))
     }
 
-    /// Tests the rest of a statement's takers. Each that fires gives the one before it a new thread.
+    /// Tests the rest of a statement's `COME FROM` sites. Each that fires gives the one before it a new thread.
     pub(crate) fn offer(&mut self, mut round: Round) -> Result<Step, Interruption> {
         let (program, id) = (self.program, round.finished);
-        let takers = program.static_takers_of(id).chain(program.dynamic_takers_of(id));
-        for taker in takers.skip(round.tested) {
-            self.current = taker;
-            let place = Place { statement: taker, round: Some(round) };
-            if (self.retried_round().is_some() || self.matches(taker, id)?)
-                && self.choose_or_retry(taker, place)?.is_none()
-                && let Some(earlier) = round.last_fired.replace(taker)
+        let come_froms = program.static_come_froms_of(id).chain(program.dynamic_come_froms_of(id));
+        for come_from in come_froms.skip(round.tested) {
+            self.current = come_from;
+            let place = ResumePoint { statement: come_from, round: Some(round) };
+            if (self.retried_round().is_some() || self.matches(come_from, id)?)
+                && self.choose_or_retry(come_from, place)?.is_none()
+                && let Some(earlier) = round.last_fired.replace(come_from)
             {
                 self.fork(earlier, id)?;
             }
-            if program.statements[taker].is_static_taker() {
-                self.toggle(taker);
+            if program.statements[come_from].is_static_come_from() {
+                self.toggle(come_from);
             }
             round.tested += 1;
         }
         self.current = id;
         match round.last_fired {
-            Some(taker) => self.take(taker, id),
+            Some(come_from) => self.take(come_from, id),
             None => self.fall_through(id),
         }
     }
 
-    fn fork(&mut self, taker: StatementId, from: StatementId) -> Result<(), Interruption> {
-        let pushes = self.program.statements[taker].is_next_from();
+    fn fork(&mut self, come_from: StatementId, from: StatementId) -> Result<(), Interruption> {
+        let pushes = self.program.statements[come_from].is_next_from();
         if pushes && self.stack.len() >= self.program.next_limit as usize {
             return trap(TrapKind::StackFull, 0);
         }
         let entry = pushes.then_some(NextEntry { site: from, has_finished: true });
         self.try_to(|scheduler, machine| {
-            let copy = scheduler.threads.fork(machine, Place::at(taker), entry)?;
+            let copy = scheduler.threads.fork(machine, ResumePoint::at(come_from), entry)?;
             scheduler.fill(copy);
             Ok(())
         })
@@ -206,7 +206,7 @@ impl Interpreter<'_> {
     pub(crate) fn choose_or_retry(
         &mut self,
         id: StatementId,
-        place: Place,
+        place: ResumePoint,
     ) -> Result<Option<Skip>, Interruption> {
         let is_retried = self.program.statements[id].maybe && self.reach_maybe(place)?;
         let skip = self.reason_to_skip(id)?;
@@ -215,7 +215,7 @@ impl Interpreter<'_> {
 
     /// Says whether a `GO BACK` has led here, and pushes a choice of `place` if not.
     #[cold]
-    fn reach_maybe(&mut self, place: Place) -> Result<bool, Interruption> {
+    fn reach_maybe(&mut self, place: ResumePoint) -> Result<bool, Interruption> {
         if self.scheduler.as_mut().and_then(|scheduler| scheduler.retried.take()).is_some() {
             return Ok(true);
         }

@@ -1,7 +1,7 @@
 //! Instructions and exits.
 
 use crate::{BlockId, FrameId, LookupId, SlotId, TrapId, Value, VariableId};
-use schrodie_runtime::Service;
+use schrodie_runtime::RuntimeCall;
 use schrodie_runtime::bits;
 use std::slice;
 
@@ -119,8 +119,8 @@ pub enum Inst {
     Lookup(LookupId, Value),
     /// Stops the program if the first operand holds. The second goes into the message.
     FailIf(Value, TrapId, Value),
-    /// Only the first [`Service::arity`] arguments count.
-    Call(Service, [Value; MAX_ARGUMENTS]),
+    /// Only the first [`RuntimeCall::arity`] arguments count.
+    Call(RuntimeCall, [Value; MAX_ARGUMENTS]),
     Load(Element),
     Store(Element, Value),
     /// Makes room on a variable's stash for one entry, beyond this many that are held in slots.
@@ -138,10 +138,10 @@ pub enum Inst {
 }
 
 impl Inst {
-    pub fn call(service: Service, arguments: &[Value]) -> Self {
+    pub fn call(runtime_call: RuntimeCall, arguments: &[Value]) -> Self {
         let mut padded = [Value::from_u32(0); MAX_ARGUMENTS];
         padded[..arguments.len()].copy_from_slice(arguments);
-        Self::Call(service, padded)
+        Self::Call(runtime_call, padded)
     }
 
     pub fn map_operands(mut self, mut map: impl FnMut(Value) -> Value) -> Self {
@@ -162,8 +162,8 @@ impl Inst {
                 *b = map(*b);
                 *c = map(*c);
             }
-            Self::Call(service, arguments) => {
-                for argument in &mut arguments[..service.arity()] {
+            Self::Call(runtime_call, arguments) => {
+                for argument in &mut arguments[..runtime_call.arity()] {
                     *argument = map(*argument);
                 }
             }
@@ -200,7 +200,7 @@ impl Inst {
                 Self::Get(_)
                     | Self::Load(_)
                     | Self::FrameCount
-                    | Self::Call(Service::Elements | Service::Extent, _)
+                    | Self::Call(RuntimeCall::Elements | RuntimeCall::Extent, _)
             )
     }
 
@@ -210,7 +210,7 @@ impl Inst {
 
     pub fn can_fail(&self) -> bool {
         match self {
-            Self::Call(service, _) => service.can_fail(),
+            Self::Call(runtime_call, _) => runtime_call.can_fail(),
             _ => matches!(self, Self::FailIf(..) | Self::MakeRoom(..) | Self::Pop(_)),
         }
     }

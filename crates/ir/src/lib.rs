@@ -64,13 +64,13 @@ pub struct Ir {
     /// The bundled library's kernels that can be called. The first change to the blocks drops them.
     pub kernels: Vec<KernelCode>,
     pub lookups: PrimaryMap<LookupId, Lookup>,
-    /// The service `store_table` takes an index into these.
+    /// The runtime call `store_table` takes an index into these.
     pub store_tables: Vec<StoreTable>,
     pub next_limit: u32,
     /// The most entries that the NEXT stack can have, with the bundled library's own.
     pub stack_capacity: u32,
     pub source_map: SourceMap,
-    /// The C function that the service `call_c` calls for each index.
+    /// The C function that the runtime call `call_c` calls for each index.
     pub imports: Vec<String>,
     /// Only a library has any. See [`Ir::is_library`].
     pub exports: Vec<Export>,

@@ -6,7 +6,7 @@ use crate::names::mentions;
 use schrodie_check::{Analysis, StatementId};
 use schrodie_syntax::ast::{Body, ExprKind};
 use schrodie_syntax::{Diagnostic, Dialect, Label, Variable, Warning};
-use schrodie_syslib::{ROUTINES, Routine};
+use schrodie_syslib::{BundledRoutine, ROUTINES};
 
 /// No more warnings than this are shown anyway.
 const MAX_SLATS: usize = 20;
@@ -117,7 +117,7 @@ fn suggest_call(
 
 /// The statements that compute `target`, and leave every other variable as it was.
 fn call(
-    routine: &Routine,
+    routine: &BundledRoutine,
     result: Variable,
     target: &Operand,
     [left, right]: [&Operand; 2],

@@ -1,6 +1,6 @@
 //! Comments that hold more, or less, than they seem to.
 
-use crate::slips::{Repairs, Suspect, nearest_keyword};
+use crate::mistakes::{Repairs, Suspect, nearest_keyword};
 use schrodie_check::{Analysis, StatementId};
 use schrodie_syntax::ast::Statement;
 use schrodie_syntax::format::line_end_of;
@@ -126,7 +126,7 @@ pub(crate) fn statements_in_notes(
     }
 }
 
-/// Statements that are part of a comment, because of a slip in their `DO`.
+/// Statements that are part of a comment, because of a mistake in their `DO`.
 pub(crate) fn swallowed_statements(
     analysis: &Analysis,
     id: StatementId,
@@ -157,7 +157,7 @@ pub(crate) fn swallowed_statements(
             warnings.extend(
                 repairs
                     .diagnose(&suspect)
-                    .map(|slip| slip.note("as it stands, this line is a comment")),
+                    .map(|mistake| mistake.note("as it stands, this line is a comment")),
             );
         }
     }

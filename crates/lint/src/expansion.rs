@@ -24,14 +24,14 @@ impl<'a> Expander<'a> {
     }
 
     /// Replaces the body of `id` with `bodies`, and keeps the program polite. There is no edit where
-    /// a chance, an `ABSTAIN` or a taker would then act on only the first of them.
+    /// a chance, an `ABSTAIN` or a `COME FROM` site would then act on only the first of them.
     pub fn expand(&self, id: StatementId, bodies: &[impl AsRef<str>]) -> Option<Edit> {
         let program = &self.analysis.program;
         let tree = &self.analysis.trees[id];
         let is_plain = self.abstentions.always_runs(program, id)
             && !self.abstentions.names_gerunds()
-            && program.statements[id].static_taker.is_none()
-            && program.unit_of(id).dynamic_takers.is_empty();
+            && program.statements[id].static_come_from.is_none()
+            && program.unit_of(id).dynamic_come_froms.is_empty();
         if !is_plain {
             return None;
         }

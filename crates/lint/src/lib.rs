@@ -1,7 +1,7 @@
 //! Warnings: what is legal INTERCAL, but almost surely not what was meant.
 //!
 //! Assumes a checked program that is not yet desugared, with errors or without. It changes nothing.
-//! Each warning must stay quiet on correct programs, so each prefers missing a slip to inventing one.
+//! Each warning must stay quiet on correct programs, so each prefers missing a mistake to inventing one.
 
 mod arithmetic;
 mod comments;
@@ -9,12 +9,12 @@ mod counts;
 mod expansion;
 mod flow;
 mod forgiven;
-mod grammar_slips;
+mod grammar_mistakes;
 mod infix;
 mod label_names;
 mod masks;
+mod mistakes;
 mod names;
-mod slips;
 mod strings;
 mod unparsable;
 
@@ -34,7 +34,7 @@ pub fn lint(analysis: &Analysis, write_text: TextWriter) -> Vec<Diagnostic> {
     let flow = (has_start && !analysis.has_errors() && !is_extended)
         .then(|| flow::Flow::explore(&analysis.program, &abstentions));
     let expander = expansion::Expander::new(analysis, &abstentions);
-    let mut repairs = slips::Repairs::new();
+    let mut repairs = mistakes::Repairs::new();
     let mut renamings = label_names::Renamings::default();
     for id in analysis.program.user_statements() {
         let has_bad_name = renamings.check(analysis, id, &mut warnings);
@@ -50,7 +50,7 @@ pub fn lint(analysis: &Analysis, write_text: TextWriter) -> Vec<Diagnostic> {
         comments::statements_in_notes(analysis, id, &mut warnings);
         comments::swallowed_statements(analysis, id, &mut repairs, &mut warnings);
     }
-    // A statement with a slip in it may be the one that assigns a variable.
+    // A statement with a mistake in it may be the one that assigns a variable.
     if warnings.is_empty() && !is_extended {
         warnings.extend(names::never_assigned(analysis));
         warnings.extend(names::unset_operands(analysis));

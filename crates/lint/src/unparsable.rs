@@ -3,7 +3,7 @@
 use crate::arithmetic;
 use crate::expansion::Expander;
 use crate::flow::Flow;
-use crate::slips::{Repairs, Suspect};
+use crate::mistakes::{Repairs, Suspect};
 use crate::strings::{self, TextWriter};
 use schrodie_check::{
     Analysis, Control, Feature, Op, StatementId, Unit, UnitKind, uncovered_feature,
@@ -44,7 +44,7 @@ pub(crate) fn check(
     }
     let suspect =
         Suspect { text, span: tree.span, dialect, defect: Some(defect), may_become_comment: true };
-    let slip = repairs.diagnose(&suspect).or_else(|| {
+    let mistake = repairs.diagnose(&suspect).or_else(|| {
         // The idioms that these offer are binary.
         repairs.spend(text).filter(|_| syntax.base == 2)?;
         strings::check(analysis, id, expander, write_text)
@@ -55,13 +55,13 @@ pub(crate) fn check(
         Some(feature) => {
             let warning = not_covered(defect.span, feature);
             let is_operator = program.sources.text(defect.span).starts_with(['/', '^']);
-            match slip.and_then(|slip| slip.fix).filter(|_| is_operator) {
+            match mistake.and_then(|mistake| mistake.fix).filter(|_| is_operator) {
                 Some(fix) => warning
                     .with_edits(format!("if you meant to calculate, {}", fix.advice), fix.edits),
                 None => warning,
             }
         }
-        None => slip.unwrap_or_else(|| {
+        None => mistake.unwrap_or_else(|| {
             let (code, advice) = match defect.kind {
                 DefectKind::UnclosedMark | DefectKind::StrayMark => {
                     (Warning::UnbalancedMarks, "close each group with the mark that opened it")
@@ -106,7 +106,7 @@ pub(crate) fn is_deliberate(analysis: &Analysis, id: StatementId, flow: Option<&
 }
 
 fn starts_misspelt(text: &str) -> bool {
-    text.split(is_blank).next().and_then(crate::slips::nearest_keyword).is_some()
+    text.split(is_blank).next().and_then(crate::mistakes::nearest_keyword).is_some()
 }
 
 /// E000 prints its statement, so programs stop with a message by running into one. Such a message
@@ -133,7 +133,7 @@ fn follows_jump(analysis: &Analysis, id: StatementId) -> bool {
     let Some(statement) = code.next() else {
         return analysis.program.unit_of(id).kind == UnitKind::Library;
     };
-    statement.static_taker.is_some()
+    statement.static_come_from.is_some()
         || matches!(
             statement.op,
             Op::Control(Control::GiveUp | Control::Resume { .. } | Control::Next(_))

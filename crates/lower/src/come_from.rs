@@ -1,6 +1,6 @@
 //! What happens when a statement finishes: a `COME FROM` or `NEXT FROM` may take control.
 //!
-//! A statement with no possible taker pays nothing, and one with a single candidate pays one test.
+//! A statement with no possible `COME FROM` site pays nothing, and one with a single candidate pays one test.
 //! With several, all are tested and counted, since two that fire together are an error.
 
 use crate::{Lowering, SharedKey, SlotKey};
@@ -9,20 +9,20 @@ use schrodie_ir::{BinaryOp, BlockId, Exit};
 use schrodie_runtime::{Trap, TrapKind};
 use schrodie_syntax::Gerund;
 
-/// More dynamic takers than this are tested by shared code.
-const MAX_INLINE_TAKERS: usize = 4;
+/// More dynamic `COME FROM` sites than this are tested by shared code.
+const MAX_INLINE_COME_FROMS: usize = 4;
 
 const LABEL: SlotKey = SlotKey::Scratch("finished_label");
 const FIRED: SlotKey = SlotKey::Scratch("fired");
-/// The position among the unit's dynamic takers of the one that fired.
-const TAKER: SlotKey = SlotKey::Scratch("taker");
-const PUSHES: SlotKey = SlotKey::Scratch("taker_pushes");
-/// In `TAKER`, the statement that names the label.
-const STATIC_TAKER: u64 = u64::MAX;
+/// The position among the unit's dynamic `COME FROM` sites of the one that fired.
+const COME_FROM: SlotKey = SlotKey::Scratch("come_from");
+const PUSHES: SlotKey = SlotKey::Scratch("come_from_pushes");
+/// In `COME_FROM`, the statement that names the label.
+const STATIC_COME_FROM: u64 = u64::MAX;
 
-/// The statements that have the same dynamic_takers.
+/// The statements that have the same dynamic_`COME FROM` sites.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct TakerClass {
+pub(crate) struct ComeFromClass {
     unit: UnitId,
     gerund: Option<Gerund>,
     is_labelled: bool,
@@ -32,17 +32,17 @@ impl Lowering<'_> {
     pub(crate) fn finish(&mut self, id: StatementId) {
         let program = self.program;
         let statement = &program.statements[id];
-        let class = TakerClass {
+        let class = ComeFromClass {
             unit: statement.unit,
             gerund: statement.gerund,
             is_labelled: statement.label.is_some(),
         };
-        let dynamic_takers = self
-            .dynamic_takers
+        let dynamic_come_froms = self
+            .dynamic_come_froms
             .entry(class)
-            .or_insert_with(|| program.dynamic_takers_of(id).collect());
-        let has_rival = program.static_takers_of(id).nth(1).is_some();
-        match (statement.static_taker, &dynamic_takers[..]) {
+            .or_insert_with(|| program.dynamic_come_froms_of(id).collect());
+        let has_rival = program.static_come_froms_of(id).nth(1).is_some();
+        match (statement.static_come_from, &dynamic_come_froms[..]) {
             (None, []) => self.fall_through(id),
             (Some(only), []) | (None, &[only]) if !has_rival => self.offer_to_one(id, only),
             _ if program.takes_turn(id) => self.offer_to_threads(id, class),
@@ -84,26 +84,26 @@ impl Lowering<'_> {
         self.test(candidate, |this| this.get(LABEL))
     }
 
-    /// Lowers `test` for each dynamic taker of a class, in code that is shared if there are many.
-    pub(crate) fn for_dynamic_takers(
+    /// Lowers `test` for each dynamic `COME FROM` site of a class, in code that is shared if there are many.
+    pub(crate) fn for_dynamic_come_froms(
         &mut self,
-        class: TakerClass,
+        class: ComeFromClass,
         test: fn(&mut Self, StatementId),
     ) {
         let test_all = |this: &mut Self| {
-            for taker in this.dynamic_takers[&class].clone() {
-                test(this, taker);
+            for come_from in this.dynamic_come_froms[&class].clone() {
+                test(this, come_from);
             }
         };
-        if self.dynamic_takers[&class].len() > MAX_INLINE_TAKERS {
-            self.share(SharedKey::DynamicTakers(class), test_all);
+        if self.dynamic_come_froms[&class].len() > MAX_INLINE_COME_FROMS {
+            self.share(SharedKey::DynamicComeFroms(class), test_all);
         } else {
             test_all(self);
         }
     }
 
     pub(crate) fn toggle_if_static(&mut self, candidate: StatementId) {
-        if self.program.statements[candidate].is_static_taker() {
+        if self.program.statements[candidate].is_static_come_from() {
             self.toggle(candidate);
         }
     }
@@ -148,40 +148,41 @@ impl Lowering<'_> {
     }
 
     fn count_if_it_fires(&mut self, candidate: StatementId) {
-        let takers = &self.program.unit_of(candidate).dynamic_takers;
-        let position = takers.binary_search(&candidate).map_or(STATIC_TAKER, |found| found as u64);
+        let come_froms = &self.program.unit_of(candidate).dynamic_come_froms;
+        let position =
+            come_froms.binary_search(&candidate).map_or(STATIC_COME_FROM, |found| found as u64);
         let declined = self.test_against_label(candidate);
         let fired = self.get(FIRED);
         let fired = self.block.binary_with(BinaryOp::Add, fired, 1);
         self.set(FIRED, fired);
-        self.set_constant(TAKER, position);
+        self.set_constant(COME_FROM, position);
         self.set_constant(PUSHES, self.pushes(candidate).into());
         self.continue_at(declined);
         self.toggle_if_static(candidate);
     }
 
-    fn offer_to_all(&mut self, id: StatementId, class: TakerClass) {
-        let static_taker = self.program.statements[id].static_taker;
+    fn offer_to_all(&mut self, id: StatementId, class: ComeFromClass) {
+        let static_come_from = self.program.statements[id].static_come_from;
         self.set_constant(FIRED, 0);
         self.note_label(id);
-        if let Some(taker) = static_taker {
-            self.count_if_it_fires(taker);
+        if let Some(come_from) = static_come_from {
+            self.count_if_it_fires(come_from);
         }
-        self.for_dynamic_takers(class, Self::count_if_it_fires);
+        self.for_dynamic_come_froms(class, Self::count_if_it_fires);
 
         self.blame(id);
         let fired = self.get(FIRED);
         let after = self.new_block();
         self.fail_if_above(fired, 1, Trap::new(TrapKind::ComeFromClash));
         self.require(fired, after);
-        if let Some(static_taker) = static_taker {
-            let taker = self.get(TAKER);
-            let by_dynamic_taker = self.new_block();
-            let is_static = self.block.binary_with(BinaryOp::Eq, taker, STATIC_TAKER);
-            self.require(is_static, by_dynamic_taker);
-            let target = self.entry_of(static_taker);
-            self.hand_over(id, target, self.pushes(static_taker), after);
-            self.start(by_dynamic_taker);
+        if let Some(static_come_from) = static_come_from {
+            let come_from = self.get(COME_FROM);
+            let by_dynamic_come_from = self.new_block();
+            let is_static = self.block.binary_with(BinaryOp::Eq, come_from, STATIC_COME_FROM);
+            self.require(is_static, by_dynamic_come_from);
+            let target = self.entry_of(static_come_from);
+            self.hand_over(id, target, self.pushes(static_come_from), after);
+            self.start(by_dynamic_come_from);
         }
         let dispatcher = self.dispatcher(class.unit);
         if !self.program.units[class.unit].with_gerund(Gerund::NextingFrom).is_empty() {
@@ -196,7 +197,7 @@ impl Lowering<'_> {
         self.fall_through(id);
     }
 
-    /// The block that goes to the taker in `TAKER`.
+    /// The block that goes to the `COME FROM` site in `COME_FROM`.
     fn dispatcher(&mut self, unit: UnitId) -> BlockId {
         if let Some(&block) = self.dispatchers.get(&unit) {
             return block;
@@ -207,12 +208,12 @@ impl Lowering<'_> {
         self.end(Exit::Jump(resumed));
         self.start(block);
         let targets = self.program.units[unit]
-            .dynamic_takers
+            .dynamic_come_froms
             .iter()
-            .map(|&taker| self.entry_of(taker))
+            .map(|&come_from| self.entry_of(come_from))
             .collect();
-        let taker = self.get(TAKER);
-        self.end(Exit::Switch(taker, targets));
+        let come_from = self.get(COME_FROM);
+        self.end(Exit::Switch(come_from, targets));
         self.start(resumed);
         block
     }

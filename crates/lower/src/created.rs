@@ -1,6 +1,6 @@
 //! Created statements. Each is a `NEXT` to its unit's one routine, which searches for the label.
 
-use crate::{Lowering, Routine, SlotKey};
+use crate::{Helper, Lowering, SlotKey};
 use schrodie_check::{Data, StatementId};
 use schrodie_ir::{BinaryOp, BlockId, Exit};
 use schrodie_runtime::{Trap, TrapKind};
@@ -21,7 +21,7 @@ impl Lowering<'_> {
         self.set(WANTED, label);
         self.data_operation(enter);
         self.toggle(id);
-        let search = self.routine(Routine::Search(self.program.statements[id].unit));
+        let search = self.routine(Helper::Search(self.program.statements[id].unit));
         let resumed = self.new_block();
         if self.program.has_threads {
             self.push_entry(resumed);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use schrodie_check::{Access, Data, Expr, ExprKind, Input, Output, Part, Place, VariableId};
 use schrodie_desugar::Desugared;
 use schrodie_ir::{Inst, Value};
-use schrodie_runtime::Service;
+use schrodie_runtime::RuntimeCall;
 use schrodie_runtime::{Numerals, Trap, TrapKind};
 
 const MAX_EXTENT_SLOTS: usize = 16;
@@ -21,7 +21,7 @@ impl Lowering<'_> {
             Data::Dimension(array, extents) => self.dimension(*array, extents),
             Data::Buffer(array) => {
                 let index = self.index(*array);
-                self.call(Service::MakeBuffer, &[index]);
+                self.call(RuntimeCall::MakeBuffer, &[index]);
                 let one = self.block.constant(1);
                 self.reload_shape(*array, Some(&[one]));
             }
@@ -30,7 +30,7 @@ impl Lowering<'_> {
                     [turn.mirror, turn.flip].map(|flag| self.block.constant(flag.into()));
                 let arguments =
                     [self.index(*to), self.index(*from), mirror, flip, self.ignored(*to)];
-                self.call(Service::TurnArray, &arguments);
+                self.call(RuntimeCall::TurnArray, &arguments);
                 self.reload_shape(*to, None);
             }
             Data::Stash(variables) => self.each(variables, |this, &variable| this.stash(variable)),
@@ -50,30 +50,30 @@ impl Lowering<'_> {
             Data::ReadOut { items, numerals, tape } => self.each(items, |this, item| match item {
                 Output::Text(array) => {
                     let arguments = [this.index(*array), this.block.constant(*tape as u64)];
-                    this.call(Service::WriteText, &arguments);
+                    this.call(RuntimeCall::WriteText, &arguments);
                 }
                 Output::Number(value) => {
                     let Words { low, high } = this.expression(value);
                     let high = high.unwrap_or_else(|| this.block.constant(0));
                     let roman = this.block.constant((*numerals == Numerals::Roman).into());
-                    this.call(Service::WriteNumber, &[low, high, roman]);
+                    this.call(RuntimeCall::WriteNumber, &[low, high, roman]);
                 }
             }),
             Data::WriteIn { items, width, tape } => self.each(items, |this, item| match item {
                 Input::Text(array) => {
                     let tape = this.block.constant(*tape as u64);
                     let arguments = [this.index(*array), this.ignored(*array), tape];
-                    this.call(Service::ReadText, &arguments);
+                    this.call(RuntimeCall::ReadText, &arguments);
                 }
                 Input::Number(place) => {
                     let limit = this.block.constant((*width).into());
-                    let value = this.call(Service::ReadNumber, &[limit]);
+                    let value = this.call(RuntimeCall::ReadNumber, &[limit]);
                     this.store(value.into(), *width, place);
                 }
             }),
             Data::Entangle(boxes) => self.each(boxes, |this, &other| {
                 let arguments = [this.index(boxes[0]), this.index(other)];
-                this.call(Service::Entangle, &arguments);
+                this.call(RuntimeCall::Entangle, &arguments);
             }),
             Data::CallC { import, arguments, result } => {
                 self.call_c(*import, arguments, result.as_ref())
@@ -120,7 +120,7 @@ impl Lowering<'_> {
             self.store_scalar(variable, value.low);
         } else {
             let index = self.index(variable);
-            self.call(Service::FillBox, &[index, value.low]);
+            self.call(RuntimeCall::FillBox, &[index, value.low]);
         }
     }
 
@@ -144,11 +144,11 @@ impl Lowering<'_> {
         let mut shape = Vec::new();
         for extent in extents {
             let extent = self.count(extent);
-            self.call(Service::AddExtent, &[extent]);
+            self.call(RuntimeCall::AddExtent, &[extent]);
             shape.push(extent);
         }
         let arguments = [self.index(array), self.ignored(array)];
-        self.call(Service::Dimension, &arguments);
+        self.call(RuntimeCall::Dimension, &arguments);
         // An array that is ignored keeps its old shape.
         let known_shape = if self.flags.can_be_ignored(array) { None } else { Some(&shape[..]) };
         self.reload_shape(array, known_shape);
@@ -164,7 +164,7 @@ impl Lowering<'_> {
     /// Brings the slots that describe an array up to date. A known shape lets constants propagate.
     pub(crate) fn reload_shape(&mut self, array: VariableId, shape: Option<&[Value]>) {
         let index = self.index(array);
-        let base = self.call(Service::Elements, &[index]);
+        let base = self.call(RuntimeCall::Elements, &[index]);
         self.set(SlotKey::Base(array), base);
         for rank in self.ranks.get(&array).cloned().unwrap_or_default() {
             for axis in 0..rank {
@@ -189,16 +189,16 @@ impl Lowering<'_> {
     fn ask_for_extent(&mut self, array: VariableId, rank: usize, axis: usize) -> Value {
         let arguments =
             [array.as_u32() as usize, rank, axis].map(|number| self.block.constant(number as u64));
-        self.call(Service::Extent, &arguments)
+        self.call(RuntimeCall::Extent, &arguments)
     }
 
     fn stash(&mut self, variable: VariableId) {
         if self.program.variables[variable].kind.is_array() {
             let index = self.index(variable);
-            self.call(Service::StashArray, &[index]);
+            self.call(RuntimeCall::StashArray, &[index]);
         } else if self.program.has_threads {
             let arguments = [self.index(variable), self.get(SlotKey::Scalar(variable))];
-            self.call(Service::StashScalar, &arguments);
+            self.call(RuntimeCall::StashScalar, &arguments);
         } else {
             let value = self.get(SlotKey::Scalar(variable));
             self.block.push(Inst::MakeRoom(ir_variable(variable), 0));
@@ -209,11 +209,11 @@ impl Lowering<'_> {
     fn retrieve(&mut self, variable: VariableId) {
         if self.program.variables[variable].kind.is_array() {
             let arguments = [self.index(variable), self.ignored(variable)];
-            self.call(Service::RetrieveArray, &arguments);
+            self.call(RuntimeCall::RetrieveArray, &arguments);
             self.reload_shape(variable, None);
         } else if self.program.has_threads {
             let index = self.index(variable);
-            let value = self.call(Service::RetrieveScalar, &[index]);
+            let value = self.call(RuntimeCall::RetrieveScalar, &[index]);
             self.store_scalar(variable, value);
         } else {
             let value = self.block.push(Inst::Pop(ir_variable(variable)));

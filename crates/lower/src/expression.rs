@@ -4,7 +4,7 @@ use crate::{Lowering, SlotKey, ir_variable};
 use schrodie_check::{Expr, ExprKind, VariableId};
 use schrodie_ir::BinaryOp::{self, And, Gather, Or, Scatter, Shl, Shr, Xor};
 use schrodie_ir::{Element, Inst, UnaryOp, Value};
-use schrodie_runtime::Service;
+use schrodie_runtime::RuntimeCall;
 use schrodie_runtime::bits::{EVEN_BITS, low_ones};
 use schrodie_runtime::{Trap, TrapKind};
 use schrodie_syntax::UnaryOp as Operator;
@@ -36,7 +36,7 @@ impl Lowering<'_> {
             }
             ExprKind::Cat(cat_box) => {
                 let index = self.index(*cat_box);
-                self.call(Service::ReadBox, &[index]).into()
+                self.call(RuntimeCall::ReadBox, &[index]).into()
             }
             ExprKind::Unary(op, operand) => match self.expression(operand) {
                 Words { low, high: None } => self.unary(*op, low, low, expr.width).into(),
@@ -54,7 +54,7 @@ impl Lowering<'_> {
             ExprKind::Operate(operator, left, right) => {
                 let arguments =
                     [self.block.constant(operator.code()), self.count(left), self.count(right)];
-                let value = self.call(Service::Operate, &arguments);
+                let value = self.call(RuntimeCall::Operate, &arguments);
                 // The optimizer knows nothing of a call's result.
                 self.block.binary_with(And, value, low_ones(expr.width)).into()
             }

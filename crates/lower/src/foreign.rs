@@ -12,7 +12,7 @@
 use crate::{Lowering, SlotKey, ir_variable};
 use schrodie_check::{Binding, Output, Place};
 use schrodie_ir::{BinaryOp, Exit, Export, Inst, Returned};
-use schrodie_runtime::Service;
+use schrodie_runtime::RuntimeCall;
 
 impl Lowering<'_> {
     pub(crate) fn call_c(&mut self, import: usize, arguments: &[Output], result: Option<&Place>) {
@@ -20,16 +20,16 @@ impl Lowering<'_> {
             match argument {
                 Output::Number(value) => {
                     let value = self.count(value);
-                    self.call(Service::AddArgument, &[value]);
+                    self.call(RuntimeCall::AddArgument, &[value]);
                 }
                 &Output::Text(array) => {
                     let operands = [self.index(array), self.ignored(array)];
-                    self.call(Service::AddArrayArgument, &operands);
+                    self.call(RuntimeCall::AddArrayArgument, &operands);
                 }
             }
         }
         let import = self.block.constant(import as u64);
-        let word = self.call(Service::CallC, &[import]);
+        let word = self.call(RuntimeCall::CallC, &[import]);
         if let Some(&Place { variable, .. }) = result {
             let max = self.program.variables[variable].kind.max_value();
             let value = self.block.binary_with(BinaryOp::And, word, max);
@@ -74,7 +74,7 @@ impl Lowering<'_> {
             if kind.is_array() {
                 let [address, length] = [64; 2].map(|width| next_argument(self, width));
                 let operands = [self.index(operand), address, length, self.ignored(operand)];
-                self.call(Service::CopyArray, &operands);
+                self.call(RuntimeCall::CopyArray, &operands);
                 arrays.push(operand);
             } else {
                 let value = next_argument(self, kind.width());
@@ -82,7 +82,7 @@ impl Lowering<'_> {
             }
         }
         if !arrays.is_empty() {
-            self.call(Service::AssignArrays, &[]);
+            self.call(RuntimeCall::AssignArrays, &[]);
         }
         for array in arrays {
             self.reload_shape(array, None);

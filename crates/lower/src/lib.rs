@@ -31,7 +31,7 @@ use schrodie_desugar::Desugared;
 use schrodie_ir::{
     BinaryOp, Block, BlockId, Exit, Inst, Ir, Kernel, KernelCode, Origin, SlotId, Value,
 };
-use schrodie_runtime::Service;
+use schrodie_runtime::RuntimeCall;
 use schrodie_runtime::{Trap, TrapKind};
 use schrodie_syntax::Gerund;
 
@@ -122,14 +122,14 @@ struct Lowering<'a> {
     flags: flags::Flags,
     /// The numbers of subscripts that an array is used with, if its extents are kept in slots.
     ranks: FxHashMap<VariableId, Vec<usize>>,
-    dynamic_takers: FxHashMap<come_from::TakerClass, Vec<StatementId>>,
+    dynamic_come_froms: FxHashMap<come_from::ComeFromClass, Vec<StatementId>>,
     dispatchers: FxHashMap<UnitId, BlockId>,
     shared_code: FxHashMap<SharedKey, Shared>,
     /// The stores that become data, with their last statement, by their first.
     store_runs: FxHashMap<StatementId, (store_tables::Run, StatementId)>,
-    threading: threads::Threading,
-    routines: FxHashMap<Routine, BlockId>,
-    pending_routines: Vec<(Routine, BlockId)>,
+    thread_layout: threads::ThreadLayout,
+    routines: FxHashMap<Helper, BlockId>,
+    pending_routines: Vec<(Helper, BlockId)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -153,12 +153,12 @@ enum SlotKey {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum SharedKey {
     Gerund(UnitId, Gerund, flags::Change),
-    DynamicTakers(come_from::TakerClass),
+    DynamicComeFroms(come_from::ComeFromClass),
 }
 
 /// Code that statements call as they do the bundled library, so that its errors blame them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Routine {
+enum Helper {
     Meanings(usize, Access),
     Search(UnitId),
 }
@@ -189,11 +189,11 @@ impl<'a> Lowering<'a> {
             slots: FxHashMap::default(),
             flags: flags::Flags::find(program),
             ranks: data::ranks_in_use(program),
-            dynamic_takers: FxHashMap::default(),
+            dynamic_come_froms: FxHashMap::default(),
             dispatchers: FxHashMap::default(),
             shared_code: FxHashMap::default(),
             store_runs: FxHashMap::default(),
-            threading: threads::Threading::default(),
+            thread_layout: threads::ThreadLayout::default(),
             routines: FxHashMap::default(),
             pending_routines: Vec::new(),
         }
@@ -216,7 +216,7 @@ impl<'a> Lowering<'a> {
         entry
     }
 
-    fn routine(&mut self, routine: Routine) -> BlockId {
+    fn routine(&mut self, routine: Helper) -> BlockId {
         *self.routines.entry(routine).or_insert_with(|| {
             let entry = self.ir.blocks.push(Block::default());
             self.pending_routines.push((routine, entry));
@@ -231,8 +231,8 @@ impl<'a> Lowering<'a> {
             self.blame(StatementId::new(program.statements.len() - 1));
             self.start(entry);
             match routine {
-                Routine::Meanings(overloaded, access) => self.write_meanings(overloaded, access),
-                Routine::Search(unit) => self.write_search(&program.units[unit].created_callees),
+                Helper::Meanings(overloaded, access) => self.write_meanings(overloaded, access),
+                Helper::Search(unit) => self.write_search(&program.units[unit].created_callees),
             }
         }
     }
@@ -325,11 +325,11 @@ impl<'a> Lowering<'a> {
         self.set(key, value);
     }
 
-    fn call(&mut self, service: Service, arguments: &[Value]) -> Value {
-        self.block.push(Inst::call(service, arguments))
+    fn call(&mut self, runtime_call: RuntimeCall, arguments: &[Value]) -> Value {
+        self.block.push(Inst::call(runtime_call, arguments))
     }
 
-    /// A variable as a service takes it.
+    /// A variable as a runtime call takes it.
     fn index(&mut self, variable: VariableId) -> Value {
         self.block.constant(variable.index() as u64)
     }

@@ -26,7 +26,7 @@ impl Lowering<'_> {
         let number = self.get(SlotKey::Scalar(meaning));
         self.set(NUMBER, number);
         self.require(number, plainly);
-        let routine = self.routine(crate::Routine::Meanings(overloaded, access));
+        let routine = self.routine(crate::Helper::Meanings(overloaded, access));
         self.end(Exit::Next { blocks: [routine, back], limited: false });
         self.start(back);
         let was_followed = self.get(NUMBER);

@@ -4,13 +4,13 @@ use crate::flags::Change;
 use crate::{Lowering, SlotKey};
 use schrodie_check::{Control, Op, Program, StatementId, Target, VariableId};
 use schrodie_ir::{BinaryOp, BlockId, Exit};
-use schrodie_runtime::{Request, Service, Trap, TrapKind};
+use schrodie_runtime::{Request, RuntimeCall, Trap, TrapKind};
 
 impl Lowering<'_> {
     pub(crate) fn statement(&mut self, id: StatementId) {
         let statement = &self.program.statements[id];
         if matches!(statement.op, Op::Control(Control::ComeFrom { .. })) || self.never_runs(id) {
-            if !statement.is_static_taker() {
+            if !statement.is_static_come_from() {
                 self.toggle(id);
             }
             return self.finish(id);
@@ -72,7 +72,7 @@ impl Lowering<'_> {
         }
         if let Some(percent) = statement.chance {
             let percent = self.block.constant(percent.into());
-            let runs = self.call(Service::Chance, &[percent]);
+            let runs = self.call(RuntimeCall::Chance, &[percent]);
             require(self, runs);
         }
         if let Some(cat_box) = statement.thorn {
@@ -83,7 +83,7 @@ impl Lowering<'_> {
 
     fn cat_remains(&mut self, cat_box: VariableId) -> schrodie_ir::Value {
         let index = self.index(cat_box);
-        self.call(Service::CatRemains, &[index])
+        self.call(RuntimeCall::CatRemains, &[index])
     }
 
     /// Lowers the operation, and says whether the current block is still open.
@@ -140,7 +140,7 @@ impl Lowering<'_> {
             }
             Control::Forget(count) if self.uses_thread_stack(id) => {
                 let count = self.count(count);
-                self.call(Service::PopEntries, &[count]);
+                self.call(RuntimeCall::PopEntries, &[count]);
                 return true;
             }
             Control::Forget(count) => {
@@ -162,7 +162,7 @@ impl Lowering<'_> {
                 self.go_back(finished);
             }
             Control::GoAhead => {
-                self.call(Service::GoAhead, &[]);
+                self.call(RuntimeCall::GoAhead, &[]);
                 return true;
             }
             Control::Weave { start, armed } => {

@@ -19,7 +19,7 @@ use cranelift_entity::{EntityRef, EntitySet};
 use rustc_hash::FxHashMap;
 use schrodie_check::{Control, Data, Expr, ExprKind, Op, StatementId, VariableId, apply_unary};
 use schrodie_ir::{BinaryOp, ConstantStore, StoreTable};
-use schrodie_runtime::{Service, bits};
+use schrodie_runtime::{RuntimeCall, bits};
 use std::mem;
 
 /// Copying a row takes about as long as this many stores do as code.
@@ -74,16 +74,16 @@ impl Lowering<'_> {
                 called.insert(callee);
             }
         }
-        let mut has_dynamic_takers = FxHashMap::default();
+        let mut has_dynamic_come_froms = FxHashMap::default();
         let mut run = Run::default();
         for id in program.user_statements() {
             let statement = &program.statements[id];
             let class = (statement.unit, statement.gerund, statement.label.is_some());
-            let falls_through = statement.static_taker.is_none()
+            let falls_through = statement.static_come_from.is_none()
                 && program.successor(id).is_some()
-                && !*has_dynamic_takers
+                && !*has_dynamic_come_froms
                     .entry(class)
-                    .or_insert_with(|| program.dynamic_takers_of(id).next().is_some());
+                    .or_insert_with(|| program.dynamic_come_froms_of(id).next().is_some());
             if called.contains(id) || run.bounds.len() == MAX_SHAPES {
                 self.end_run(&mut run);
             }
@@ -138,7 +138,7 @@ impl Lowering<'_> {
         }
         let table = self.block.constant(self.ir.store_tables.len() as u64);
         self.ir.store_tables.push(run.table);
-        self.call(Service::StoreTable, &[table, all_fit]);
+        self.call(RuntimeCall::StoreTable, &[table, all_fit]);
         self.fall_through(last);
     }
 }

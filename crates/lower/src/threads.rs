@@ -12,27 +12,27 @@
 //! entries that the optimizer sees. The slots are copied to each thread, so what all have in common
 //! is an array instead.
 
-use crate::come_from::TakerClass;
+use crate::come_from::ComeFromClass;
 use crate::{Lowering, SlotKey};
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 use schrodie_check::{Control, Op, Program, StatementId};
 use schrodie_ir::{BinaryOp, BlockId, Element, Exit, Value, VariableId};
-use schrodie_runtime::{Request, Service, Trap, TrapKind, Variable, VariableKind};
+use schrodie_runtime::{Request, RuntimeCall, Trap, TrapKind, Variable, VariableKind};
 use std::iter;
 
 const TASK: SlotKey = SlotKey::Scratch("task");
 const ALONE: SlotKey = SlotKey::Scratch("alone");
 const COMMON: SlotKey = SlotKey::Scratch("common");
 const COUNT: SlotKey = SlotKey::Scratch("count");
-/// In a round of tests: the place of the last taker to fire, or 0, and the entry that it would push.
+/// In a round of tests: the place of the last `COME FROM` site to fire, or 0, and the entry that it would push.
 const FIRED: SlotKey = SlotKey::Scratch("last_fired");
 const ENTRY: SlotKey = SlotKey::Scratch("entry");
-/// The place just after the statement whose takers are being tested.
+/// The place just after the statement whose `COME FROM` sites are being tested.
 const AFTER: SlotKey = SlotKey::Scratch("after");
 
 #[derive(Default)]
-pub(crate) struct Threading {
+pub(crate) struct ThreadLayout {
     /// The switch, and its targets.
     dispatch: BlockId,
     places: Vec<BlockId>,
@@ -53,10 +53,10 @@ impl Lowering<'_> {
         self.ir.stack_capacity -= self.ir.next_limit - 1;
         self.ir.next_limit = 1;
         let common = Variable { kind: VariableKind::DoubleHybrid, number: 0 };
-        self.threading.common = self.ir.variables.push(common);
-        self.threading.reaching_out = statements_reaching_out(program);
-        self.threading.dispatch = self.new_block();
-        self.end(Exit::Jump(self.threading.dispatch));
+        self.thread_layout.common = self.ir.variables.push(common);
+        self.thread_layout.reaching_out = statements_reaching_out(program);
+        self.thread_layout.dispatch = self.new_block();
+        self.end(Exit::Jump(self.thread_layout.dispatch));
 
         let tasks = [self.new_block(), self.new_block(), self.entry_of(Program::START)];
         for block in tasks {
@@ -74,15 +74,15 @@ impl Lowering<'_> {
         self.initialize_counters();
         self.end(Exit::Halt);
 
-        self.start(self.threading.places[0]);
-        let words = self.block.constant(self.threading.indices.len() as u64);
-        let address = self.call(Service::StartThreads, &[words]);
+        self.start(self.thread_layout.places[0]);
+        let words = self.block.constant(self.thread_layout.indices.len() as u64);
+        let address = self.call(RuntimeCall::StartThreads, &[words]);
         self.set(COMMON, address);
         self.end(Exit::Jump(counters));
 
-        self.start(self.threading.dispatch);
+        self.start(self.thread_layout.dispatch);
         let task = self.get(TASK);
-        self.end(Exit::Switch(task, self.threading.places.clone()));
+        self.end(Exit::Switch(task, self.thread_layout.places.clone()));
     }
 
     /// Where a word is, if threads have it in common.
@@ -90,19 +90,19 @@ impl Lowering<'_> {
         if !self.program.has_threads || !matches!(key, SlotKey::Counter(_) | SlotKey::Shape(_)) {
             return None;
         }
-        let next = self.threading.indices.len() as u64;
-        let index = self.block.constant(*self.threading.indices.entry(key).or_insert(next));
-        Some(Element { array: self.threading.common, base: self.get(COMMON), index })
+        let next = self.thread_layout.indices.len() as u64;
+        let index = self.block.constant(*self.thread_layout.indices.entry(key).or_insert(next));
+        Some(Element { array: self.thread_layout.common, base: self.get(COMMON), index })
     }
 
     /// Whether a statement's `NEXT` or `RESUME` works on the stack that the runtime holds.
     pub(crate) fn uses_thread_stack(&self, id: StatementId) -> bool {
-        self.program.takes_turn(id) || self.threading.reaching_out.contains(id)
+        self.program.takes_turn(id) || self.thread_layout.reaching_out.contains(id)
     }
 
     /// The number of a place. A new one blames the current statement.
     fn place(&mut self, block: BlockId) -> Value {
-        let Threading { places, numbers, .. } = &mut self.threading;
+        let ThreadLayout { places, numbers, .. } = &mut self.thread_layout;
         let number = *numbers.entry(block).or_insert_with(|| {
             places.push(block);
             self.ir.places.push(self.block.exit_origin.statement);
@@ -129,7 +129,7 @@ impl Lowering<'_> {
     fn request(&mut self, kind: Request, operands: &[Value]) {
         let mut arguments = [kind as u64, 0, 0].map(|number| self.block.constant(number));
         arguments[1..=operands.len()].copy_from_slice(operands);
-        self.call(Service::Request, &arguments);
+        self.call(RuntimeCall::Request, &arguments);
     }
 
     pub(crate) fn give_up(&mut self) {
@@ -167,7 +167,7 @@ impl Lowering<'_> {
     /// Fails if the thread's stack is full and `wanted`, which is 0 or 1, holds.
     fn require_room(&mut self, wanted: Value) {
         let limit = self.block.constant(self.program.next_limit.into());
-        let depth = self.call(Service::Depth, &[]);
+        let depth = self.call(RuntimeCall::Depth, &[]);
         let is_full = self.block.binary(BinaryOp::Le, limit, depth);
         let fails = self.block.binary(BinaryOp::And, is_full, wanted);
         self.fail_if(fails, Trap::new(TrapKind::StackFull), depth);
@@ -177,7 +177,7 @@ impl Lowering<'_> {
         let always = self.block.constant(1);
         self.require_room(always);
         let place = self.place(resumed);
-        self.call(Service::PushEntry, &[place]);
+        self.call(RuntimeCall::PushEntry, &[place]);
     }
 
     pub(crate) fn next_in_thread(&mut self, callee: StatementId, resumed: BlockId) {
@@ -206,26 +206,26 @@ impl Lowering<'_> {
         let is_zero = self.block.binary_with(BinaryOp::Eq, count, 0);
         self.fail_if(is_zero, Trap::new(TrapKind::ResumeZero), count);
         let needed = if strict { count } else { self.block.constant(1) };
-        let depth = self.call(Service::Depth, &[]);
+        let depth = self.call(RuntimeCall::Depth, &[]);
         let is_too_deep = self.block.binary(BinaryOp::Lt, depth, needed);
         self.fail_if(is_too_deep, Trap::new(TrapKind::ResumeTooDeep), count);
-        let place = self.call(Service::PopEntries, &[count]);
+        let place = self.call(RuntimeCall::PopEntries, &[count]);
         self.set(TASK, place);
-        self.end(Exit::Jump(self.threading.dispatch));
+        self.end(Exit::Jump(self.thread_layout.dispatch));
     }
 
-    /// Tests all the takers of `id`. The last to fire keeps the thread.
-    pub(crate) fn offer_to_threads(&mut self, id: StatementId, class: TakerClass) {
+    /// Tests all the `COME FROM` sites of `id`. The last to fire keeps the thread.
+    pub(crate) fn offer_to_threads(&mut self, id: StatementId, class: ComeFromClass) {
         let after = self.new_block();
         self.blame(id);
         let place = self.place(after);
         self.set(AFTER, place);
         self.set_constant(FIRED, 0);
         self.note_label(id);
-        for taker in self.program.static_takers_of(id) {
-            self.fork_if_it_fires(taker);
+        for come_from in self.program.static_come_froms_of(id) {
+            self.fork_if_it_fires(come_from);
         }
-        self.for_dynamic_takers(class, Self::fork_if_it_fires);
+        self.for_dynamic_come_froms(class, Self::fork_if_it_fires);
 
         self.blame(id);
         let fired = self.get(FIRED);
@@ -236,16 +236,16 @@ impl Lowering<'_> {
         self.continue_at(pushed);
         let (fired, alone, leaving) = (self.get(FIRED), self.get(ALONE), self.new_block());
         self.set(TASK, fired);
-        self.end(Exit::Branch(alone, [self.threading.dispatch, leaving]));
+        self.end(Exit::Branch(alone, [self.thread_layout.dispatch, leaving]));
         self.start(leaving);
         self.end(Exit::Halt);
         self.start(after);
         self.fall_through(id);
     }
 
-    /// If the taker fires, the one that fired before it gets a new thread.
-    fn fork_if_it_fires(&mut self, taker: StatementId) {
-        let declined = self.test_against_label(taker);
+    /// If the `COME FROM` site fires, the one that fired before it gets a new thread.
+    fn fork_if_it_fires(&mut self, come_from: StatementId) {
+        let declined = self.test_against_label(come_from);
         let (earlier, forked) = (self.get(FIRED), self.new_block());
         self.require(earlier, forked);
         let (earlier, entry) = (self.get(FIRED), self.get(ENTRY));
@@ -255,14 +255,14 @@ impl Lowering<'_> {
         self.leave_for(forked);
 
         self.start(forked);
-        let start = self.entry_of(taker);
+        let start = self.entry_of(come_from);
         let place = self.place(start);
         self.set(FIRED, place);
-        let pushes = self.program.statements[taker].is_next_from();
+        let pushes = self.program.statements[come_from].is_next_from();
         let entry = if pushes { self.get(AFTER) } else { self.block.constant(0) };
         self.set(ENTRY, entry);
         self.continue_at(declined);
-        self.toggle_if_static(taker);
+        self.toggle_if_static(come_from);
     }
 }
 

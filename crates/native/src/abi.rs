@@ -1,7 +1,7 @@
 //! The boundary between compiled code and the [`Machine`].
 //!
 //! Compiled code is an [`EntryPoint`]. It gets a block of words, laid out as [`state`] says, calls
-//! [`crate::services`] for whatever it does not do inline, and returns when the program ends or faults.
+//! [`crate::runtime_calls`] for whatever it does not do inline, and returns when the program ends or faults.
 
 use crate::image::{Constants, FaultTables, Reader};
 use alloc::boxed::Box;
@@ -17,11 +17,11 @@ use schrodie_runtime::{
 pub mod state {
     pub(crate) const SESSION: usize = 0;
     pub const FRAME_COUNT: usize = 1;
-    /// One more than the index of the fault site that stopped the program, or 0.
-    pub const FAULT_SITE: usize = 2;
+    /// One more than the index of the trap site that stopped the program, or 0.
+    pub const TRAP_SITE: usize = 2;
     pub const FAULT_VALUE: usize = 3;
-    /// 1 once a service has failed. Compiled code tests it after each that can.
-    pub const SERVICE_FAILED: usize = 4;
+    /// 1 once a runtime call has failed. Compiled code tests it after each that can.
+    pub const RUNTIME_CALL_FAILED: usize = 4;
     /// The address of the lookup tables.
     pub const LOOKUPS: usize = 5;
     /// In a library, the address of what owns the block.
@@ -95,12 +95,12 @@ impl Descriptor {
     }
 }
 
-/// What the services work on, for the length of one run.
+/// What the runtime calls work on, for the length of one run.
 pub(crate) struct Session<'io> {
     pub machine: Machine<'io>,
-    /// Why the last service failed.
+    /// Why the last runtime call failed.
     pub stop: Option<Stop>,
-    /// The location that it blames, if that is not its site's.
+    /// The location that it blames, if that is not its trap site's.
     pub culprit: Option<u32>,
     pub store_tables: Vec<&'io [u8]>,
     /// Only a program that starts threads sets these, and its scheduler drops the first. So the
@@ -218,13 +218,13 @@ impl<'io> Instance<'io> {
 
     /// If a library's code has faulted, readies it for the next call and returns the error.
     pub(crate) fn recover(&mut self) -> Option<Failure> {
-        if self.parts().0[state::FAULT_SITE] == 0 {
+        if self.parts().0[state::TRAP_SITE] == 0 {
             return None;
         }
         let failure = self.failure(Vec::new());
         let (block, session) = self.parts();
-        block[state::FAULT_SITE] = 0;
-        block[state::SERVICE_FAILED] = 0;
+        block[state::TRAP_SITE] = 0;
+        block[state::RUNTIME_CALL_FAILED] = 0;
         session.machine.drop_pending();
         self.perform(task::RECOVER);
         failure
@@ -236,7 +236,7 @@ impl<'io> Instance<'io> {
 
     /// The error, if the code has faulted. `calls` are the NEXT entries beneath its frames.
     pub(crate) fn failure(&mut self, mut calls: Vec<u32>) -> Option<Failure> {
-        let site = self.parts().0[state::FAULT_SITE].checked_sub(1)?;
+        let site = self.parts().0[state::TRAP_SITE].checked_sub(1)?;
         let (shape, tables) = (self.shape, self.fault_tables());
         let (block, session) = self.parts();
         let site = tables.sites[site as usize];

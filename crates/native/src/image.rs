@@ -32,7 +32,7 @@ pub struct Call {
 
 /// A place in the code that can fail.
 #[derive(Clone, Copy)]
-pub struct Site {
+pub struct TrapSite {
     pub trap: Trap,
     /// `None` inside the bundled library.
     pub location: Option<u32>,
@@ -46,14 +46,14 @@ pub struct FaultTables {
     pub calls: Vec<Call>,
     /// For each frame id, the newest of the calls that the frame stands for.
     pub frames: Vec<u32>,
-    pub sites: Vec<Site>,
+    pub sites: Vec<TrapSite>,
     /// The location of each place where a thread can go on.
     pub places: Vec<Option<u32>>,
 }
 
 impl FaultTables {
     /// The locations of the NEXT entries, oldest first, when `site` fails above `frames`.
-    pub(crate) fn stack(&self, frames: &[u64], site: Site) -> Vec<u32> {
+    pub(crate) fn stack(&self, frames: &[u64], site: TrapSite) -> Vec<u32> {
         let chains = frames.iter().map(|&id| self.frames[id as usize]).chain(site.calls);
         let mut stack = Vec::new();
         for newest in chains.rev() {
@@ -85,7 +85,7 @@ pub fn encode(header: &Header, constants: &Constants, tables: &FaultTables) -> V
     let optional = |index: Option<u32>| index.map_or(0, |index| index + 1);
     out.list(&tables.calls, |out, call| out.numbers([call.location, call.older].map(optional)));
     out.list(&tables.frames, |out, &call| out.numbers([call]));
-    out.list(&tables.sites, |out, &Site { trap, location, calls }| {
+    out.list(&tables.sites, |out, &TrapSite { trap, location, calls }| {
         out.numbers([trap.kind as u32, trap.variable, trap.rank, trap.axis]);
         out.numbers([location, calls].map(optional));
     });
@@ -164,7 +164,7 @@ impl<'a> Reader<'a> {
             }),
             calls: self.list(|this| Call { location: this.optional(), older: this.optional() }),
             frames: self.list(Self::number),
-            sites: self.list(|this| Site {
+            sites: self.list(|this| TrapSite {
                 trap: Trap {
                     kind: TrapKind::ALL[this.number() as usize],
                     variable: this.number(),

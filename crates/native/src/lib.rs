@@ -28,7 +28,7 @@ pub mod interrupt;
 pub mod library;
 pub mod os;
 pub mod process;
-pub mod services;
+pub mod runtime_calls;
 #[cfg(standalone)]
 mod standalone;
 pub mod store_table;

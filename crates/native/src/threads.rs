@@ -72,7 +72,7 @@ fn take_turns(instance: &mut Instance, blocks: &mut Blocks) -> Result<(), Stop> 
         let threads = &Threaded::of(&mut instance.parts().1.threaded).threads;
         let copy = threads.running.variables;
         let block = blocks.enter(copy, threads.running.place, threads.is_alone());
-        if block[state::FAULT_SITE] != 0 {
+        if block[state::TRAP_SITE] != 0 {
             return Ok(());
         }
         let Session { machine, threaded, .. } = instance.parts().1;

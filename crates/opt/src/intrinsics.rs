@@ -19,7 +19,7 @@
 
 use schrodie_ir::BinaryOp::{self, Add, And, Div, Lt, Mul, Rem, Shl, Shr, Sub};
 use schrodie_ir::{Block, Exit, Inst, Ir, Kernel, KernelCode, UnaryOp, Value};
-use schrodie_runtime::Service;
+use schrodie_runtime::RuntimeCall;
 use std::mem;
 
 pub fn run(ir: &mut Ir) {
@@ -48,11 +48,11 @@ fn compute(kernel: Kernel, block: &mut Block, a: Value, b: Value) -> Vec<Value> 
         Kernel::ShiftLeft => vec![shift(block, Shl, a, b)],
         Kernel::ShiftRight => vec![shift(block, Shr, a, b)],
         Kernel::Emit => {
-            block.push(Inst::call(Service::WriteByte, &[a]));
+            block.push(Inst::call(RuntimeCall::WriteByte, &[a]));
             Vec::new()
         }
-        Kernel::Take => vec![block.push(Inst::call(Service::ReadByte, &[]))],
-        Kernel::Peek => vec![block.push(Inst::call(Service::PeekByte, &[]))],
+        Kernel::Take => vec![block.push(Inst::call(RuntimeCall::ReadByte, &[]))],
+        Kernel::Peek => vec![block.push(Inst::call(RuntimeCall::PeekByte, &[]))],
         Kernel::HighProduct => vec![high_product(block, a, b)],
         Kernel::LeadingZeros => vec![block.push(Inst::Unary(UnaryOp::LeadingZeros, a))],
     }

@@ -11,13 +11,13 @@ mod checks;
 mod dead_code;
 mod if_conversion;
 mod intrinsics;
+mod jump_threading;
 mod lookups;
 mod peeling;
 mod peephole;
 mod propagate;
 mod stack;
 mod stashes;
-mod threading;
 mod tidy;
 
 use schrodie_ir::{Finished, Ir};
@@ -44,7 +44,7 @@ const STACK: Pass = Pass { name: "stack", run: stack::resolve };
 const PLAIN_STACK: Pass = Pass { name: "plain_stack", run: stack::plain };
 const STASHES: Pass = Pass { name: "stashes", run: stashes::run };
 const PROPAGATE: Pass = Pass { name: "propagate", run: propagate::run };
-const THREADING: Pass = Pass { name: "threading", run: threading::run };
+const JUMP_THREADING: Pass = Pass { name: "jump_threading", run: jump_threading::run };
 const IF_CONVERSION: Pass = Pass { name: "if_conversion", run: if_conversion::run };
 const ARITHMETIC: Pass = Pass { name: "arithmetic", run: arithmetic::run };
 const DIVISION: Pass = Pass { name: "division", run: arithmetic::shorten_divisions };
@@ -65,7 +65,7 @@ pub const PASSES: &[Pass] = &[
     STASHES,
     PROPAGATE,
     DEAD_CODE,
-    THREADING,
+    JUMP_THREADING,
     IF_CONVERSION,
     ARITHMETIC,
     DIVISION,
@@ -78,12 +78,12 @@ pub const PASSES: &[Pass] = &[
 #[rustfmt::skip]
 const OPTIMIZING: &[Pass] = &[
     INTRINSICS,
-    // The stack pass must see which counts a `RESUME` can have, and which takers can fire.
-    TIDY, ALGEBRA, THREADING, STACK,
+    // The stack pass must see which counts a `RESUME` can have, and which `COME FROM` sites can fire.
+    TIDY, ALGEBRA, JUMP_THREADING, STACK,
     // Inlining has put statements side by side, so the algebra finds more.
     TIDY, STASHES, PROPAGATE, CHECKS, DEAD_CODE, ALGEBRA,
     // These need the ordinary operators, and no stores but those that matter.
-    TIDY, ARITHMETIC, THREADING, PROPAGATE, CHECKS, DEAD_CODE, ARITHMETIC, DIVISION, SCALING,
+    TIDY, ARITHMETIC, JUMP_THREADING, PROPAGATE, CHECKS, DEAD_CODE, ARITHMETIC, DIVISION, SCALING,
     IF_CONVERSION, ALGEBRA, PROPAGATE, DEAD_CODE, DEMANDED_BITS, TIDY, LOOKUPS, PEELING,
 ];
 

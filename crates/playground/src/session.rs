@@ -3,7 +3,8 @@
 use crate::Answer;
 use crate::project::{Order, Project};
 use schrodie_debug::{
-    BreakpointId, Debugger, Event, InputKind, Item, Motion, Parent, Place, Reason, Scope, Stop,
+    BreakpointId, Debugger, Event, InputKind, Item, Motion, Parent, Reason, Scope, SourceLocation,
+    Stop,
 };
 use schrodie_driver::Desugared;
 use schrodie_driver::render;
@@ -134,7 +135,7 @@ impl Session {
         self.breakpoints = places.len() as BreakpointId;
         for (id, place) in (0..).zip(places) {
             if let Some(file) = self.order.file_at(place.file) {
-                let place = Place::Line { file, line: place.line.saturating_sub(1) };
+                let place = SourceLocation::Line { file, line: place.line.saturating_sub(1) };
                 self.debugger.set_breakpoint(id, &place.statements(self.program), None);
             }
         }

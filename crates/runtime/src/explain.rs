@@ -45,7 +45,7 @@ impl Store {
                     value,
                 );
             }
-            TrapKind::Unparsable | TrapKind::Service => match at {
+            TrapKind::Unparsable | TrapKind::RuntimeCall => match at {
                 Some(at) => {
                     let cause = format!("this statement is not valid: {}", at.defect);
                     return Stop::with_message(ErrorCode::Unparsable, at.text.clone(), cause);

@@ -51,7 +51,7 @@ macro_rules! trap_kinds {
 
 trap_kinds! {
     /// A call into the runtime failed, and the runtime knows why.
-    Service = "service",
+    RuntimeCall = "runtime_call",
     Unparsable = "unparsable",
     /// The value is the result that a library routine has no room for.
     LibraryOverflow = "library_overflow",

@@ -1,7 +1,7 @@
 //! A program's input and output: numbers, and text on the Turing tape.
 //!
 //! Most programs read and write text through an array of one element. That case is inlined into
-//! the services, and touches only the two buffers.
+//! the runtime calls, and touches only the two buffers.
 
 use crate::{Array, ErrorCode, Interface, Io, Numerals, OutputBuffer, Stop, numerals};
 use alloc::boxed::Box;

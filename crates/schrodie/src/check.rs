@@ -28,7 +28,7 @@ pub fn run(command: &Check) -> CommandResult {
         let sources = &analysis.program.sources;
         let mut diagnostics = analysis.diagnostics;
         if selected.programs.len() > 1 {
-            // A slip in a file that several programs share is shown once.
+            // A mistake in a file that several programs share is shown once.
             diagnostics.retain(|diagnostic| !shown.contains(&one_line(diagnostic, sources)));
             shown.extend(diagnostics.iter().map(|diagnostic| one_line(diagnostic, sources)));
         }

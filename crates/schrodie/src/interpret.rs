@@ -4,7 +4,7 @@ use crate::report::{CommandResult, Error};
 use crate::settings::with_project_seed;
 use crate::stdio;
 use schrodie_check::Program;
-use schrodie_debug::{Monitor, Place, Profile, Trace};
+use schrodie_debug::{Monitor, Profile, SourceLocation, Trace};
 use schrodie_driver::Desugared;
 use schrodie_driver::Options;
 use schrodie_native::interrupt::DeferredInterrupts;
@@ -28,7 +28,7 @@ pub fn monitor<'a>(program: &'a Desugared, options: &Options) -> CommandResult<M
     if let Some(Tracing::FromStart | Tracing::From(_)) = options.trace {
         let mut start = vec![Program::START];
         if let Some(Tracing::From(label)) = options.trace {
-            start = Place::Label(label).statements(program);
+            start = SourceLocation::Label(label).statements(program);
             if start.is_empty() {
                 let message = format!("the trace cannot start at {label}: no statement has it");
                 return Err(Error::usage(&message));

@@ -6,7 +6,7 @@ use schrodie_syntax::{Diagnostic, ErrorCode};
 use target_lexicon::{Architecture, BinaryFormat, Environment, Triple};
 
 #[derive(Clone, Copy)]
-pub struct Target {
+pub struct BuildTarget {
     pub runtime: &'static Runtime,
     pub system: System,
     pub architecture: Architecture,
@@ -22,7 +22,7 @@ pub enum System {
     WindowsMsvc,
 }
 
-impl Target {
+impl BuildTarget {
     /// The target that the options name, if it can do what they ask.
     pub fn chosen_by(options: &Options) -> Outcome<Self> {
         let refusal = |cause: String| Diagnostic::error(ErrorCode::NoOutput).note(cause);

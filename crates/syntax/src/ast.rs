@@ -72,8 +72,8 @@ pub enum Body {
     Retrieve(Vec<Name>),
     Ignore(Vec<Name>),
     Remember(Vec<Name>),
-    Abstain(Option<Expr>, Target),
-    Reinstate(Target),
+    Abstain(Option<Expr>, WrittenTarget),
+    Reinstate(WrittenTarget),
     /// `COME FROM`, or `NEXT FROM` if it `pushes`.
     ComeFrom {
         trigger: Trigger,
@@ -114,7 +114,7 @@ pub struct Place {
 }
 
 #[derive(Clone, Debug)]
-pub enum Target {
+pub enum WrittenTarget {
     Label(Number),
     Gerunds(Vec<Gerund>),
 }
@@ -122,7 +122,7 @@ pub enum Target {
 /// What makes a `COME FROM` or `NEXT FROM` take control.
 #[derive(Clone, Debug)]
 pub enum Trigger {
-    Fixed(Target),
+    Fixed(WrittenTarget),
     Computed(Expr),
 }
 
@@ -257,9 +257,11 @@ impl Body {
         match self {
             Self::Next(label)
             | Self::Create(CreatedLabel::Fixed(label), _)
-            | Self::Abstain(_, Target::Label(label))
-            | Self::Reinstate(Target::Label(label))
-            | Self::ComeFrom { trigger: Trigger::Fixed(Target::Label(label)), .. } => vec![*label],
+            | Self::Abstain(_, WrittenTarget::Label(label))
+            | Self::Reinstate(WrittenTarget::Label(label))
+            | Self::ComeFrom { trigger: Trigger::Fixed(WrittenTarget::Label(label)), .. } => {
+                vec![*label]
+            }
             Self::ThornNext(arms) => arms.iter().map(|arm| arm.1).collect(),
             _ => Vec::new(),
         }

@@ -113,7 +113,7 @@ impl Translator<'_> {
         self.b.set_cold_block(block);
     }
 
-    /// Ends the block with a fault at the next site.
+    /// Ends the block with a fault at the next trap site.
     pub fn fail(&mut self, message: Option<clif::Value>) {
         if self.layout.ir.is_reentered() {
             for held in self.held.iter().filter(|held| held.is_dirty) {
@@ -122,7 +122,7 @@ impl Translator<'_> {
         }
         self.next_site += 1;
         let site = self.constant(self.next_site.into());
-        self.store_state(word_offset(state::FAULT_SITE), site);
+        self.store_state(word_offset(state::TRAP_SITE), site);
         if let Some(message) = message {
             let message = self.widened(message);
             self.store_state(word_offset(state::FAULT_VALUE), message);

@@ -1,7 +1,7 @@
 //! One chunk as a Cranelift function of the state block and an entry number.
 //!
 //! The cells that a block holds are SSA variables, and the others are words of the state block.
-//! A fault needs none of them: it records its site and returns.
+//! A fault needs none of them: it records its trap site and returns.
 
 mod edges;
 mod faults;
@@ -25,7 +25,7 @@ use rustc_hash::FxHashMap;
 use schrodie_ir::analysis::Facts;
 use schrodie_ir::{BinaryOp, Block, BlockId, Element, Exit, Inst, UnaryOp, Value};
 use schrodie_native::abi::state;
-use schrodie_runtime::Service;
+use schrodie_runtime::RuntimeCall;
 
 const MEMORY: MemFlagsData = MemFlagsData::trusted();
 
@@ -244,12 +244,12 @@ impl Translator<'_> {
             }
             Inst::Lookup(table, operand) => return Some(self.lookup(table, operand)),
             Inst::FailIf(condition, _, message) => self.check(block, condition, message),
-            Inst::Call(service, arguments) => {
-                let arguments: Vec<_> = arguments[..service.arity()]
+            Inst::Call(runtime_call, arguments) => {
+                let arguments: Vec<_> = arguments[..runtime_call.arity()]
                     .iter()
                     .map(|&argument| self.word(argument))
                     .collect();
-                return Some(self.call(service, &arguments));
+                return Some(self.call(runtime_call, &arguments));
             }
             Inst::Load(element) => {
                 let (address, offset, width) = self.address(block, element);
@@ -285,31 +285,31 @@ impl Translator<'_> {
         None
     }
 
-    fn call(&mut self, service: Service, arguments: &[clif::Value]) -> clif::Value {
-        let callee = self.import(self.layout.services[service as usize]);
+    fn call(&mut self, runtime_call: RuntimeCall, arguments: &[clif::Value]) -> clif::Value {
+        let callee = self.import(self.layout.runtime_calls[runtime_call as usize]);
         // An argument is tied to one register, which must not constrain the long-lived address.
         let state = self.saved_state();
         let call = self.b.ins().call(callee, &[&[state], arguments].concat());
         let value = self.b.inst_results(call)[0];
-        self.check_service(service);
+        self.check_runtime_call(runtime_call);
         value
     }
 
     /// A call for a cold path. It is slow and gives no value, but it touches no integer register, so
-    /// the path around it pays nothing. The service must be one of `RARE_SERVICES`.
-    fn call_rarely(&mut self, service: Service, arguments: &[clif::Value]) {
-        let thunk = self.import(self.layout.thunks[&service]);
+    /// the path around it pays nothing. The runtime call must be one of `RARE_RUNTIME_CALLS`.
+    fn call_rarely(&mut self, runtime_call: RuntimeCall, arguments: &[clif::Value]) {
+        let thunk = self.import(self.layout.thunks[&runtime_call]);
         let mut arguments = [&[self.state()], arguments].concat();
         for argument in &mut arguments {
             *argument = self.b.ins().bitcast(F64, MemFlagsData::new(), *argument);
         }
         self.b.ins().call(thunk, &arguments);
-        self.check_service(service);
+        self.check_runtime_call(runtime_call);
     }
 
-    fn check_service(&mut self, service: Service) {
-        if service.can_fail() {
-            let failed = self.load_state(word_offset(state::SERVICE_FAILED));
+    fn check_runtime_call(&mut self, runtime_call: RuntimeCall) {
+        if runtime_call.can_fail() {
+            let failed = self.load_state(word_offset(state::RUNTIME_CALL_FAILED));
             self.fail_if(failed, None);
         }
     }

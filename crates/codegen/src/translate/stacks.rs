@@ -6,7 +6,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 use schrodie_ir::{FrameId, VariableId};
-use schrodie_runtime::{Service, StashWindow};
+use schrodie_runtime::{RuntimeCall, StashWindow};
 
 impl Translator<'_> {
     pub fn push_frame(&mut self, frame: FrameId) {
@@ -76,7 +76,7 @@ impl Translator<'_> {
         let state = self.state();
         let index = self.constant(variable.as_u32().into());
         let window = self.b.ins().iadd_imm_s(state, i64::from(stash_offset(ir, variable, 0)));
-        self.call_rarely(Service::GrowStash, &[index, window]);
+        self.call_rarely(RuntimeCall::GrowStash, &[index, window]);
         if self.holds(cell) {
             let moved = self.load_state(cell.offset(ir));
             self.write(cell, moved);

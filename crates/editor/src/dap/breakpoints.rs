@@ -7,7 +7,7 @@ use super::client::{Client, Request};
 use super::conventions::Conventions;
 use super::reply::{Reply, body};
 use schrodie_check::{Program, StatementId};
-use schrodie_debug::{BreakpointId, Debugger, Place, statement_on_line};
+use schrodie_debug::{BreakpointId, Debugger, SourceLocation, statement_on_line};
 use schrodie_driver::{Disk, Files, Reader};
 use schrodie_syntax::{FileId, Label, SourceFile, parse};
 use serde::{Deserialize, Serialize};
@@ -84,7 +84,7 @@ enum Group {
 }
 
 /// A launched program to put breakpoints in.
-pub struct Target<'a, 'p> {
+pub struct Debuggee<'a, 'p> {
     pub program: &'p Program,
     pub debugger: &'a mut Debugger<'p>,
     pub no_debug: bool,
@@ -102,7 +102,7 @@ impl Breakpoints {
         &mut self,
         request: &Request,
         conventions: Conventions,
-        target: Option<Target>,
+        target: Option<Debuggee>,
     ) -> Reply {
         let arguments: Arguments = request.parse()?;
         let group = match arguments.source {
@@ -131,7 +131,7 @@ impl Breakpoints {
     }
 
     /// Places the breakpoints that were set before `launch`, and tells the client of any change.
-    pub fn install_all(&mut self, mut target: Target, client: &mut Client) {
+    pub fn install_all(&mut self, mut target: Debuggee, client: &mut Client) {
         for (group, breakpoints) in &mut self.groups {
             let predictions: Vec<Status> =
                 breakpoints.iter().map(|breakpoint| breakpoint.status.clone()).collect();
@@ -151,7 +151,7 @@ impl Breakpoints {
     }
 }
 
-impl Target<'_, '_> {
+impl Debuggee<'_, '_> {
     fn install(&mut self, group: &Group, breakpoints: &mut [Breakpoint], conventions: Conventions) {
         let file = match group {
             Group::File(path) => self.file_at(path),
@@ -182,7 +182,7 @@ impl Target<'_, '_> {
 
     fn on_label(&self, wanted: &Wanted) -> Result<(Vec<StatementId>, Status), &'static str> {
         let label = Label::from_text(&wanted.name).ok_or(NOT_A_LABEL)?;
-        let statements = Place::Label(label).statements(self.program);
+        let statements = SourceLocation::Label(label).statements(self.program);
         if statements.is_empty() {
             return Err("no statement has this label");
         }
@@ -199,8 +199,8 @@ impl Target<'_, '_> {
         let source = &program.sources[file];
         let line = conventions.read_line(wanted.line);
         let place = match offset_of(wanted, source, conventions) {
-            Some(offset) => Place::InLine { file, line, offset },
-            None => Place::Line { file, line },
+            Some(offset) => SourceLocation::InLine { file, line, offset },
+            None => SourceLocation::Line { file, line },
         };
         let statements = place.statements(program);
         let first = *statements.first().ok_or(NO_STATEMENT)?;

@@ -1,6 +1,6 @@
 //! A launched program: requests go to the engine, and its events to the client.
 
-use super::breakpoints::{Breakpoints, Target};
+use super::breakpoints::{Breakpoints, Debuggee};
 use super::client::{Client, Request};
 use super::console::{self, Typed};
 use super::launch::Launch;
@@ -291,6 +291,6 @@ impl<'a, 'c> Session<'a, 'c> {
     }
 }
 
-fn target<'a, 'p>(launch: &'p Launch, debugger: &'a mut Debugger<'p>) -> Target<'a, 'p> {
-    Target { program: &launch.program, debugger, no_debug: launch.no_debug }
+fn target<'a, 'p>(launch: &'p Launch, debugger: &'a mut Debugger<'p>) -> Debuggee<'a, 'p> {
+    Debuggee { program: &launch.program, debugger, no_debug: launch.no_debug }
 }

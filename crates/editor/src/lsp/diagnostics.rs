@@ -41,7 +41,7 @@ pub fn of_file(documents: &Documents, path: &Path) -> Vec<lsp::Diagnostic> {
 }
 
 impl Problems {
-    /// `None` for a file that cannot be read, or is not the user's to mend.
+    /// `None` for a file that cannot be read, or is not the user's to fix.
     pub fn find(documents: &Documents, path: &Path) -> Option<Self> {
         let is_old = documents.open.get(path).is_some_and(|open| uris::is_old_version(&open.uri));
         if is_old || library::is_copy(path) {

@@ -76,8 +76,8 @@ fn describe_label(analysis: &Analysis, mention: Mention, page: &mut Page) -> Opt
         if let Some(text) = contract(analysis, target) {
             page.add_block(text);
         }
-        if let Some(taker) = program.statements[target].static_taker {
-            let at = program.locate(taker);
+        if let Some(come_from) = program.statements[target].static_come_from {
+            let at = program.locate(come_from);
             let statement = page.code(&at.text);
             let place = at.file_and_line();
             page.add_sentence(format!("When it finishes, {statement} at {place} takes control."));

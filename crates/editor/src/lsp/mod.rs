@@ -246,7 +246,7 @@ impl LanguageServer {
         self.is_stale = true;
     }
 
-    /// A change to one file can mend or break another, so all open files are checked.
+    /// A change to one file can fix or break another, so all open files are checked.
     fn publish(&mut self) {
         if !self.is_stale {
             return;

@@ -2,7 +2,7 @@
 
 use crate::{BinaryOp, Block, Element, Inst, UnaryOp, Value, VariableId};
 use cranelift_entity::{EntityRef, PrimaryMap};
-use schrodie_runtime::Service;
+use schrodie_runtime::RuntimeCall;
 use schrodie_runtime::Variable;
 use schrodie_runtime::bits::{self, low_ones};
 
@@ -133,8 +133,8 @@ impl Facts {
             Inst::Load(Element { array: variable, .. }) | Inst::Pop(variable) => {
                 Self::of_width(variables[variable].kind.width())
             }
-            Inst::Call(Service::Chance | Service::CatRemains, _) => Self::of_width(1),
-            Inst::Call(Service::ReadNumber, [width, ..]) => {
+            Inst::Call(RuntimeCall::Chance | RuntimeCall::CatRemains, _) => Self::of_width(1),
+            Inst::Call(RuntimeCall::ReadNumber, [width, ..]) => {
                 Self::of_width(operand(width).max.min(64) as u32)
             }
             Inst::FrameCount | Inst::PopFrame => Self::of_width(32),

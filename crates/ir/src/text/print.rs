@@ -137,7 +137,7 @@ impl<'a> Printer<'a> {
                 operands.insert(1, self.trap(trap));
                 ("fail_if", None)
             }
-            Inst::Call(service, _) => ("call", Some(service.name().into())),
+            Inst::Call(runtime_call, _) => ("call", Some(runtime_call.name().into())),
             Inst::Load(element) => ("load", Some(element.array.to_string())),
             Inst::Store(element, _) => ("store", Some(element.array.to_string())),
             Inst::MakeRoom(variable, held) => ("make_room", Some(format!("{variable}, {held}"))),

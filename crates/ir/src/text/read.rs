@@ -6,7 +6,7 @@ use crate::{
     Value, VariableId,
 };
 use rustc_hash::FxHashMap;
-use schrodie_runtime::Service;
+use schrodie_runtime::RuntimeCall;
 use schrodie_runtime::{Trap, TrapKind, Variable, VariableKind};
 use std::collections::VecDeque;
 use std::str::FromStr;
@@ -129,10 +129,11 @@ impl<'a> Reader<'a> {
             "fail_if" => Inst::FailIf(self.value()?, self.trap()?, self.value()?),
             "call" => {
                 let name = self.word()?;
-                let service = *Service::ALL.iter().find(|service| service.name() == name)?;
+                let runtime_call =
+                    *RuntimeCall::ALL.iter().find(|runtime_call| runtime_call.name() == name)?;
                 Inst::call(
-                    service,
-                    &(0..service.arity()).map(|_| self.value()).collect::<Option<Vec<_>>>()?,
+                    runtime_call,
+                    &(0..runtime_call.arity()).map(|_| self.value()).collect::<Option<Vec<_>>>()?,
                 )
             }
             "load" => Inst::Load(self.element()?),

@@ -48,7 +48,7 @@ impl Flow<'_> {
             matches!(statements[other].op, Op::Control(Control::Unparsable(_)))
                 && statements[other].label.is_none()
         };
-        statements[id].static_taker.is_none()
+        statements[id].static_come_from.is_none()
             && rest.find(|&other| !is_comment(other)).is_none_or(|other| {
                 self.span(other).file != self.span(id).file && statements[other].label.is_some()
             })

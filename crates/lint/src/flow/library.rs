@@ -20,7 +20,7 @@ pub(super) fn routine_body(program: &Program, entry: StatementId) -> Vec<Stateme
             }
             Op::Control(Control::Fail(..)) => break,
             Op::Control(Control::Unparsable(_)) if !statement.starts_abstained => break,
-            _ if statement.static_taker.is_some() => break,
+            _ if statement.static_come_from.is_some() => break,
             _ => {}
         }
     }

@@ -6,7 +6,7 @@
 
 mod findings;
 mod library;
-mod stranded;
+mod unreachable;
 
 use super::counts::{Counts, History, REMEMBERED_STORES};
 use library::routine_body;
@@ -178,7 +178,7 @@ impl<'a> Flow<'a> {
         let id = path.at;
         let program = self.program;
         let statement = &program.statements[id];
-        if statement.is_static_taker() {
+        if statement.is_static_come_from() {
             return self.finish(path, id);
         }
         let (runs, may_skip) = self.reach(&mut path, id);
@@ -227,14 +227,14 @@ impl<'a> Flow<'a> {
 
     fn finish(&mut self, mut path: Path<'a>, id: StatementId) {
         let program = self.program;
-        if !program.unit_of(id).dynamic_takers.is_empty() {
+        if !program.unit_of(id).dynamic_come_froms.is_empty() {
             return self.drop_path();
         }
-        if let Some(taker) = program.statements[id].static_taker {
-            let (fires, may_skip) = self.reach(&mut path, taker);
-            match program.statements[taker].op {
+        if let Some(come_from) = program.statements[id].static_come_from {
+            let (fires, may_skip) = self.reach(&mut path, come_from);
+            match program.statements[come_from].op {
                 Op::Control(Control::ComeFrom { pushes: false, .. }) if fires => {
-                    self.pending.push(Path { at: taker, ..path.clone() })
+                    self.pending.push(Path { at: come_from, ..path.clone() })
                 }
                 _ if fires => return self.drop_path(),
                 _ => {}
@@ -317,7 +317,7 @@ impl<'a> Flow<'a> {
             let mut path = path.clone();
             let depth = (path.stack.len() as u128).saturating_sub(count) as usize;
             if let [next] = path.stack[depth..]
-                && self.stranded_after(next).is_some()
+                && self.unreachable_after(next).is_some()
             {
                 path.forgotten = Some(Forgotten { next, forget: id, depth });
             }

@@ -1,6 +1,7 @@
 //! What is known about the NEXT stack, and the nodes of the graph of copies.
 //!
-//! A stack is some frames, which exist at run time, and above them some known entries, which do not.
+//! A stack is some frames, which exist at run time, and above them some *inlined calls*: entries
+//! that are known at compile time, and take no room at run time.
 
 use schrodie_ir::{BlockId, CallId, StatementId};
 
@@ -15,7 +16,7 @@ pub struct Context {
 
 /// An entry of the NEXT stack that is known at compile time.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct KnownEntry {
+pub struct InlinedCall {
     pub statement: StatementId,
     pub callee: BlockId,
     /// Where a `RESUME` of this entry goes.
@@ -32,7 +33,7 @@ pub enum Node {
     Copy(BlockId, Context),
     /// Pops a frame of this callee, and goes to the `Unwind` for the context that it stood for.
     Return(BlockId, Unwinding),
-    /// Goes on popping, among the known entries of a caller.
+    /// Goes on popping, among the inlined calls of a caller.
     Unwind(Unwinding, Context),
 }
 

@@ -1,6 +1,6 @@
 //! The graph of copies, as it grows.
 
-use super::context::{Context, KnownEntry, Node, Unwinding};
+use super::context::{Context, InlinedCall, Node, Unwinding};
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 use schrodie_ir::analysis::{Inflow, SlotFacts, State, Worklist};
@@ -52,8 +52,8 @@ pub struct Copies {
     pub worklist: Worklist,
     /// The block that is being visited.
     pub current: BlockId,
-    pub entries: PrimaryMap<CallId, KnownEntry>,
-    entry_ids: FxHashMap<KnownEntry, CallId>,
+    pub entries: PrimaryMap<CallId, InlinedCall>,
+    entry_ids: FxHashMap<InlinedCall, CallId>,
     pub callees: FxHashMap<BlockId, Callee>,
     /// Each frame's callee and position among that callee's callers.
     pub frames: PrimaryMap<FrameId, (BlockId, usize)>,
@@ -87,12 +87,12 @@ impl Copies {
         self.worklist.is_empty()
     }
 
-    /// The number of known entries in a context.
+    /// The number of inlined calls in a context.
     pub fn height(&self, context: Context) -> u32 {
         context.top.map_or(0, |top| self.entries[top].height)
     }
 
-    pub fn entry(&mut self, entry: KnownEntry) -> CallId {
+    pub fn entry(&mut self, entry: InlinedCall) -> CallId {
         *self.entry_ids.entry(entry).or_insert_with(|| self.entries.push(entry))
     }
 
@@ -113,7 +113,7 @@ impl Copies {
         id
     }
 
-    /// The frame that stands for a caller's known entries.
+    /// The frame that stands for a caller's inlined calls.
     pub fn frame(&mut self, callee: BlockId, caller: Context) -> FrameId {
         if let Some(&frame) = self.frame_ids.get(&caller) {
             return frame;
@@ -131,7 +131,7 @@ impl Copies {
         frame
     }
 
-    /// Adds the known entries of a context to the depth, or takes them off.
+    /// Adds the inlined calls of a context to the depth, or takes them off.
     pub fn move_depth(&self, block: &mut Block, op: BinaryOp, context: Context) {
         let depth = block.push(Inst::Get(self.support.depth));
         let moved = block.binary_with(op, depth, self.height(context).into());

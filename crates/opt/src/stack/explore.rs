@@ -11,7 +11,7 @@
 //!
 //! `b2` is reached only with those two entries on the stack, so its copy knows where each count goes.
 
-use super::context::{Context, KnownEntry, Node};
+use super::context::{Context, InlinedCall, Node};
 use super::copies::{Copies, Support};
 use super::influence::influence_on_control;
 use rustc_hash::FxHashSet;
@@ -20,8 +20,8 @@ use schrodie_ir::{BinaryOp, Block, BlockId, Exit, Inst, Ir};
 use std::iter;
 
 const MAX_FOLLOWED: usize = 48;
-/// A call above this many known entries gets a frame.
-const MAX_KNOWN_ENTRIES: u32 = 64;
+/// A call above this many inlined calls gets a frame.
+const MAX_INLINED_CALLS: u32 = 64;
 /// How many times over the size limit an exploration may work, in revisits.
 const EFFORT: usize = 12;
 
@@ -29,7 +29,7 @@ const EFFORT: usize = 12;
 pub struct Policy {
     /// These callees are never copied.
     pub shared: FxHashSet<BlockId>,
-    /// How often one `NEXT` may be among the known entries.
+    /// How often one `NEXT` may be among the inlined calls.
     pub unrolling: usize,
 }
 
@@ -67,7 +67,7 @@ impl Copies {
                 return;
             }
         };
-        // An error here must list the known entries, which are in no frame.
+        // An error here must list the inlined calls, which are in no frame.
         block.exit_origin.calls = context.top.into();
         for (_, origin) in &mut block.insts {
             origin.calls = context.top.into();
@@ -77,7 +77,7 @@ impl Copies {
             Exit::Next { blocks: [callee, back], limited } => {
                 let statement = block.exit_origin.statement;
                 let height = self.height(context) + 1;
-                let entry = KnownEntry { statement, callee, back, older: context.top, height };
+                let entry = InlinedCall { statement, callee, back, older: context.top, height };
                 self.call(&mut block, entry, context, limited, policy, &state)
             }
             Exit::Resume { count, strict, on_zero } => {
@@ -111,7 +111,7 @@ impl Copies {
     fn call(
         &mut self,
         block: &mut Block,
-        entry: KnownEntry,
+        entry: InlinedCall,
         context: Context,
         limited: bool,
         policy: &Policy,
@@ -130,22 +130,22 @@ impl Copies {
         let caller = Context { top: Some(self.entry(entry)), ..context };
         if !policy.shared.contains(&entry.callee)
             && self.repetitions(entry) < policy.unrolling
-            && entry.height <= MAX_KNOWN_ENTRIES
+            && entry.height <= MAX_INLINED_CALLS
         {
             return Exit::Jump(self.reach(Node::Copy(entry.callee, caller), state));
         }
-        // One frame takes the place of all the known entries, and the callee starts with none.
+        // One frame takes the place of all the inlined calls, and the callee starts with none.
         self.move_depth(block, BinaryOp::Add, caller);
         block.push(Inst::PushFrame(self.frame(entry.callee, caller)));
         let inside = Context { base: Some(entry.callee), top: None };
         Exit::Jump(self.reach(Node::Copy(entry.callee, inside), state))
     }
 
-    /// How often the same `NEXT` is among the known entries beneath this one.
-    fn repetitions(&self, entry: KnownEntry) -> usize {
+    /// How often the same `NEXT` is among the inlined calls beneath this one.
+    fn repetitions(&self, entry: InlinedCall) -> usize {
         let older = iter::successors(entry.older, |&call| self.entries[call].older);
         let is_same =
-            |other: &KnownEntry| other.statement == entry.statement && other.back == entry.back;
+            |other: &InlinedCall| other.statement == entry.statement && other.back == entry.back;
         older.map(|call| self.entries[call]).filter(is_same).count()
     }
 }

@@ -3,10 +3,10 @@
 //! The program is copied once for each stack that it can run on. In a copy the stack is known, so a
 //! trampoline is a branch, `NEXT` with `FORGET` is a jump, and a subroutine is inlined. Only a call
 //! that recurses, or whose callee is too large to copy, leaves anything at run time: one frame,
-//! which stands for the call and all the known entries beneath it.
+//! which stands for the call and all the inlined calls beneath it.
 //!
-//! Assumes tidy blocks. Guarantees that no exit uses the NEXT stack, and that every fault site
-//! records the entries that are in no frame, so errors list the same calls as before.
+//! Assumes tidy blocks. Guarantees that no exit uses the NEXT stack, and that every check that can fail
+//! records the inlined calls that it is in. So an error lists the same calls as before.
 
 mod context;
 mod copies;

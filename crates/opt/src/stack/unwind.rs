@@ -1,4 +1,4 @@
-//! `RESUME` and `FORGET` in a copy: a choice among the known entries, and past them a return
+//! `RESUME` and `FORGET` in a copy: a choice among the inlined calls, and past them a return
 //! through the newest frame, after which the rest of the count is popped in the caller's context.
 
 use super::context::{Context, Node, Unwinding};
@@ -31,7 +31,7 @@ impl Copies {
         block
     }
 
-    /// The context after popping each number of its known entries, from none to all.
+    /// The context after popping each number of its inlined calls, from none to all.
     fn beneath(&self, context: Context) -> Vec<Context> {
         let pop = |above: &Context| {
             above.top.map(|top| Context { top: self.entries[top].older, ..context })
@@ -107,7 +107,7 @@ impl Copies {
         self.choose(block, count, facts, &outcomes, state)
     }
 
-    /// The outcome for a count that is larger than the known entries. It notes how much larger.
+    /// The outcome for a count that is larger than the inlined calls. It notes how much larger.
     fn through_frame(
         &self,
         block: &mut Block,

@@ -20,7 +20,7 @@ pub struct Thread<Place, Entry> {
     /// The number of its copy of the variables. Woven threads have the same.
     pub variables: usize,
     newest_choice: Option<usize>,
-    /// A thread that a taker has made spends its first turn on starting.
+    /// A thread that a `COME FROM` site has made spends its first turn on starting.
     is_starting: bool,
     cost: u64,
 }
@@ -115,7 +115,7 @@ impl<Place: Copy, Entry: Copy> Threads<Place, Entry> {
         true
     }
 
-    /// Makes a thread for a taker, with a new copy of the variables. A `NEXT FROM` gives it an `entry`.
+    /// Makes a thread for a `COME FROM` site, with a new copy of the variables. A `NEXT FROM` gives it an `entry`.
     pub fn fork(
         &mut self,
         machine: &mut Machine,

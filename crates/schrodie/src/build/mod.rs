@@ -7,7 +7,7 @@ use crate::files::is_dash;
 use crate::link::{self, Linker};
 use crate::output::{self, Kind, Output, Protected};
 use crate::report::{CommandResult, Error};
-use crate::target::Target;
+use crate::target::BuildTarget;
 use crate::{host, select, stdio};
 use schrodie_driver::Desugared;
 use schrodie_driver::{
@@ -23,7 +23,7 @@ pub fn run(command: &Build) -> CommandResult {
         select::programs(&source.selection, &source.libraries, &options, MessageFormat::Human)?;
     let (spec, program) = selected.check_only_program()?;
     let options = &spec.options;
-    let target = Target::chosen_by(options)?;
+    let target = BuildTarget::chosen_by(options)?;
     let outputs =
         Outputs::new(spec, target, selected.project.as_ref(), command.flags.0.output.as_deref());
     match options.emit {
@@ -52,14 +52,14 @@ pub fn run(command: &Build) -> CommandResult {
 
 /// Writes an executable in the folder of the program's first file.
 pub fn beside_source(spec: &ProgramSpec, program: &Desugared) -> Outcome {
-    let mut outputs = Outputs::new(spec, Target::chosen_by(&spec.options)?, None, None);
+    let mut outputs = Outputs::new(spec, BuildTarget::chosen_by(&spec.options)?, None, None);
     outputs.default = spec.files[0].with_file_name(&outputs.default);
     outputs.executable(program, &spec.options)
 }
 
 /// Where the results of a build go.
 struct Outputs<'a> {
-    target: Target,
+    target: BuildTarget,
     /// From `-o`, or from the project.
     chosen: Option<&'a Path>,
     /// The executable's name if none is chosen, without any extension that the target gives it.
@@ -70,7 +70,7 @@ struct Outputs<'a> {
 impl<'a> Outputs<'a> {
     fn new(
         program: &'a ProgramSpec,
-        target: Target,
+        target: BuildTarget,
         project: Option<&'a Project>,
         typed_name: Option<&'a Path>,
     ) -> Self {

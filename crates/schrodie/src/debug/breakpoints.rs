@@ -2,7 +2,7 @@
 
 use super::{Reply, Shell};
 use schrodie_check::StatementId;
-use schrodie_debug::{BreakpointId, Debugger, Place};
+use schrodie_debug::{BreakpointId, Debugger, SourceLocation};
 use schrodie_runtime::printable;
 use schrodie_syntax::{FileId, Label};
 use std::fmt;
@@ -102,7 +102,9 @@ impl Shell<'_> {
         let statements = place.statements(self.program);
         if statements.is_empty() {
             return Err(match place {
-                Place::Label(label) => format!("no statement has the label {label}").into(),
+                SourceLocation::Label(label) => {
+                    format!("no statement has the label {label}").into()
+                }
                 _ => format!("there is no statement at line {text} or below it").into(),
             });
         }
@@ -110,17 +112,17 @@ impl Shell<'_> {
     }
 
     /// A number by itself is a line, so a numeric label needs its parentheses.
-    pub(super) fn place(&self, text: &str) -> Reply<Place> {
+    pub(super) fn place(&self, text: &str) -> Reply<SourceLocation> {
         let (file, line) = match text.rsplit_once(':') {
             Some((name, line)) => (self.file_named(name)?, line),
             None => (self.program.statements[self.current()].span.file, text),
         };
         if let Ok(line) = line.parse::<usize>() {
-            return Ok(Place::Line { file, line: line.saturating_sub(1) });
+            return Ok(SourceLocation::Line { file, line: line.saturating_sub(1) });
         }
         let label = Label::from_text(&text.to_ascii_uppercase())
             .ok_or(format!("`{text}` is not a place; write 12, main.i:12, (100) or NAME"))?;
-        Ok(Place::Label(label))
+        Ok(SourceLocation::Label(label))
     }
 
     fn file_named(&self, name: &str) -> Reply<FileId> {

@@ -2,7 +2,7 @@
 
 use super::{Reply, Shell};
 use schrodie_check::{Program, StatementId};
-use schrodie_debug::{Item, Parent, Place, Scope, Value, in_three_bases};
+use schrodie_debug::{Item, Parent, Scope, SourceLocation, Value, in_three_bases};
 use schrodie_runtime::{is_unprintable, printable};
 use schrodie_syntax::FileId;
 
@@ -112,7 +112,7 @@ impl Shell<'_> {
             Some(rest) if place.is_empty() => rest,
             _ => {
                 let (file, line) = match self.place(place) {
-                    Ok(Place::Line { file, line }) => (file, line),
+                    Ok(SourceLocation::Line { file, line }) => (file, line),
                     _ => self.line_of(self.statements_at(place)?[0]),
                 };
                 (file, line.saturating_sub(LISTED_LINES / 2))

@@ -8,7 +8,7 @@ pub use streams::DebuggerStreams;
 
 use crate::host;
 use crate::link::{self, IMPORT_TABLE, stub};
-use crate::target::{System, Target};
+use crate::target::{BuildTarget, System};
 use libloading::Library;
 use schrodie_driver::{Options, Outcome};
 use schrodie_runtime::CFunction;
@@ -28,7 +28,7 @@ pub struct Libraries {
 
 impl Libraries {
     pub fn prepare(options: &Options) -> Outcome<Self> {
-        let system = Target::host().system;
+        let system = BuildTarget::host().system;
         // Shared libraries need no linker. Anything else has to be made into one.
         if !options.links.iter().all(|link| link::is_shared(link, system)) {
             let (file, folder) = link::shared_from_links(options)?;

@@ -7,7 +7,7 @@ use super::complaint;
 use super::inputs::Inputs;
 use super::linker::{self, Flag, Linker};
 use super::scratch::{scratch_failed, scratch_folder};
-use crate::target::Target;
+use crate::target::BuildTarget;
 use schrodie_driver::{Options, Outcome, reason};
 use schrodie_native::interrupt::DeferredInterrupts;
 use schrodie_syntax::{Diagnostic, ErrorCode};
@@ -20,7 +20,7 @@ use std::{fs, thread};
 use tempfile::TempDir;
 
 pub struct Job<'a> {
-    pub target: Target,
+    pub target: BuildTarget,
     pub options: &'a Options,
     linkers: Vec<Linker>,
     /// Ours, which come before those that the options link.
@@ -48,7 +48,7 @@ impl<T: Into<Box<Diagnostic>>> From<T> for Failure {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(target: Target, options: &'a Options, linkers: Vec<Linker>) -> Outcome<Self> {
+    pub fn new(target: BuildTarget, options: &'a Options, linkers: Vec<Linker>) -> Outcome<Self> {
         let interrupts = DeferredInterrupts::begin();
         Ok(Self {
             target,

@@ -3,7 +3,7 @@
 use super::inputs::is_shared;
 use super::job::Job;
 use super::linker::{Flag, Linker};
-use crate::target::{System, Target};
+use crate::target::{BuildTarget, System};
 use ar_archive_writer::{
     ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, write_archive_to_stream,
 };
@@ -43,7 +43,7 @@ pub fn shared(
     object: &[u8],
     name: &str,
     functions: &[String],
-    target: Target,
+    target: BuildTarget,
     options: &Options,
 ) -> Outcome<Vec<u8>> {
     let system = target.system;
@@ -88,7 +88,7 @@ pub fn shared(
 /// Makes a shared library of all that the options link, for this process to load. Gives its path, and the
 /// folder that holds it.
 pub fn shared_from_links(options: &Options) -> Outcome<(PathBuf, TempDir)> {
-    let target = Target::host();
+    let target = BuildTarget::host();
     // A project's `linker` is any command at all, so only `build` runs it.
     let mut linkers = Linker::candidates(target, None)?;
     for linker in &mut linkers {
@@ -111,7 +111,7 @@ pub fn shared_from_links(options: &Options) -> Outcome<(PathBuf, TempDir)> {
 
 /// A table of the imports makes the linker take them from archives, keep the libraries that have them, and
 /// complain of any that is missing.
-fn import_table(options: &Options, target: Target) -> String {
+fn import_table(options: &Options, target: BuildTarget) -> String {
     let mut text = String::new();
     let mut entries = String::new();
     for import in &options.imports {
@@ -132,7 +132,7 @@ fn import_table(options: &Options, target: Target) -> String {
 
 /// An archive of the program and the runtime. Of several in one program, a linker takes only the
 /// first one's runtime.
-pub fn archive(object: &[u8], prefix: &str, target: Target) -> Outcome<Vec<u8>> {
+pub fn archive(object: &[u8], prefix: &str, target: BuildTarget) -> Outcome<Vec<u8>> {
     let member = |bytes, name: &str| {
         let name = format!("{name}.{}", target.system.object_extension());
         NewArchiveMember::new(bytes, &DEFAULT_OBJECT_READER, name)

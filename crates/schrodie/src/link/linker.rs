@@ -1,7 +1,7 @@
 //! Which C compiler links for a target, and what it is told.
 
 use crate::host;
-use crate::target::{System, Target};
+use crate::target::{BuildTarget, System};
 use schrodie_driver::{Outcome, library_name};
 use schrodie_syntax::{Diagnostic, ErrorCode};
 use std::env;
@@ -69,7 +69,7 @@ impl Linker {
     }
 
     /// The linkers to try, in order. There is at least one. `CC` and `LDFLAGS` are for the host.
-    pub fn candidates(target: Target, chosen: Option<&str>) -> Outcome<Vec<Self>> {
+    pub fn candidates(target: BuildTarget, chosen: Option<&str>) -> Outcome<Vec<Self>> {
         let host_setting = |name| match env::var_os(name) {
             Some(value) if target.is_host() => split(name, &value.to_string_lossy()),
             _ => Ok(Vec::new()),
@@ -92,7 +92,7 @@ impl Linker {
     }
 
     /// These are the names that Rust's `cc` crate looks for, and Zig, which links for nearly anything.
-    pub fn usual(target: Target) -> Vec<Self> {
+    pub fn usual(target: BuildTarget) -> Vec<Self> {
         let architecture = target.architecture;
         let zig = |system: &str| Self {
             leading: vec!["cc".into(), "-target".into(), format!("{architecture}-{system}")],
@@ -119,7 +119,7 @@ impl Linker {
     }
 
     /// Visual Studio is rarely on the path, and needs to be told where its libraries are.
-    fn visual_studio(target: Target) -> Self {
+    fn visual_studio(target: BuildTarget) -> Self {
         match find_msvc_tools::find_tool(target.runtime.triple, "cl.exe") {
             Some(tool) => Self {
                 environment: tool.env().into_iter().cloned().collect(),
@@ -220,7 +220,7 @@ impl Linker {
 }
 
 /// What to install, when no linker can be started.
-pub fn advice(target: Target) -> String {
+pub fn advice(target: BuildTarget) -> String {
     let architecture = target.architecture;
     let tool = match (target.system, target.is_host()) {
         (System::Linux, true) => "a C compiler (such as gcc or clang)".into(),

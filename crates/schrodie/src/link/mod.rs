@@ -14,11 +14,11 @@ pub use libraries::{IMPORT_TABLE, archive, shared, shared_from_links};
 pub use linker::Linker;
 pub use scratch::{scratch_failed, scratch_folder};
 
-use crate::target::Target;
+use crate::target::BuildTarget;
 use job::Job;
 use schrodie_driver::{Options, Outcome};
 
-pub fn executable(object: &[u8], target: Target, options: &Options) -> Outcome<Vec<u8>> {
+pub fn executable(object: &[u8], target: BuildTarget, options: &Options) -> Outcome<Vec<u8>> {
     let linkers = Linker::candidates(target, options.linker.as_deref())?;
     // Another linker, or `-static`, may mean a C library that has no versions.
     let old_glibc = target.runtime.old_glibc.filter(|_| linkers[0].is_plain_cc);

@@ -176,7 +176,7 @@ fn fmt_lays_out_in_place_and_keeps_the_file_as_it_was_saved() {
 }
 
 #[test]
-fn fmt_polite_mends_any_share() {
+fn fmt_polite_fixes_any_share() {
     let scratch = Scratch::new();
     for (name, count) in
         ["a.i", "a.schrodie"].into_iter().flat_map(|name| (2..14).map(move |count| (name, count)))

@@ -1,4 +1,4 @@
-//! No slip of the hand destroys a file, and streams are treated as streams.
+//! No mistake of the hand destroys a file, and streams are treated as streams.
 
 use crate::support::{SCHRODIE, Scratch, finish};
 use std::fs::{self, Permissions};
@@ -174,7 +174,7 @@ fn a_program_links_statically() {
 }
 
 #[test]
-fn the_command_that_a_politeness_error_names_mends_it() {
+fn the_command_that_a_politeness_error_names_fixes_it() {
     let rude = |count| "DO .1 <- #1\n".repeat(count);
     let fawning = |count| "PLEASE .1 <- #1\n".repeat(count);
     for (first, second, options) in [

@@ -1,4 +1,4 @@
-//! The edits that come with a slip make a program that does what was meant.
+//! The edits that come with a mistake make a program that does what was meant.
 
 use crate::support::{Scratch, read};
 use schrodie_check::Program;
@@ -24,7 +24,7 @@ fn output_when_fixed(name: &str, source: &str, flags: &[&str]) -> String {
 }
 
 #[test]
-fn each_slip_is_mended_and_stays_polite() {
+fn each_mistake_is_fixed_and_stays_polite() {
     for (name, output) in [
         ("element-needs-group.i", "1"),
         ("hex.schrodie", "255"),
@@ -43,11 +43,11 @@ fn each_slip_is_mended_and_stays_polite() {
 }
 
 #[test]
-fn a_mended_statement_changes_only_its_target() {
+fn a_fixed_statement_changes_only_its_target() {
     let start = "DO .1 <- #12\nDO .2 <- #5\nDO .3 <- #2\nDO .4 <- #9\nDO :1 <- #256$#3\n\
                  DO ,1 <- #12\nDO ,1 SUB #12 <- #6\n";
     let end = "DO READ OUT .1 + .2 + .3 + .4 + :1 + ,1 SUB #12\nDO GIVE UP\n";
-    for (slip, output) in [
+    for (mistake, output) in [
         (".4 <- .1 + .2", "12 5 2 17 131077 6"),
         (".1 <- .1 + #1", "13 5 2 9 131077 6"),
         (".3 <- #20 - .1", "12 5 8 9 131077 6"),
@@ -67,14 +67,14 @@ fn a_mended_statement_changes_only_its_target() {
         ("STASH .1, .2 .3", "12 5 2 9 131077 6"),
     ] {
         for name in BOTH {
-            let source = format!("{start}DO {slip}\n{end}");
-            assert_eq!(output_when_fixed(name, &source, &["--no-politeness"]), output, "{slip}");
+            let source = format!("{start}DO {mistake}\n{end}");
+            assert_eq!(output_when_fixed(name, &source, &["--no-politeness"]), output, "{mistake}");
         }
     }
 }
 
 #[test]
-fn strings_and_names_are_mended_in_both_dialects() {
+fn strings_and_names_are_fixed_in_both_dialects() {
     for name in BOTH {
         let string = "DO READ OUT \"It's 3.5\\tnow, é\"\nDO GIVE UP\n";
         assert_eq!(output_when_fixed(name, string, &[]), "It's 3.5 now, é");
@@ -99,8 +99,8 @@ fn there_is_only_advice_where_an_edit_could_change_the_meaning() {
         "DO ,1 <- #1 DO READ OUT ,1 DO READ OUT \"late\"",
     ] {
         let analysis = analyze("a.i", &format!("{source} DO GIVE UP"));
-        let slip = &analysis.diagnostics[0];
-        assert!(slip.message.starts_with("INTERCAL has no"), "{source}: {}", slip.message);
-        assert_eq!(slip.fix.as_ref().unwrap().edits, [], "{source}");
+        let mistake = &analysis.diagnostics[0];
+        assert!(mistake.message.starts_with("INTERCAL has no"), "{source}: {}", mistake.message);
+        assert_eq!(mistake.fix.as_ref().unwrap().edits, [], "{source}");
     }
 }

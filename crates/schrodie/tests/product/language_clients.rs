@@ -5,7 +5,7 @@ use crate::language_server::{Editor, range};
 use crate::support::{SCHRODIE, Scratch, finish};
 use serde_json::{Value, json};
 
-const SLIP: (&str, &str) = ("slip.i", "DO .1 = #1\nPLEASE GIVE UP\n");
+const MISTAKE: (&str, &str) = ("mistake.i", "DO .1 = #1\nPLEASE GIVE UP\n");
 const CALLER: &str = "DO (HELP) NEXT\nPLEASE GIVE UP\n";
 const HELPER: &str = "(HELP) DO RESUME #1\n";
 
@@ -31,7 +31,7 @@ fn rename_at(editor: &mut Editor, uri: &str, position: &Value) -> Value {
 
 fn fixes(editor: &mut Editor, only: Value) -> Value {
     let params = json!({ "range": range(0, 6, 6), "context": { "diagnostics": [], "only": only } });
-    editor.ask("codeAction", SLIP.0, (0, 0), params)
+    editor.ask("codeAction", MISTAKE.0, (0, 0), params)
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn an_old_version_gets_no_errors_but_an_unsaved_file_does() {
     for uri in [format!("git:{path}?%7B%22ref%22%7D"), "git:/gone.i".into(), format!("hg:{path}")] {
         assert_eq!(open_uri(&mut editor, &uri, CALLER), json!([]), "{uri}");
     }
-    assert_eq!(open_uri(&mut editor, "untitled:Untitled-1", SLIP.1)[0]["code"], "W011");
+    assert_eq!(open_uri(&mut editor, "untitled:Untitled-1", MISTAKE.1)[0]["code"], "W011");
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn the_copy_of_the_library_cannot_be_renamed_in() {
 
 #[test]
 fn code_actions_are_of_the_kinds_asked_for() {
-    let mut editor = Editor::with(&[SLIP]);
+    let mut editor = Editor::with(&[MISTAKE]);
     for (only, count) in [
         (Value::Null, 1),
         (json!(["source", "quickfix"]), 1),
@@ -123,7 +123,7 @@ fn code_actions_are_of_the_kinds_asked_for() {
 #[test]
 fn a_client_gets_only_what_it_can_take() {
     let (mut full, offer) = Editor::with_capabilities(
-        &[SLIP],
+        &[MISTAKE],
         json!({
             "workspace": { "applyEdit": true, "didChangeWatchedFiles": { "dynamicRegistration": true } },
             "textDocument": {
@@ -139,7 +139,7 @@ fn a_client_gets_only_what_it_can_take() {
     let watch = full.connection.take(|message| message["method"] == "client/registerCapability");
     assert!(watch.to_string().contains("**/schrodie.json"));
 
-    let files = [SLIP, ("a.i", "DO .2 <- .1~#65534")];
+    let files = [MISTAKE, ("a.i", "DO .2 <- .1~#65534")];
     let (mut plain, offer) = Editor::with_capabilities(
         &files,
         json!({
@@ -154,7 +154,7 @@ fn a_client_gets_only_what_it_can_take() {
     assert_eq!(command["command"], offer["executeCommandProvider"]["commands"][0]);
     plain.request("workspace/executeCommand", command);
     let applied = plain.connection.take(|message| message["method"] == "workspace/applyEdit");
-    assert_eq!(applied["params"]["edit"]["changes"][plain.uri(SLIP.0)][0]["newText"], "<-");
+    assert_eq!(applied["params"]["edit"]["changes"][plain.uri(MISTAKE.0)][0]["newText"], "<-");
 }
 
 #[test]
@@ -185,10 +185,10 @@ fn an_edit_with_half_a_surrogate_pair_is_kept() {
 }
 
 #[test]
-fn mistakes_in_the_project_are_shown_until_they_are_mended() {
-    let text = "{ \"programs\": [{ \"numerals\": 1,\n\"file\": [],\n\"files\": [\"slip.i\", \"gone.i\"], \"allow\": [\"W011\"] }] }";
-    let mut editor = Editor::with(&[SLIP, ("schrodie.json", text)]);
-    assert!(editor.open(SLIP.0).is_empty());
+fn mistakes_in_the_project_are_shown_until_they_are_fixed() {
+    let text = "{ \"programs\": [{ \"numerals\": 1,\n\"file\": [],\n\"files\": [\"mistake.i\", \"gone.i\"], \"allow\": [\"W011\"] }] }";
+    let mut editor = Editor::with(&[MISTAKE, ("schrodie.json", text)]);
+    assert!(editor.open(MISTAKE.0).is_empty());
     let uri = editor.uri("schrodie.json");
     let shown = next_diagnostics(&mut editor, &uri);
     let places = shown.as_array().unwrap().iter().map(|d| json!([d["code"], d["range"]]));

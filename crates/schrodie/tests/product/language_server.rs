@@ -93,7 +93,7 @@ pub fn range(line: u32, start: u32, end: u32) -> Value {
 }
 
 #[test]
-fn a_slip_is_marked_and_fixed_at_the_right_place_after_wide_characters() {
+fn a_mistake_is_marked_and_fixed_at_the_right_place_after_wide_characters() {
     let name = "my é.schrodie";
     let mut editor = Editor::with(&[(
         name,

@@ -313,7 +313,7 @@ fn no_routine_outgrows_the_room_that_is_kept_for_it() {
         deepest = deepest.max(stack.len());
         assert!(program.next_limit as usize + deepest < program.stack_capacity() as usize);
         let mut finish = |id, stack: &[_]| {
-            let next = program.statements[id].static_taker.or(program.successor(id));
+            let next = program.statements[id].static_come_from.or(program.successor(id));
             pending.extend(next.map(|next| (next, stack.to_vec())));
         };
         let statement = &program.statements[id];
@@ -338,7 +338,9 @@ fn no_routine_outgrows_the_room_that_is_kept_for_it() {
                 Data::Assign(_) | Data::Buffer(_) | Data::ReadOut { .. } | Data::WriteIn { .. },
             )
             | Op::Data(Data::Retrieve(_)) => finish(id, &stack),
-            Op::Control(Control::ComeFrom { pushes: false, .. }) if statement.is_static_taker() => {
+            Op::Control(Control::ComeFrom { pushes: false, .. })
+                if statement.is_static_come_from() =>
+            {
                 finish(id, &stack)
             }
             _ => panic!("this walk must learn about {}", program.locate(id).text),

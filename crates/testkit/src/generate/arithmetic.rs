@@ -58,7 +58,7 @@ impl Generator {
     fn operation(&mut self, width: u32, a: &str, b: &str, flag: Option<&str>) {
         if self.one_in(3) {
             let places = self.pick(&[8, 16, 48]);
-            self.places_before_slip = Some(self.random.u32(..places));
+            self.places_before_mistake = Some(self.random.u32(..places));
         }
         let direction = self.pick(&[Direction::Up, Direction::Down]);
         match self.random.u32(..14) {
@@ -73,7 +73,7 @@ impl Generator {
             12 => self.divide_by_shifted(width, a, b),
             _ => self.count_bits(width, a),
         }
-        self.places_before_slip = None;
+        self.places_before_mistake = None;
     }
 
     fn temporary(&mut self, width: u32, value: Option<&str>) -> String {
@@ -85,9 +85,9 @@ impl Generator {
         variable
     }
 
-    /// An assignment in a loop. A slip shows its value, or makes it one that may not happen.
+    /// An assignment in a loop. A mistake shows its value, or makes it one that may not happen.
     fn step(&mut self, variable: &str, value: &str) {
-        if !self.slips() {
+        if !self.mistakes() {
             return self.assign(variable, value);
         }
         match self.random.u32(..3) {
@@ -405,7 +405,7 @@ mod tests {
 
     /// A loop that is wrong by mistake would still agree in every way, and test no rewrite.
     #[test]
-    fn loops_without_a_slip_compute_what_they_should() {
+    fn loops_without_a_mistake_compute_what_they_should() {
         for seed in 0..400 {
             let mut random = Rng::with_seed(seed);
             let mut generator = Generator::new(&mut random, 0);

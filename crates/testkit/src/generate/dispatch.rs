@@ -2,19 +2,19 @@
 
 use super::Generator;
 
-/// The selector's value between dispatches, at which no taker names a label.
+/// The selector's value between dispatches, at which no `COME FROM` site names a label.
 const IDLE: u32 = 0x4000;
 
-/// How a taker turns the selector into a label.
+/// How a `COME FROM` site turns the selector into a label.
 #[derive(Clone, Copy)]
 enum Function {
     Xor,
     XorDoubled,
-    /// Each taker has two opcodes.
+    /// Each `COME FROM` site has two opcodes.
     XorHalved,
     /// The key is in a variable.
     XorVariable,
-    /// A taker may have many opcodes, or none.
+    /// A `COME FROM` site may have many opcodes, or none.
     Or,
     /// Fails for one opcode, whose subscript is 0.
     Element,
@@ -24,11 +24,11 @@ enum Function {
 
 impl Generator {
     pub(super) fn dispatch(&mut self) {
-        let takers = self.pick(&[2, 3, 4, 5, 7, 12]);
-        self.dispatch_among(takers);
+        let come_froms = self.pick(&[2, 3, 4, 5, 7, 12]);
+        self.dispatch_among(come_froms);
     }
 
-    pub(super) fn dispatch_among(&mut self, takers: u32) {
+    pub(super) fn dispatch_among(&mut self, come_froms: u32) {
         let selector = self.new_variable(16);
         let target = self.new_label();
         let end = self.new_label();
@@ -38,18 +38,19 @@ impl Generator {
             2 => Function::XorVariable,
             _ => Function::Xor,
         };
-        // Takers are evaluated after every label in the program, even before the first dispatch.
+        // `COME FROM` sites are evaluated after every label in the program, even before the first dispatch.
         self.prologue.push(format!("DO {selector} <- #{IDLE}"));
 
         self.put("WRITE IN .8");
-        let opcodes = u32::next_power_of_two(takers) - 1;
+        let opcodes = u32::next_power_of_two(come_froms) - 1;
         self.put_at(target, format!("{selector} <- .8~#{opcodes}"));
         self.handler(&selector, 99);
         self.call(end);
-        for taker in 0..takers {
-            // Two takers of one opcode clash, unless one of them is abstained.
-            let opcode = if self.one_in(8 * takers) { self.random.u32(..takers) } else { taker };
-            let function = if self.one_in(4 * takers) {
+        for come_from in 0..come_froms {
+            // Two `COME FROM` sites of one opcode clash, unless one of them is abstained.
+            let opcode =
+                if self.one_in(8 * come_froms) { self.random.u32(..come_froms) } else { come_from };
+            let function = if self.one_in(4 * come_froms) {
                 self.pick(&[Function::Or, Function::Element, Function::WideMingle, Function::Xor])
             } else {
                 usual
@@ -57,7 +58,7 @@ impl Generator {
             let label = self.taken_label(function, &selector, target, opcode);
             let returns = self.one_in(5);
             let statement = format!("{} FROM {label}", if returns { "NEXT" } else { "COME" });
-            match self.random.u32(..4 * takers) {
+            match self.random.u32(..4 * come_froms) {
                 0 => self.put(format!("%50 {statement}")),
                 1 => self.put(format!("NOT {statement}")),
                 2 | 3 => self.put_dressed(statement),

@@ -1,4 +1,4 @@
-//! Random expressions: arbitrary ones, and the idioms that the optimizer looks for, with slips.
+//! Random expressions: arbitrary ones, and the idioms that the optimizer looks for, with mistakes.
 
 use super::Generator;
 

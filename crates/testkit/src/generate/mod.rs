@@ -65,7 +65,7 @@ struct Generator {
     variables: u32,
     /// The working variables of the arithmetic being written.
     temporaries: Vec<String>,
-    places_before_slip: Option<u32>,
+    places_before_mistake: Option<u32>,
     /// Statements that go before all others.
     prologue: Vec<String>,
     /// The subroutines that shapes have written.
@@ -125,7 +125,7 @@ impl Generator {
             current: 0,
             variables: 0,
             temporaries: Vec::new(),
-            places_before_slip: None,
+            places_before_mistake: None,
             prologue: Vec::new(),
             appendix: Vec::new(),
             next_limit: if random.u32(..6) == 0 { random.u32(2..12) } else { 80 },

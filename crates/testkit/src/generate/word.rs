@@ -1,7 +1,7 @@
 //! Bitwise operations on words of 16, 32 or 64 bits, as each dialect spells them.
 //!
 //! Every function takes and gives operands: text that needs no further grouping. Each operation is
-//! also a place for a slip, which turns the shape around it into a near miss.
+//! also a place for a mistake, which turns the shape around it into a near miss.
 
 use super::Generator;
 
@@ -18,10 +18,11 @@ pub(super) fn nonzero(operand: &str) -> String {
 }
 
 impl Generator {
-    /// Whether this is the place for the slip that was planned, if one was.
-    pub(super) fn slips(&mut self) -> bool {
-        let is_here = self.places_before_slip == Some(0);
-        self.places_before_slip = self.places_before_slip.and_then(|count| count.checked_sub(1));
+    /// Whether this is the place for the mistake that was planned, if one was.
+    pub(super) fn mistakes(&mut self) -> bool {
+        let is_here = self.places_before_mistake == Some(0);
+        self.places_before_mistake =
+            self.places_before_mistake.and_then(|count| count.checked_sub(1));
         is_here
     }
 
@@ -50,9 +51,9 @@ impl Generator {
         }
     }
 
-    /// A literal that a slip changes by one bit, most often at an end.
+    /// A literal that a mistake changes by one bit, most often at an end.
     pub(super) fn mask(&mut self, width: u32, mut value: u64) -> String {
-        if self.slips() {
+        if self.mistakes() {
             let anywhere = self.random.u32(..width);
             value ^= 1 << self.pick(&[0, width - 2, width - 1, anywhere]);
         }
@@ -72,8 +73,8 @@ impl Generator {
             });
             return format!("'{odd}${even}'");
         }
-        let operator = if self.slips() { self.pick(&["&", "V", "?"]) } else { operator };
-        let a = if self.slips() { self.scalar_of(width) } else { a.into() };
+        let operator = if self.mistakes() { self.pick(&["&", "V", "?"]) } else { operator };
+        let a = if self.mistakes() { self.scalar_of(width) } else { a.into() };
         let mask = self.mask(width, ones(width));
         let mingled = if self.random.bool() { format!("{a}${b}") } else { format!("{b}${a}") };
         format!("''{operator}{mingled}'~'#0${mask}''")

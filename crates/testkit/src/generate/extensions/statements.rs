@@ -75,15 +75,15 @@ impl Generator {
 
     /// A body that may send control anywhere, or fail.
     pub(super) fn stray_body(&mut self) -> String {
-        let taker = self.pick(&["COME FROM", "COME FROM", "NEXT FROM"]);
+        let come_from = self.pick(&["COME FROM", "COME FROM", "NEXT FROM"]);
         match self.random.u32(..16) {
             0 => format!("{ANY_LABEL} NEXT"),
             1 => format!("RESUME {}", self.count()),
             2 | 3 => format!("FORGET {}", self.count()),
-            4 | 5 if self.needs_threads() => format!("{taker} {ANY_LABEL}"),
-            4 | 5 => format!("{taker} {UNCLAIMED_LABEL}"),
-            6 => format!("{taker} {}", self.computed_subscript()),
-            7 => format!("{taker} {}", self.pick(&["WRITING IN", "GOING BACK", "CREATION"])),
+            4 | 5 if self.needs_threads() => format!("{come_from} {ANY_LABEL}"),
+            4 | 5 => format!("{come_from} {UNCLAIMED_LABEL}"),
+            6 => format!("{come_from} {}", self.computed_subscript()),
+            7 => format!("{come_from} {}", self.pick(&["WRITING IN", "GOING BACK", "CREATION"])),
             8 => format!("{} {ANY_LABEL}", self.pick(&["ABSTAIN FROM", "REINSTATE"])),
             9 => self.abstention_of(OTHER_GERUNDS),
             10 => format!("RETRIEVE {}", self.variable_list()),

@@ -1,10 +1,10 @@
-//! Takers that fire together, threads that wait for each other, and `WHILE`.
+//! `COME FROM` sites that fire together, threads that wait for each other, and `WHILE`.
 
 use super::operands::NARROW;
 use super::{Feature, Generator};
 
-/// A taker of some statement, which is yet to be written.
-struct Taker {
+/// A `COME FROM` site of some statement, which is yet to be written.
+struct ComeFrom {
     label: u32,
     /// What follows `FROM`.
     source: String,
@@ -24,7 +24,7 @@ impl Generator {
         }
     }
 
-    /// A statement with `count` takers, each at the head of an arm. Control meets again after them.
+    /// A statement with `count` `COME FROM` sites, each at the head of an arm. Control meets again after them.
     pub(super) fn fork(&mut self, count: u32, has_choices: bool, depth: u32) {
         let (target, end) = (self.new_label(), self.new_label());
         let (body, gerund) = match self.random.u32(..6) {
@@ -33,17 +33,18 @@ impl Generator {
             2 => (format!("REMEMBER {}", self.scalar()), "REMEMBERING"),
             _ => (self.mark(), "READING OUT"),
         };
-        let takers: Vec<Taker> = (0..count).map(|_| self.taker_of(target, gerund)).collect();
-        for taker in takers.iter().filter(|taker| taker.is_guarded) {
-            self.put(format!("REINSTATE ({})", taker.label));
+        let come_froms: Vec<ComeFrom> =
+            (0..count).map(|_| self.come_from_of(target, gerund)).collect();
+        for come_from in come_froms.iter().filter(|come_from| come_from.is_guarded) {
+            self.put(format!("REINSTATE ({})", come_from.label));
         }
         let body = if self.one_in(4) { self.modified(&body) } else { body };
         self.put_at(target, body);
         self.call(end);
-        for (position, taker) in (1..).zip(&takers) {
+        for (position, come_from) in (1..).zip(&come_froms) {
             let returns = self.one_in(4);
             let is_choice = has_choices && (position == 1 || self.random.bool());
-            self.put_taker(taker, returns, is_choice);
+            self.put_come_from(come_from, returns, is_choice);
             self.parts(depth);
             match self.random.u32(..4) {
                 0..=2 if is_choice => self.put("GO BACK"),
@@ -56,7 +57,7 @@ impl Generator {
         self.put_at(end, "FORGET #1");
     }
 
-    fn taker_of(&mut self, target: u32, gerund: &str) -> Taker {
+    fn come_from_of(&mut self, target: u32, gerund: &str) -> ComeFrom {
         let kind = self.random.u32(..9);
         let source = match kind {
             0 => gerund.into(),
@@ -72,11 +73,11 @@ impl Generator {
             }
             _ => format!("({target})"),
         };
-        Taker { label: self.new_label(), source, is_guarded: kind == 0 }
+        ComeFrom { label: self.new_label(), source, is_guarded: kind == 0 }
     }
 
-    fn put_taker(&mut self, taker: &Taker, returns: bool, is_choice: bool) {
-        let Taker { label, source, is_guarded } = taker;
+    fn put_come_from(&mut self, come_from: &ComeFrom, returns: bool, is_choice: bool) {
+        let ComeFrom { label, source, is_guarded } = come_from;
         let body = format!("{} FROM {source}", if returns { "NEXT" } else { "COME" });
         if *is_guarded {
             self.put_at(*label, format!("NOT {body}"));
@@ -90,7 +91,7 @@ impl Generator {
         }
     }
 
-    /// One thread spins on a taker of itself, until the other abstains from that.
+    /// One thread spins on a `COME FROM` site of itself, until the other abstains from that.
     fn handover(&mut self, depth: u32) {
         let (start, lock) = (self.new_label(), self.new_label());
         self.put_at(start, "NOTE");

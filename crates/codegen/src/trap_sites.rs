@@ -3,16 +3,16 @@
 use crate::store_tables;
 use cranelift_entity::SecondaryMap;
 use schrodie_ir::{BlockId, CallId, Exit, Inst, Ir, Origin, StatementId};
-use schrodie_native::image::{self, Call, Constants, FaultTables, Header, Site};
+use schrodie_native::image::{self, Call, Constants, FaultTables, Header, TrapSite};
 use schrodie_runtime::{Trap, TrapKind};
 
-pub struct Sites {
-    /// The number of each block's first site. The others follow in the order of the code.
+pub struct TrapSites {
+    /// The number of each block's first trap site. The others follow in the order of the code.
     pub first_in: SecondaryMap<BlockId, u32>,
     pub image: Vec<u8>,
 }
 
-pub fn number(ir: &Ir) -> Sites {
+pub fn number(ir: &Ir) -> TrapSites {
     let mut builder = TableBuilder {
         ir,
         tables: FaultTables::default(),
@@ -49,18 +49,18 @@ pub fn number(ir: &Ir) -> Sites {
         frame_capacity: ir.stack_capacity,
         variables: ir.variables.values().copied().collect(),
     };
-    Sites { first_in, image: image::encode(&header, &constants, &builder.tables) }
+    TrapSites { first_in, image: image::encode(&header, &constants, &builder.tables) }
 }
 
 fn trap_of(ir: &Ir, inst: Inst) -> Trap {
     match inst {
         Inst::FailIf(_, trap, _) => ir.traps[trap],
         Inst::Pop(variable) => Trap::on(TrapKind::EmptyStash, variable.as_u32()),
-        _ => Trap::new(TrapKind::Service),
+        _ => Trap::new(TrapKind::RuntimeCall),
     }
 }
 
-/// Fills the tables with only the statements and calls that a site or a frame leads to.
+/// Fills the tables with only the statements and calls that a trap site or a frame leads to.
 struct TableBuilder<'a> {
     ir: &'a Ir,
     tables: FaultTables,
@@ -73,7 +73,7 @@ impl TableBuilder<'_> {
     fn add_site(&mut self, trap: Trap, origin: Origin) {
         let location = self.location(origin.statement);
         let calls = origin.calls.map(|newest| self.call(newest));
-        self.tables.sites.push(Site { trap, location, calls });
+        self.tables.sites.push(TrapSite { trap, location, calls });
     }
 
     /// `None` for a statement of the bundled library.

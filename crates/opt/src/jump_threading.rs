@@ -2,7 +2,7 @@
 //!
 //! Where the tests compare one slot with several constants, the block switches on that slot, and
 //! each case goes past them all. That is what makes a computed `COME FROM` one jump, although it is
-//! lowered as a test for each taker and a count of those that fire.
+//! lowered as a test for each `COME FROM` site and a count of those that fire.
 //!
 //! Keeps the blocks tidy. It is sound because a block is passed over only if all that it would do is known:
 //! its checks pass, its exit is decided, and what it stores are constants, which the new edge stores

@@ -5,7 +5,7 @@ use schrodie_syntax::{FileId, Label, SourceFile, Span};
 
 /// Where a breakpoint is wanted. Lines count from 0.
 #[derive(Clone, Copy, Debug)]
-pub enum Place {
+pub enum SourceLocation {
     Line {
         file: FileId,
         line: usize,
@@ -19,7 +19,7 @@ pub enum Place {
     Label(Label),
 }
 
-impl Place {
+impl SourceLocation {
     /// The statements to stop before. Only a label can have more than one.
     pub fn statements(self, program: &Program) -> Vec<StatementId> {
         let (file, line, offset) = match self {

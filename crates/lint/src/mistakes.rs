@@ -1,6 +1,6 @@
-//! Finds the slip in text that does not parse, by repairing it and parsing it again.
+//! Finds the mistake in text that does not parse, by repairing it and parsing it again.
 
-use crate::grammar_slips;
+use crate::grammar_mistakes;
 use schrodie_syntax::ast::{Defect, DefectKind};
 use schrodie_syntax::{Diagnostic, Dialect, Edit, FileId, KEYWORDS, Span, Warning, parse};
 use std::ops::Range;
@@ -15,7 +15,7 @@ pub(crate) struct Repairs {
     attempts_left: usize,
 }
 
-/// Text from a file that may hold a slip.
+/// Text from a file that may hold a mistake.
 pub(crate) struct Suspect<'a> {
     pub text: &'a str,
     pub span: Span,
@@ -38,11 +38,11 @@ impl Repairs {
 
     pub fn diagnose(&mut self, suspect: &Suspect) -> Option<Diagnostic> {
         self.spend(suspect.text)?;
-        Self::mend_spelling(suspect).or_else(|| self.mend_grammar(suspect))
+        Self::fix_spelling(suspect).or_else(|| self.fix_grammar(suspect))
     }
 
-    /// Mends slips until the statement parses. The warning is for the first, and its edit for all.
-    fn mend_grammar(&mut self, suspect: &Suspect) -> Option<Diagnostic> {
+    /// Fixes mistakes until the statement parses. The warning is for the first, and its edit for all.
+    fn fix_grammar(&mut self, suspect: &Suspect) -> Option<Diagnostic> {
         let mut text = suspect.text.to_string();
         let mut defect = suspect.defect.map(|defect| {
             let start = (defect.span.start - suspect.span.start) as usize;
@@ -50,25 +50,25 @@ impl Repairs {
         });
         let mut first = None;
         while let Some((at, kind)) = defect {
-            let slip = grammar_slips::find(&text, at, kind, suspect.dialect)?;
-            text.replace_range(slip.range.clone(), &slip.replacement);
-            first.get_or_insert(slip);
+            let mistake = grammar_mistakes::find(&text, at, kind, suspect.dialect)?;
+            text.replace_range(mistake.range.clone(), &mistake.replacement);
+            first.get_or_insert(mistake);
             self.spend(&text)?;
             let statement = parse(FileId::default(), &text, suspect.dialect).next()?;
             defect = statement.defect().map(|defect| (defect.span.range(), defect.kind));
         }
-        let slip = first?;
+        let mistake = first?;
         let body = parse(FileId::default(), &text, suspect.dialect).next()?.body_span.range();
         let advice = format!("write `{}`", schrodie_runtime::printable(&text[body.clone()]));
         Some(
-            Diagnostic::warning(Warning::Unparsable, slip.message)
-                .at(suspect.span.part(slip.fault), slip.remark)
+            Diagnostic::warning(Warning::Unparsable, mistake.message)
+                .at(suspect.span.part(mistake.fault), mistake.remark)
                 .replace(advice, suspect.span.part(body.start..suspect.text.len()), &text[body]),
         )
     }
 
-    /// Tries each kind of slip in the characters and words, all over the text at once.
-    fn mend_spelling(suspect: &Suspect) -> Option<Diagnostic> {
+    /// Tries each kind of mistake in the characters and words, all over the text at once.
+    fn fix_spelling(suspect: &Suspect) -> Option<Diagnostic> {
         let text = suspect.text;
         let attempt = |changes: Vec<Change>, warning, message: &str, remark: &str| {
             let edits = suspect.working_edits(changes)?;

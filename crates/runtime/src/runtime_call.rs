@@ -1,12 +1,12 @@
 //! The operations that compiled code leaves to the [`Machine`](crate::Machine).
 
-macro_rules! services {
+macro_rules! runtime_calls {
     ($($(#[$doc:meta])* $variant:ident = $name:ident($($operand:ident),*),)*) => {
         /// A call into the runtime. Variables are passed by index, and flags as 0 or 1.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum Service { $($(#[$doc])* $variant,)* }
+        pub enum RuntimeCall { $($(#[$doc])* $variant,)* }
 
-        impl Service {
+        impl RuntimeCall {
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
             pub const fn name(self) -> &'static str {
@@ -21,7 +21,7 @@ macro_rules! services {
     };
 }
 
-services! {
+runtime_calls! {
     Chance = chance(percent),
     WriteNumber = write_number(low, high, roman),
     ReadNumber = read_number(width),
@@ -73,7 +73,7 @@ services! {
     RetrieveScalar = retrieve_scalar(scalar),
 }
 
-impl Service {
+impl RuntimeCall {
     pub fn uses_streams(self) -> bool {
         matches!(
             self,

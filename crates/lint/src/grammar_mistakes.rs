@@ -1,4 +1,4 @@
-//! Slips of grammar that are mended where parsing stops, one after another.
+//! Mistakes of grammar that are fixed where parsing stops, one after another.
 
 use crate::infix::{self, grouped};
 use schrodie_runtime::bits;
@@ -9,7 +9,7 @@ use std::ops::Range;
 /// How many arrays before an operator to try as the start of its element.
 const MAX_NESTED_ELEMENTS: usize = 4;
 
-pub(crate) struct Slip {
+pub(crate) struct Mistake {
     pub message: String,
     pub remark: String,
     /// The text at fault, and the text to replace.
@@ -24,20 +24,24 @@ pub(crate) fn find(
     defect: Range<usize>,
     kind: DefectKind,
     dialect: Dialect,
-) -> Option<Slip> {
+) -> Option<Mistake> {
     if kind != DefectKind::Unexpected {
         return None;
     }
-    let site =
-        Site { text, before: lex(&text[..defect.start], dialect).collect(), defect, dialect };
-    site.other_base()
-        .or_else(|| site.second_sub())
-        .or_else(|| site.bare_element())
-        .or_else(|| site.list_without_plus())
-        .or_else(|| site.infix_operator())
+    let stop = StoppingPoint {
+        text,
+        before: lex(&text[..defect.start], dialect).collect(),
+        defect,
+        dialect,
+    };
+    stop.other_base()
+        .or_else(|| stop.second_sub())
+        .or_else(|| stop.bare_element())
+        .or_else(|| stop.list_without_plus())
+        .or_else(|| stop.infix_operator())
 }
 
-struct Site<'a> {
+struct StoppingPoint<'a> {
     text: &'a str,
     defect: Range<usize>,
     /// The tokens before the defect.
@@ -45,13 +49,13 @@ struct Site<'a> {
     dialect: Dialect,
 }
 
-impl Site<'_> {
+impl StoppingPoint<'_> {
     fn token(&self) -> Option<Token> {
         lex(&self.text[self.defect.clone()], self.dialect).next().map(|lexeme| lexeme.token)
     }
 
-    fn slip(&self, message: &str, remark: &str, range: Range<usize>, with: String) -> Slip {
-        Slip {
+    fn mistake(&self, message: &str, remark: &str, range: Range<usize>, with: String) -> Mistake {
+        Mistake {
             message: message.into(),
             remark: remark.into(),
             fault: self.defect.clone(),
@@ -66,7 +70,7 @@ impl Site<'_> {
     }
 
     /// `#0xFF`, `#0o17` and `#0b101`.
-    fn other_base(&self) -> Option<Slip> {
+    fn other_base(&self) -> Option<Mistake> {
         let (zero, radix) = self.text.match_indices("#0").find_map(|(at, _)| {
             let radix = match self.text[at + 2..].chars().next()? {
                 'x' | 'X' => 16,
@@ -95,26 +99,26 @@ impl Site<'_> {
             }
             Dialect::Classic => return None,
         };
-        let slip = self.slip(
+        let mistake = self.mistake(
             "a constant is written in decimal",
             "this is in another base",
             range.clone(),
             decimal,
         );
-        Some(Slip { fault: range, ..slip })
+        Some(Mistake { fault: range, ..mistake })
     }
 
-    fn second_sub(&self) -> Option<Slip> {
+    fn second_sub(&self) -> Option<Mistake> {
         let follows_sub = self.before.iter().any(|lexeme| lexeme.token == Token::Sub);
         (follows_sub && self.token()? == Token::Sub).then(|| {
             let end = self.text.len() - self.text[self.defect.end..].trim_start().len();
             let message = "an element has one SUB, and then all its subscripts";
-            self.slip(message, "this is a second SUB", self.defect.start..end, String::new())
+            self.mistake(message, "this is a second SUB", self.defect.start..end, String::new())
         })
     }
 
     /// An operator straight after subscripts. In a target it can only belong to the last of them.
-    fn bare_element(&self) -> Option<Slip> {
+    fn bare_element(&self) -> Option<Mistake> {
         if !matches!(self.token()?, Token::Mingle | Token::Select) {
             return None;
         }
@@ -140,7 +144,7 @@ impl Site<'_> {
             None => ("an element needs sparks or ears before an operator", element..end),
         };
         let group = grouped(&self.text[range.clone()], self.open_mark(range.start));
-        Some(self.slip(
+        Some(self.mistake(
             message,
             "this could apply to the element or to its subscript",
             range,
@@ -148,7 +152,7 @@ impl Site<'_> {
         ))
     }
 
-    fn list_without_plus(&self) -> Option<Slip> {
+    fn list_without_plus(&self) -> Option<Mistake> {
         use Token::*;
         let takes_list = |lexeme: &Lexeme| {
             matches!(
@@ -167,15 +171,15 @@ impl Site<'_> {
         let item = past_comma.filter(|item| !item.starts_with(char::is_numeric)).unwrap_or(rest);
         let gap = self.before.last()?.end as usize..self.text.len() - item.len();
         let message = "the items of a list are joined by `+`";
-        Some(self.slip(message, "a `+` is missing here", gap, " + ".into()))
+        Some(self.mistake(message, "a `+` is missing here", gap, " + ".into()))
     }
 
-    fn infix_operator(&self) -> Option<Slip> {
+    fn infix_operator(&self) -> Option<Mistake> {
         let operator = self.text[self.defect.start..].chars().next()?;
         let (unary, name) = infix::bitwise(operator)?;
         let at = self.defect.start..self.defect.start + operator.len_utf8();
         let operands = infix::operands(self.text, at, self.dialect)?;
-        Some(self.slip(
+        Some(self.mistake(
             &format!("INTERCAL has no `{operator}` between two operands"),
             &format!(
                 "for a bitwise {name}, mingle the operands, apply `{unary}`, and select the result"

@@ -1,4 +1,4 @@
-//! The functions that compiled code calls: one for each [`Service`], and [`select`].
+//! The functions that compiled code calls: one for each [`RuntimeCall`], and [`select`].
 
 use crate::abi::Threaded;
 use crate::abi::{Session, state};
@@ -6,7 +6,9 @@ use crate::store_table;
 use crate::threads;
 use alloc::boxed::Box;
 use core::mem::ManuallyDrop;
-use schrodie_runtime::{Numerals, Operator, Request, Service, StashWindow, Stop, Tape, Turn, bits};
+use schrodie_runtime::{
+    Numerals, Operator, Request, RuntimeCall, StashWindow, Stop, Tape, Turn, bits,
+};
 
 /// The name of [`select`] in the runtime object.
 pub const SELECT_SYMBOL: &str = "schrodie_select";
@@ -21,13 +23,13 @@ pub extern "C" fn select(value: u64, mask: u64) -> u64 {
 /// # Safety
 ///
 /// `block` must be one that an `Instance` made. It points to a session that outlives the run, and
-/// that is borrowed only by the service under way.
+/// that is borrowed only by the runtime call under way.
 unsafe fn session<'a>(block: *mut u64) -> &'a mut Session<'a> {
     // SAFETY: the caller's promise.
     unsafe { &mut *(*block.add(state::SESSION) as *mut Session) }
 }
 
-/// Notes why a service has failed, and gives the value that it returns.
+/// Notes why a runtime call has failed, and gives the value that it returns.
 ///
 /// # Safety
 ///
@@ -37,12 +39,12 @@ unsafe fn fail(block: *mut u64, stop: Stop) -> u64 {
     // SAFETY: the caller's promise, and the block has this word.
     unsafe {
         session(block).stop = Some(stop);
-        *block.add(state::SERVICE_FAILED) = 1;
+        *block.add(state::RUNTIME_CALL_FAILED) = 1;
     }
     0
 }
 
-/// Gives each body a function that takes the state block and the service's operands.
+/// Gives each body a function that takes the state block and the runtime call's operands.
 ///
 /// A failure is noted in the state block, because Windows cannot return a second register.
 ///
@@ -50,23 +52,23 @@ unsafe fn fail(block: *mut u64, stop: Stop) -> u64 {
 ///
 /// After `unless` comes a fast path, which gives the result if it has done the work. The body is
 /// kept out of line, so that the fast path saves no registers.
-macro_rules! services {
+macro_rules! runtime_calls {
     ($(
         $variant:ident = fn $name:ident($machine:ident $(, $arg:ident)*)
         $(with $($field:ident),+)? $(unless ($fast_path:expr))? $body:block
     )*) => {
-        /// A service's name in the runtime object.
-        pub fn symbol(service: Service) -> &'static str {
-            match service { $(Service::$variant => concat!("schrodie_", stringify!($name)),)* }
+        /// A runtime call's name in the runtime object.
+        pub fn symbol(runtime_call: RuntimeCall) -> &'static str {
+            match runtime_call { $(RuntimeCall::$variant => concat!("schrodie_", stringify!($name)),)* }
         }
 
-        /// A service's address in this process.
-        pub fn address(service: Service) -> *const u8 {
-            match service { $(Service::$variant => $name as *const u8,)* }
+        /// A runtime call's address in this process.
+        pub fn address(runtime_call: RuntimeCall) -> *const u8 {
+            match runtime_call { $(RuntimeCall::$variant => $name as *const u8,)* }
         }
 
         $(
-            const _: () = assert!(Service::$variant.arity() == <[&str]>::len(&[$(stringify!($arg)),*]));
+            const _: () = assert!(RuntimeCall::$variant.arity() == <[&str]>::len(&[$(stringify!($arg)),*]));
 
             hide!(concat!("schrodie_", stringify!($name)));
 
@@ -79,7 +81,7 @@ macro_rules! services {
 
                 #[inline(never)]
                 unsafe extern "C" fn general(block: *mut u64 $(, $arg: u64)*) -> u64 {
-                    // SAFETY: the block is that of the service.
+                    // SAFETY: the block is that of the runtime call.
                     let session = unsafe { session(block) };
                     serve(session $(, $arg)*).unwrap_or_else(|stop| {
                         // SAFETY: as above.
@@ -104,7 +106,7 @@ macro_rules! services {
 /// The program's own tapes come before this one.
 const LIBRARY_TAPE: u64 = Tape::Library as u64;
 
-services! {
+runtime_calls! {
     Chance = fn chance(machine, percent) {
         Ok(machine.chance(percent as u8).into())
     }

@@ -1,6 +1,6 @@
-//! Slips that strand code: it has no label, and the statement before it never lets control through.
+//! Mistakes that strand code: it has no label, and the statement before it never lets control through.
 //!
-//! Each shape here is also an idiom. Only the stranded code shows that the author expected something
+//! Each shape here is also an idiom. Only the unreachable code shows that the author expected something
 //! else.
 
 use super::Flow;
@@ -46,18 +46,18 @@ impl Flow<'_> {
     }
 
     /// The code in the same file that runs only if `id` finishes, and was never seen to.
-    pub(super) fn stranded_after(&self, id: StatementId) -> Option<StatementId> {
+    pub(super) fn unreachable_after(&self, id: StatementId) -> Option<StatementId> {
         let code = self.unlabelled_code(self.program.successor(id)?)?;
-        let is_stranded = self.always_runs(id)
-            && self.program.statements[id].static_taker.is_none()
+        let is_unreachable = self.always_runs(id)
+            && self.program.statements[id].static_come_from.is_none()
             && self.span(code).file == self.span(id).file
             && !self.reaches(code);
-        is_stranded.then_some(code)
+        is_unreachable.then_some(code)
     }
 
     pub(super) fn double_resumes(&self) -> impl Iterator<Item = Diagnostic> {
         self.trampolines.iter().filter_map(|(&resume, &next)| {
-            let stranded = self.stranded_after(resume)?;
+            let unreachable = self.unreachable_after(resume)?;
             if self.may_be_zero.contains(&resume) || !self.falls_unchanged(next, resume) {
                 return None;
             }
@@ -66,7 +66,7 @@ impl Flow<'_> {
                 Diagnostic::warning(Warning::TrampolineFallsThrough, message)
                     .at(self.span(resume), "this runs again with the same count")
                     .at(self.span(next), "a count of 1 returns here, and runs on into the RESUME")
-                    .at(self.span(stranded), "this is never reached")
+                    .at(self.span(unreachable), "this is never reached")
                     .note("the second RESUME returns to the NEXT before, so both branches run")
                     .advise(
                         "end the first branch with a RESUME of its own, or move the trampoline",
@@ -97,15 +97,15 @@ impl Flow<'_> {
                 !stores
             }
         };
-        let passes = |id| self.program.statements[id].static_taker.is_none() && is_harmless(id);
+        let passes = |id| self.program.statements[id].static_come_from.is_none() && is_harmless(id);
         self.onward(next).take(MAX_RUN).find(|&id| id == resume || !passes(id)) == Some(resume)
     }
 
     pub(super) fn forgotten_returns(&self) -> impl Iterator<Item = Diagnostic> {
         self.skipped_returns.iter().filter_map(|(&next, &(forget, resume))| {
-            let stranded = self.stranded_after(next)?;
+            let unreachable = self.unreachable_after(next)?;
             // Skipping a `RESUME` by making it early is a tail call.
-            let is_tail_call = matches!(self.op(stranded), Op::Control(Control::Resume { .. }));
+            let is_tail_call = matches!(self.op(unreachable), Op::Control(Control::Resume { .. }));
             if is_tail_call || !self.lands_on(next, forget) {
                 return None;
             }
@@ -123,7 +123,7 @@ impl Flow<'_> {
     fn lands_on(&self, next: StatementId, forget: StatementId) -> bool {
         let &Op::Control(Control::Next(callee)) = self.op(next) else { return false };
         let passes = |id| {
-            self.program.statements[id].static_taker.is_none()
+            self.program.statements[id].static_come_from.is_none()
                 && match self.op(id) {
                     Op::Control(Control::Next(callee)) => {
                         let routine = self.program.routines.get(callee);
@@ -174,10 +174,10 @@ impl Flow<'_> {
         let is_code =
             |&id: &StatementId| !self.is_comment(id) || self.program.statements[id].label.is_some();
         let Some(last) = earlier.into_iter().find(is_code) else { return false };
-        if let Some(taker) = self.program.statements[last].static_taker {
+        if let Some(come_from) = self.program.statements[last].static_come_from {
             let jumps =
-                matches!(self.op(taker), Op::Control(Control::ComeFrom { pushes: false, .. }));
-            return jumps && self.always_runs(taker);
+                matches!(self.op(come_from), Op::Control(Control::ComeFrom { pushes: false, .. }));
+            return jumps && self.always_runs(come_from);
         }
         self.always_runs(last)
             && match self.op(last) {
