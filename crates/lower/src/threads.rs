@@ -50,6 +50,8 @@ impl Lowering<'_> {
         // The runtime knows these two by their positions.
         self.slot(TASK);
         self.slot(ALONE);
+        // The runtime holds the program's NEXT entries, and checks their limit. The code's own stack
+        // has only the one that enters the bundled library, and the library's.
         self.ir.stack_capacity -= self.ir.next_limit - 1;
         self.ir.next_limit = 1;
         let common = Variable { kind: VariableKind::DoubleHybrid, number: 0 };

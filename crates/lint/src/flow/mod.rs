@@ -340,6 +340,8 @@ impl<'a> Flow<'a> {
             Counts::Certain(count) => complaint(count),
             _ => None,
         };
+        // The `RESUME` is at fault if it fails on a path that every run takes, or on every path. So one
+        // path on which it succeeds clears it, unless a certain path has condemned it.
         let (known, is_certain) = self.resumes.entry(id).or_insert((verdict.clone(), false));
         if path.is_certain && verdict.is_some() {
             *known = verdict;
@@ -349,19 +351,23 @@ impl<'a> Flow<'a> {
         }
         let is_computed = count.as_constant().is_none();
         let counts = self.outcomes(&mut path, count, here);
+        // In SCHRODIE a count of 0 goes on to the next statement. Few outcomes mean that little is known.
         if !strict && (counts.len() < 2 || counts.contains(&0)) {
             self.may_be_zero.insert(id);
         }
+        // Each count that succeeds is a path of its own, which goes on after the oldest `NEXT` popped.
         for count in counts.into_iter().filter(|&count| complaint(count).is_none()) {
             let mut path = path.clone();
-            let popped =
-                Rc::make_mut(&mut path.stack).drain(depth.saturating_sub(count) as usize..).next();
+            let kept = depth.saturating_sub(count) as usize;
+            let popped = Rc::make_mut(&mut path.stack).drain(kept..).next();
             self.returned_to.extend(popped);
+            // A `NEXT` straight to a computed `RESUME` is a trampoline, INTERCAL's `if`.
             if let Some(next) = popped.filter(|_| is_computed && count == 1)
                 && matches!(self.program.statements[next].op, Op::Control(Control::Next(to)) if to == id)
             {
                 self.trampolines.insert(id, next);
             }
+            // Returning past an entry that was forgotten skips the code after that call.
             if let Some(lost) = path.forgotten.take_if(|lost| path.stack.len() < lost.depth) {
                 self.skipped_returns.entry(lost.next).or_insert((lost.forget, id));
             }
