@@ -28,7 +28,11 @@ impl Generator {
                     }
                 }
                 self.put_adorned(format!("({routine}) NEXT"));
-                let wide_results = if routine < 1500 { "" } else { " + :1 + :2 + :3 + :4" };
+                let wide_results = if routine.parse().is_ok_and(|label: u32| label < 1500) {
+                    ""
+                } else {
+                    " + :1 + :2 + :3 + :4"
+                };
                 self.put(format!("READ OUT .1 + .2 + .3 + .4{wide_results}"));
             }
         }
