@@ -8,7 +8,6 @@ use super::positions::{offset_of, range_of};
 use super::uris::path_of;
 use super::view::View;
 use lsp_types::{self as lsp, CodeAction, CodeActionKind, CodeActionOrCommand, TextEdit};
-use schrodie_check::Program;
 use schrodie_syntax::{Span, format};
 use serde_json::json;
 use std::collections::HashMap;
@@ -82,9 +81,7 @@ pub fn format(
         return Ok(None);
     };
     let file = view.source();
-    let units = &view.analysis.program.units;
-    let unit = units.values().find(|unit| unit.files.contains(&view.file));
-    let formatted = format::format(file.text(), unit.unwrap_or(&units[Program::MAIN_UNIT]).syntax);
+    let formatted = format::format(file.text(), view.syntax());
     if formatted == file.text() {
         return Ok(Some(Vec::new()));
     }

@@ -5,11 +5,13 @@ mod completion;
 mod diagnostics;
 mod documents;
 mod edits;
+mod evaluatable;
 mod hover;
 mod library;
 mod navigation;
 mod positions;
 mod spellings;
+mod toggle;
 #[cfg_attr(target_family = "wasm", path = "uris_web.rs")]
 mod uris;
 mod view;
@@ -17,6 +19,7 @@ mod view;
 use crate::transport::{self, Incoming};
 use capabilities::{APPLY_FIX, Client};
 use documents::Documents;
+use evaluatable::EvaluatableExpression;
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self as notice, Notification as _};
 use lsp_types::request::{self, Request as _};
@@ -29,6 +32,7 @@ use std::collections::BTreeMap;
 use std::io::{BufRead, Write};
 use std::mem;
 use std::path::{Path, PathBuf};
+use toggle::ToggleStatements;
 
 /// A request that cannot be done, with the reason for the user.
 type Answer<T> = Result<T, String>;
@@ -183,6 +187,12 @@ impl LanguageServer {
                 }),
             (_, request::Formatting::METHOD) => {
                 self.handle::<request::Formatting>(request, edits::format)
+            }
+            (_, ToggleStatements::METHOD) => {
+                self.handle::<ToggleStatements>(request, toggle::toggle)
+            }
+            (_, EvaluatableExpression::METHOD) => {
+                self.handle::<EvaluatableExpression>(request, evaluatable::evaluatable)
             }
             (_, request::ExecuteCommand::METHOD) => self.apply_fix(request),
             _ => refuse(ErrorCode::MethodNotFound, "this server does not know the method"),

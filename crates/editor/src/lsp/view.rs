@@ -5,9 +5,9 @@ use super::library;
 use super::positions::{offset_of, range_of};
 use super::uris::path_of;
 use lsp_types::{self as lsp, Uri};
-use schrodie_check::{Analysis, StatementId};
+use schrodie_check::{Analysis, Program, StatementId};
 use schrodie_driver::{Files, Outcome, PROJECT_FILE, ProgramSpec, find};
-use schrodie_syntax::{FileId, SourceFile, Sources, Span};
+use schrodie_syntax::{FileId, SourceFile, Sources, Span, Syntax};
 use std::path::{Path, PathBuf};
 
 pub struct View {
@@ -75,6 +75,13 @@ impl View {
 
     pub fn source(&self) -> &SourceFile {
         &self.analysis.program.sources[self.file]
+    }
+
+    /// How the file is read.
+    pub fn syntax(&self) -> Syntax {
+        let units = &self.analysis.program.units;
+        let own = units.values().find(|unit| unit.files.contains(&self.file));
+        own.unwrap_or(&units[Program::MAIN_UNIT]).syntax
     }
 
     /// `None` for a file of the bundled library.

@@ -3,9 +3,7 @@ import { homedir } from "node:os";
 import { basename } from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
-import { DidChangeWatchedFilesNotification, FileChangeType, LanguageClient } from "vscode-languageclient/node";
-import { hovered } from "./hover";
-import { type Edit, invert, toggle } from "./toggle";
+import { DidChangeWatchedFilesNotification, FileChangeType, LanguageClient, type Range, type TextEdit } from "vscode-languageclient/node";
 
 const LANGUAGES = [{ language: "schrodie" }, { language: "intercal" }];
 const PATH_SETTING = "schrodie.path";
@@ -40,7 +38,7 @@ async function stopServer(): Promise<void> {
   await stopping?.dispose().catch(() => undefined);
 }
 
-function restartServer(fileEvents: vscode.FileSystemWatcher, outputChannel: vscode.OutputChannel): void {
+function restartServer(outputChannel: vscode.OutputChannel): void {
   restarted = restarted.then(async () => {
     await stopServer();
     if (!(await checkExecutable({ modal: false }))) return;
@@ -49,14 +47,14 @@ function restartServer(fileEvents: vscode.FileSystemWatcher, outputChannel: vsco
       "SCHRODIE",
       // Windows looks for a command in the current folder first, so that must not be an untrusted workspace.
       { command: executable(), args: ["lsp"], options: { cwd: homedir() } },
-      { documentSelector: LANGUAGES, synchronize: { fileEvents }, outputChannel },
+      { documentSelector: LANGUAGES, outputChannel },
     );
     // The client shows its own failures to the user.
     await client.start().catch(() => undefined);
   });
 }
 
-/** The file watcher sees only the workspace, but a project's file may be in a folder above it. */
+/** The watcher that the server asks for sees only the workspace, but a project's file may be in a folder above it. */
 function reportProjectOutsideWorkspace({ uri }: vscode.TextDocument): void {
   if (basename(uri.fsPath) === "schrodie.json" && !vscode.workspace.getWorkspaceFolder(uri)) {
     const changes = [{ uri: uri.toString(), type: FileChangeType.Changed }];
@@ -81,18 +79,50 @@ async function resolveDebugConfiguration(
   };
 }
 
-function provideEvaluatableExpression(
+async function provideEvaluatableExpression(
   document: vscode.TextDocument,
-  { line, character }: vscode.Position,
-): vscode.EvaluatableExpression | undefined {
-  const found = hovered(document.lineAt(line).text, character);
-  return found && new vscode.EvaluatableExpression(new vscode.Range(line, found.start, line, found.end), found.expression);
+  position: vscode.Position,
+): Promise<vscode.EvaluatableExpression | undefined> {
+  if (!client) return undefined;
+  const { code2ProtocolConverter: toServer, protocol2CodeConverter: fromServer } = client;
+  const params = toServer.asTextDocumentPositionParams(document, position);
+  const found = await client.sendRequest<{ range: Range; expression: string } | null>("schrodie/evaluatableExpression", params);
+  return found ? new vscode.EvaluatableExpression(fromServer.asRange(found.range), found.expression) : undefined;
 }
 
 /** The whole lines of a selection. One that ends at the start of a line leaves that line out. */
 function selectedLines(document: vscode.TextDocument, { start, end }: vscode.Selection): vscode.Range {
   const last = end.character === 0 && end.line > start.line ? end.line - 1 : end.line;
   return document.lineAt(start.line).range.union(document.lineAt(last).range);
+}
+
+/** Replaces `removed`, which stands at `offset`, by `inserted`. */
+interface Edit {
+  offset: number;
+  removed: string;
+  inserted: string;
+}
+
+/** The edits that restore a text after `edits`, which are in order, have been made to it. */
+function invert(edits: Edit[]): Edit[] {
+  let shift = 0;
+  return edits.map(({ offset, removed, inserted }) => {
+    const inverse = { offset: offset + shift, removed: inserted, inserted: removed };
+    shift += inserted.length - removed.length;
+    return inverse;
+  });
+}
+
+async function askForToggle(document: vscode.TextDocument, ranges: vscode.Range[]): Promise<Edit[]> {
+  await restarted;
+  if (!client) throw new Error(`Turning statements off needs schrodie. Install it, or set ${PATH_SETTING}.`);
+  const { code2ProtocolConverter: toServer, protocol2CodeConverter: fromServer } = client;
+  const params = { textDocument: toServer.asTextDocumentIdentifier(document), ranges: ranges.map((range) => toServer.asRange(range)) };
+  const edits = await client.sendRequest<TextEdit[]>("schrodie/toggleStatements", params);
+  return edits.map(({ range, newText }) => {
+    const place = fromServer.asRange(range);
+    return { offset: document.offsetAt(place.start), removed: document.getText(place), inserted: newText };
+  });
 }
 
 /** How to take back a document's last toggle, so that `DON'T` does not return as `DO NOT`. */
@@ -104,10 +134,12 @@ async function toggleStatements(): Promise<void> {
   const { document } = editor;
   const ranges = editor.selections.map((selection) => selectedLines(document, selection));
   const state = () => JSON.stringify([document.version, ranges.map(({ start, end }) => [start.line, end.line])]);
-  const lines = ranges.map(({ start, end }) => ({ start: document.offsetAt(start), end: document.offsetAt(end) }));
 
   const last = lastToggles.get(document);
-  const edits = last?.state === state() ? last.inverse : toggle(document.getText(), lines, document.languageId === "schrodie");
+  const before = state();
+  const edits = last?.state === before ? last.inverse : await askForToggle(document, ranges);
+  // The answer is of no use if the user has typed on meanwhile.
+  if (state() !== before) return;
   const isApplied = await editor.edit((builder) => {
     for (const { offset, removed, inserted } of edits) {
       builder.replace(new vscode.Range(document.positionAt(offset), document.positionAt(offset + removed.length)), inserted);
@@ -117,10 +149,8 @@ async function toggleStatements(): Promise<void> {
 }
 
 export function activate(context: vscode.ExtensionContext): void {
-  const watcher = vscode.workspace.createFileSystemWatcher("**/{*.i,*.[2-7]i,*.schrodie,*.ic64,schrodie.json}");
   const output = vscode.window.createOutputChannel("SCHRODIE");
   context.subscriptions.push(
-    watcher,
     output,
     vscode.commands.registerCommand("schrodie.toggleStatements", toggleStatements),
     vscode.languages.registerEvaluatableExpressionProvider(LANGUAGES, { provideEvaluatableExpression }),
@@ -130,10 +160,10 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
     vscode.workspace.onDidSaveTextDocument(reportProjectOutsideWorkspace),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration(PATH_SETTING)) restartServer(watcher, output);
+      if (change.affectsConfiguration(PATH_SETTING)) restartServer(output);
     }),
   );
-  restartServer(watcher, output);
+  restartServer(output);
 }
 
 export async function deactivate(): Promise<void> {
