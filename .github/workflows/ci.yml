@@ -33,6 +33,18 @@ jobs:
           TARGET: ${{ matrix.target }}
       - run: cargo test --workspace --locked
 
+  # Everything else: lints, the editor, the playground, and the builds for other platforms, under Wine and qemu.
+  everything:
+    runs-on: ubuntu-24.04
+    # The scripts install what they need from Debian, as root.
+    container: rust:1.95-bookworm
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v2
+      - run: git config --global --add safe.directory "$PWD"
+      - run: .ci/run
+
   package:
     if: github.ref_type == 'tag'
     needs: test
