@@ -7,6 +7,8 @@ ARM=aarch64-unknown-linux-gnu
 ALL_TARGETS=("$WINDOWS" "$ARM" x86_64-pc-windows-msvc aarch64-apple-darwin x86_64-apple-darwin)
 RUST_VERSION=1.96.0
 TOOLS=$PWD/target/tools
+HOST_PATH=$PATH
+HOST_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 RUST=$TOOLS/rust-$RUST_VERSION
 # Debian's `wine` script complains on standard error that 32-bit programs cannot run.
 WINE=/usr/lib/wine/wine64
@@ -93,29 +95,11 @@ prints_tour() {
     "$@" | cmp - examples/warnsdorff/e4.out
 }
 
-# Takes a number N and a compiler's command, and tries every Nth conformance case by `run`.
+# Runs the conformance cases by a command that stands for `schrodie run`. The runner is the host's own,
+# which the part `test` builds too. It needs `need_scratch`.
 passes_cases() {
-    local step=$1 source input code status seen=0 passed=0
-    shift
-    for source in tests/conformance/*/*.{i,[3-7]i,schrodie} tests/corners/*.{i,[3-7]i,schrodie}; do
-        if [[ ! -f $source ]] || ((seen++ % step)); then
-            continue
-        fi
-        local stem=${source%.*} flags=()
-        [[ ! -f $stem.flags ]] || read -ra flags <<< "$(< "$stem.flags")"
-        input=$stem.in
-        [[ -f $input ]] || input=/dev/null
-        status=0
-        SCHRODIE_SEED=1 "$@" run "${flags[@]}" "$source" < "$input" > "$scratch/out" 2> "$scratch/err" || status=$?
-        if [[ -f $stem.out ]]; then cmp "$scratch/out" "$stem.out"; else cmp "$scratch/out" /dev/null; fi
-        code=$(cut -d' ' -f2 "$stem.err" 2> /dev/null) || code=
-        if [[ -n $code ]] && ! { ((status == 1)) && grep -qF "error[$code]" "$scratch/err"; } ||
-            [[ -z $code && $status != 0 ]]; then
-            echo "$source: status $status, where ${code:-success} was expected" >&2
-            cat "$scratch/err" >&2
-            return 1
-        fi
-        ((++passed))
-    done
-    echo "$passed of $seen cases were tried, and pass"
+    printf '#!/usr/bin/env bash\nexec %s "$@"\n' "${*@Q}" > "$scratch/run-case"
+    chmod +x "$scratch/run-case"
+    CASE_COMMAND=$scratch/run-case PATH=$HOST_PATH CARGO_TARGET_DIR=$HOST_TARGET_DIR \
+        cargo test --locked --workspace --test cases -- --quiet --skip messages::
 }

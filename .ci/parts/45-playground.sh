@@ -9,3 +9,7 @@ npm ci --prefer-offline --no-audit --no-fund
 npm run lint
 npm run build
 npm test
+
+need_scratch
+npx esbuild test/run-case.ts --bundle --platform=node --format=esm --log-level=warning --outfile="$scratch/run-case.mjs"
+passes_cases node "$scratch/run-case.mjs" "$PWD/dist/schrodie.wasm"

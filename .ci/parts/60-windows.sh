@@ -25,4 +25,4 @@ interrupt "$scratch/endless.exe"
 interrupt "$schrodie" run "$scratch/endless.schrodie"
 
 export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=$WINE
-cargo test --locked --target "$WINDOWS" -p schrodie --test product
+cargo test --locked --target "$WINDOWS" -p schrodie --test product --test cases

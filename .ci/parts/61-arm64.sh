@@ -13,4 +13,4 @@ prints_tour qemu-aarch64 "$schrodie" run examples/warnsdorff
 ln -s "$(command -v aarch64-linux-gnu-gcc)" "$scratch/cc"
 PATH=$scratch:$PATH qemu-aarch64 "$schrodie" build -g examples/warnsdorff -o "$scratch/tour"
 prints_tour qemu-aarch64 "$scratch/tour"
-passes_cases "${CASE_STEP:-16}" qemu-aarch64 "$schrodie"
+CASE_STEP=${CASE_STEP:-16} passes_cases qemu-aarch64 "$schrodie" run

@@ -1,63 +1,17 @@
-// The compiler's own cases, on the WebAssembly module, whose addresses have only 32 bits.
+// The limits of the WebAssembly module, whose addresses have only 32 bits.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, readdirSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Core } from "../src/core";
-import type { Options } from "../src/protocol";
-import { DIST, REPOSITORY } from "../tools/paths";
+import { DIST } from "../tools/paths";
+import { run } from "./module";
 
 const module = new WebAssembly.Module(readFileSync(join(DIST, "schrodie.wasm")));
 
-/** What a program prints, and how it ends: as in a case's `.err` file, or with "". */
-function run(name: string, source: Buffer, input = Buffer.alloc(0), options: Options = {}) {
-  const core = new Core(new WebAssembly.Instance(module));
-  const [{ files }] = core.ask("unpack", { files: [{ path: name, bytes: [...source] }], tooLarge: [] });
-  const project = { files, options };
-  const { messages, isReady } = core.ask("launch", { project, freshSeed: 1 });
-  if (!isReady) return { output: "", ending: `compile ${messages[0].code}` };
-  core.ask("input", { bytes: [...input] });
-  core.ask("input", { bytes: null });
-  core.ask("resume", { motion: "continue" });
-  let output = "";
-  for (;;) {
-    const slice = core.ask("run", { steps: 100_000 });
-    output += Buffer.from(slice.output).toString("latin1");
-    if (slice.event) return { output, ending: slice.event.kind === "failed" ? `run ${slice.event.code}` : "" };
-  }
-}
-
-/** The options that a case's `.flags` file stands for. */
-function optionsOf(flags: string): Options {
-  const options: Options = {};
-  for (const flag of flags.match(/\S+/g) ?? []) {
-    assert.equal(flag, "--threads", "this flag has no option here yet");
-    options.threads = true;
-  }
-  return options;
-}
-
 function runText(source: string) {
-  return run("p.schrodie", Buffer.from(source), undefined, { politeness: false });
-}
-
-for (const folder of ["tests/conformance", "tests/corners"]) {
-  test(`every case in ${folder} passes`, () => {
-    const names = readdirSync(join(REPOSITORY, folder), { recursive: true, encoding: "utf8" });
-    const cases = names.filter((name) => /\.([3-7]?i|schrodie)$/.test(name));
-    assert.ok(cases.length > 0);
-    for (const name of cases) {
-      const path = join(REPOSITORY, folder, name);
-      const beside = (extension: string) => {
-        const file = path.replace(/\w+$/, extension);
-        return existsSync(file) ? readFileSync(file) : Buffer.alloc(0);
-      };
-      const expected = { output: beside("out").toString("latin1"), ending: beside("err").toString().trim() };
-      const options = optionsOf(beside("flags").toString());
-      assert.deepEqual({ name, ...run(name, readFileSync(path), beside("in"), options) }, { name, ...expected });
-    }
-  });
+  return run(module, "p.schrodie", Buffer.from(source), undefined, { politeness: false });
 }
 
 test("no count, size or subscript is cut to 32 bits", () => {

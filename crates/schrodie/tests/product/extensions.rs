@@ -2,8 +2,7 @@
 
 use crate::debugger::client::Debugger;
 use crate::language_server::Editor;
-use crate::messages::assert_snapshot;
-use crate::support::{Finished, SCHRODIE, Scratch, finish, read, sources_in};
+use crate::support::{Finished, SCHRODIE, Scratch, assert_snapshot, finish, read, sources_in};
 use serde_json::{Value, json};
 
 const TWO_THREADS: &str = "(1) DO .1 <- #1

@@ -1,7 +1,6 @@
 //! When the machine lets us down, nothing is lost and nothing is left behind.
 
-use crate::messages::assert_snapshot;
-use crate::support::{SCHRODIE, Scratch, finish};
+use crate::support::{SCHRODIE, Scratch, assert_snapshot, finish};
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 

@@ -96,7 +96,7 @@ fn files_in_the_wrong_order_are_named() {
     assert_eq!(run(&["table.i", "main.i", "print.i", "guard.i"]).quiet_output().trim(), "VII");
     let late = run(&["main.i", "print.i", "table.i"]);
     late.assert_fails_with(&["list table.i before main.i", "E241"]);
-    crate::messages::assert_snapshot("file-order", &late.stderr);
+    crate::support::assert_snapshot("file-order", &late.stderr);
     run(&["print.i", "table.i", "main.i"])
         .assert_fails_with(&["list table.i, main.i before print.i"]);
     run(&["table.i", "print.i", "main.i"])

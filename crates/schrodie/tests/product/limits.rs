@@ -2,8 +2,7 @@
 //!
 //! Every run is capped in memory and processor time, so a runaway is killed and fails its test.
 
-use crate::messages::assert_snapshot;
-use crate::support::{Finished, Scratch};
+use crate::support::{Finished, Scratch, assert_snapshot};
 
 fn capped(source: &str, script: &str) -> Finished {
     Scratch::with(&[("big.i", source)])

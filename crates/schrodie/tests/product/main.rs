@@ -11,10 +11,10 @@ mod c_streams;
 #[cfg(unix)]
 mod colours;
 mod commands;
-mod conformance;
 mod debugger;
 mod declarations;
 mod dialects;
+mod editing;
 mod eval;
 mod examples;
 mod extensions;
@@ -36,6 +36,7 @@ mod library;
 mod limits;
 mod linking;
 mod machine_code;
+mod manual;
 mod messages;
 mod optimizer;
 #[cfg(unix)]
@@ -44,6 +45,7 @@ mod platforms;
 mod projects;
 mod protocol;
 mod saved_files;
+#[path = "../support/mod.rs"]
 mod support;
 mod tables;
 mod terminal_debugger;

@@ -1,28 +1,9 @@
-//! Each source in `tests/messages` has what it prints on standard error in a snapshot beside it.
+//! What holds for all messages. Each source in `tests/messages` is also a test of its own, in `cases.rs`.
 
 use crate::support::{SCHRODIE, Scratch, finish, read, repository, sources_in};
 use schrodie_syntax::{Code, Edit, Warning};
 use schrodie_testkit::run::analyze;
 use std::fs;
-
-pub fn assert_snapshot(name: &str, stderr: &str) {
-    let folder = repository("tests/messages");
-    insta::with_settings!({ snapshot_path => folder, prepend_module_to_snapshot => false, omit_expression => true }, {
-        insta::assert_snapshot!(name, stderr);
-    });
-}
-
-#[test]
-fn messages_match_their_snapshots() {
-    let scratch = Scratch::new();
-    for source in sources_in("tests/messages") {
-        let name = source.file_name().unwrap().to_str().unwrap();
-        scratch.write(name, fs::read(&source).unwrap());
-        let result = scratch
-            .run_every_way(&[name], &fs::read(source.with_extension("in")).unwrap_or_default());
-        assert_snapshot(source.file_stem().unwrap().to_str().unwrap(), &result.stderr);
-    }
-}
 
 #[test]
 fn every_code_has_a_snapshot() {

@@ -1,7 +1,6 @@
 //! `schrodie.json` on the command line, and `schrodie test`.
 
-use crate::messages::assert_snapshot;
-use crate::support::{Finished, Scratch, repository};
+use crate::support::{Finished, Scratch, assert_snapshot, repository};
 use serde_json::{Value, json};
 
 const ECHO: (&str, &str) = ("echo.i", "DO WRITE IN .1\nDO READ OUT .1\nPLEASE GIVE UP\n");

@@ -1,7 +1,6 @@
 //! `run --trace`, `--max-steps` and `--profile`.
 
-use crate::messages::assert_snapshot;
-use crate::support::{SCHRODIE, Scratch};
+use crate::support::{SCHRODIE, Scratch, assert_snapshot};
 use std::io::Read;
 use std::process::Stdio;
 

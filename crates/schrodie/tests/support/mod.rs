@@ -1,5 +1,6 @@
 //! Running the binary, in a scratch folder or in the repository.
 
+use schrodie_syntax::SourceKind;
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -33,9 +34,7 @@ pub fn sources_in(folder: &str) -> Vec<PathBuf> {
         let path = entry.unwrap().path();
         if path.is_dir() && !path.ends_with("src") {
             sources.extend(sources_in(path.to_str().unwrap()));
-        } else if path.extension().is_some_and(|extension| {
-            ["i", "3i", "4i", "5i", "6i", "7i", "schrodie"].iter().any(|known| extension == *known)
-        }) {
+        } else if SourceKind::of(&path).is_some() {
             sources.push(path);
         }
     }
@@ -223,4 +222,11 @@ impl Scratch {
         }
         first
     }
+}
+
+pub fn assert_snapshot(name: &str, stderr: &str) {
+    let folder = repository("tests/messages");
+    insta::with_settings!({ snapshot_path => folder, prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(name, stderr);
+    });
 }
