@@ -158,7 +158,8 @@ impl Interpreter<'_> {
         self.try_to(|scheduler, machine| scheduler.threads.weave(machine, ResumePoint::at(start)))
     }
 
-    /// Tests the rest of a statement's `COME FROM` sites. Each that fires gives the one before it a new thread.
+    /// Tests the rest of a statement's `COME FROM` sites. Each that fires gives the one before it a
+    /// new thread.
     pub(crate) fn offer(&mut self, mut round: Round) -> Result<Step, Interruption> {
         let (program, id) = (self.program, round.finished);
         let come_froms = program.static_come_froms_of(id).chain(program.dynamic_come_froms_of(id));

@@ -1,6 +1,7 @@
 //! What happens when a statement finishes: a `COME FROM` or `NEXT FROM` may take control.
 //!
-//! A statement with no possible `COME FROM` site pays nothing, and one with a single candidate pays one test.
+//! A statement with no possible `COME FROM` site pays nothing, and one with a single candidate pays
+//! one test.
 //! With several, all are tested and counted, since two that fire together are an error.
 
 use crate::{Lowering, SharedKey, SlotKey};
@@ -20,7 +21,7 @@ const PUSHES: SlotKey = SlotKey::Scratch("come_from_pushes");
 /// In `COME_FROM`, the statement that names the label.
 const STATIC_COME_FROM: u64 = u64::MAX;
 
-/// The statements that have the same dynamic_`COME FROM` sites.
+/// The statements that have the same dynamic `COME FROM` sites.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct ComeFromClass {
     unit: UnitId,
@@ -84,7 +85,8 @@ impl Lowering<'_> {
         self.test(candidate, |this| this.get(LABEL))
     }
 
-    /// Lowers `test` for each dynamic `COME FROM` site of a class, in code that is shared if there are many.
+    /// Lowers `test` for each dynamic `COME FROM` site of a class, in code that is shared if there
+    /// are many.
     pub(crate) fn for_dynamic_come_froms(
         &mut self,
         class: ComeFromClass,

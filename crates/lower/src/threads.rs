@@ -25,7 +25,8 @@ const TASK: SlotKey = SlotKey::Scratch("task");
 const ALONE: SlotKey = SlotKey::Scratch("alone");
 const COMMON: SlotKey = SlotKey::Scratch("common");
 const COUNT: SlotKey = SlotKey::Scratch("count");
-/// In a round of tests: the place of the last `COME FROM` site to fire, or 0, and the entry that it would push.
+/// In a round of tests: the place of the last `COME FROM` site to fire, or 0, and the entry that it
+/// would push.
 const FIRED: SlotKey = SlotKey::Scratch("last_fired");
 const ENTRY: SlotKey = SlotKey::Scratch("entry");
 /// The place just after the statement whose `COME FROM` sites are being tested.

@@ -115,7 +115,8 @@ impl<Place: Copy, Entry: Copy> Threads<Place, Entry> {
         true
     }
 
-    /// Makes a thread for a `COME FROM` site, with a new copy of the variables. A `NEXT FROM` gives it an `entry`.
+    /// Makes a thread for a `COME FROM` site, with a new copy of the variables. A `NEXT FROM` gives
+    /// it an `entry`.
     pub fn fork(
         &mut self,
         machine: &mut Machine,

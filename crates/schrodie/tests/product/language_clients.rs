@@ -5,7 +5,7 @@ use crate::language_server::{Editor, range};
 use crate::support::{SCHRODIE, Scratch, finish};
 use serde_json::{Value, json};
 
-const MISTAKE: (&str, &str) = ("mistake.i", "DO .1 = #1\nPLEASE GIVE UP\n");
+const MISTAKE: (&str, &str) = ("oops.i", "DO .1 = #1\nPLEASE GIVE UP\n");
 const CALLER: &str = "DO (HELP) NEXT\nPLEASE GIVE UP\n";
 const HELPER: &str = "(HELP) DO RESUME #1\n";
 
@@ -186,7 +186,7 @@ fn an_edit_with_half_a_surrogate_pair_is_kept() {
 
 #[test]
 fn mistakes_in_the_project_are_shown_until_they_are_fixed() {
-    let text = "{ \"programs\": [{ \"numerals\": 1,\n\"file\": [],\n\"files\": [\"mistake.i\", \"gone.i\"], \"allow\": [\"W011\"] }] }";
+    let text = "{ \"programs\": [{ \"numerals\": 1,\n\"file\": [],\n\"files\": [\"oops.i\", \"gone.i\"], \"allow\": [\"W011\"] }] }";
     let mut editor = Editor::with(&[MISTAKE, ("schrodie.json", text)]);
     assert!(editor.open(MISTAKE.0).is_empty());
     let uri = editor.uri("schrodie.json");

@@ -93,8 +93,8 @@ fn every_explanation_has_a_wrong_and_a_right_example() {
 
 #[test]
 fn warnings_can_be_allowed_and_denied() {
-    let scratch = Scratch::with(&[("mistake.i", "DO .1 = #1\nPLEASE GIVE UP\n")]);
-    let check = |flags: &[&str]| scratch.schrodie(&[&["check", "mistake.i"], flags].concat());
+    let scratch = Scratch::with(&[("oops.i", "DO .1 = #1\nPLEASE GIVE UP\n")]);
+    let check = |flags: &[&str]| scratch.schrodie(&[&["check", "oops.i"], flags].concat());
     assert!(check(&[]).status == Some(0) && check(&[]).stderr.starts_with("warning[W011]"));
     for flags in [
         &["-A", "W011"][..],

@@ -94,7 +94,8 @@ impl Generator {
         self.put("READ OUT .7");
     }
 
-    /// Each of many labels could have a switch of its own, in place of the tests of its `COME FROM` sites.
+    /// Each of many labels could have a switch of its own, in place of the tests of its `COME FROM`
+    /// sites.
     fn many_dispatches(&mut self) {
         let selector = self.new_variable(16);
         let end = self.new_label();

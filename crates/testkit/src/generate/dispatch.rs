@@ -38,7 +38,8 @@ impl Generator {
             2 => Function::XorVariable,
             _ => Function::Xor,
         };
-        // `COME FROM` sites are evaluated after every label in the program, even before the first dispatch.
+        // `COME FROM` sites are evaluated after every label in the program, even before the first
+        // dispatch.
         self.prologue.push(format!("DO {selector} <- #{IDLE}"));
 
         self.put("WRITE IN .8");

@@ -13,7 +13,7 @@ pub(super) enum Family {
     Wrapping,
     Fallible,
     Float,
-    /// Those that only SCHRODIE can call.
+    /// SCHRODIE's own.
     Named,
 }
 
@@ -27,7 +27,8 @@ pub(super) fn labels(family: Family) -> Vec<&'static str> {
 
 fn family_of(label: &str) -> Option<Family> {
     match label.parse::<u16>().map(u64::from) {
-        Err(_) => Some(Family::Named),
+        // 2030 is another label for `DIVIDE16`.
+        Err(_) | Ok(2030) => Some(Family::Named),
         Ok(number) if PECULIAR.contains(&number) => None,
         Ok(number) if FALLIBLE.contains(&number) => Some(Family::Fallible),
         Ok(number) if FLOAT_LABELS.contains(&number) => Some(Family::Float),

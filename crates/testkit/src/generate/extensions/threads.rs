@@ -24,7 +24,8 @@ impl Generator {
         }
     }
 
-    /// A statement with `count` `COME FROM` sites, each at the head of an arm. Control meets again after them.
+    /// A statement with `count` `COME FROM` sites, each at the head of an arm. Control meets again
+    /// after them.
     pub(super) fn fork(&mut self, count: u32, has_choices: bool, depth: u32) {
         let (target, end) = (self.new_label(), self.new_label());
         let (body, gerund) = match self.random.u32(..6) {
