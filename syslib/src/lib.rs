@@ -86,10 +86,14 @@ pub enum Kernel {
     Peek,
     HighProduct,
     LeadingZeros,
+    FloatSum,
+    FloatDifference,
+    FloatProduct,
+    FloatQuotient,
 }
 
 impl Kernel {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 16] = [
         Self::Sum,
         Self::Difference,
         Self::Product,
@@ -102,9 +106,13 @@ impl Kernel {
         Self::Peek,
         Self::HighProduct,
         Self::LeadingZeros,
+        Self::FloatSum,
+        Self::FloatDifference,
+        Self::FloatProduct,
+        Self::FloatQuotient,
     ];
     pub const OPERANDS: [Variable; 2] = [fourspot(10), fourspot(11)];
-    /// The result, and then a carry, a borrow or a remainder if there is one.
+    /// The result, and then a carry, a borrow, a remainder or a flag if there is one.
     pub const RESULTS: [Variable; 2] = [fourspot(12), fourspot(13)];
 
     pub fn label(self) -> &'static str {
@@ -121,6 +129,10 @@ impl Kernel {
             Self::Peek => "PEEK",
             Self::HighProduct => "HIGH",
             Self::LeadingZeros => "ZEROS",
+            Self::FloatSum => "FSUM",
+            Self::FloatDifference => "FDIFF",
+            Self::FloatProduct => "FPRODUCT",
+            Self::FloatQuotient => "FRATIO",
         }
     }
 }

@@ -139,7 +139,7 @@ pub fn define(
 
 /// Defines a function that calls a runtime call, and saves and restores every register around that.
 ///
-/// Its arguments come in floating-point registers, which compiled code has no other use for.
+/// Its arguments come in floating-point registers, which are seldom all in use.
 fn define_thunk(
     module: &mut dyn Module,
     runtime_call: RuntimeCall,

@@ -202,5 +202,8 @@ fn symbol(op: BinaryOp) -> Option<&'static str> {
         BinaryOp::Lt => "<",
         BinaryOp::Le => "<=",
         BinaryOp::Gather | BinaryOp::Scatter => return None,
+        BinaryOp::FloatAdd | BinaryOp::FloatSub | BinaryOp::FloatMul | BinaryOp::FloatDiv => {
+            return None;
+        }
     })
 }

@@ -1,6 +1,6 @@
 //! Instructions and exits.
 
-use crate::{BlockId, FrameId, LookupId, SlotId, TrapId, Value, VariableId};
+use crate::{BlockId, FrameId, LookupId, SlotId, TrapId, Value, VariableId, floats};
 use schrodie_runtime::RuntimeCall;
 use schrodie_runtime::bits;
 use std::slice;
@@ -51,6 +51,11 @@ operators!(BinaryOp {
     Gather = "gather",
     /// Deals the low bits out to the ones of a mask, which is a constant.
     Scatter = "scatter",
+    /// These give a float of the bundled library and its flag, as [`floats`] describes.
+    FloatAdd = "float_add",
+    FloatSub = "float_sub",
+    FloatMul = "float_mul",
+    FloatDiv = "float_div",
 });
 
 impl UnaryOp {
@@ -82,6 +87,10 @@ impl BinaryOp {
             Self::Le => (a <= b).into(),
             Self::Gather => bits::select(a, b),
             Self::Scatter => bits::deposit(a, b),
+            Self::FloatAdd => floats::apply(|a, b| a + b, a, b),
+            Self::FloatSub => floats::apply(|a, b| a - b, a, b),
+            Self::FloatMul => floats::apply(|a, b| a * b, a, b),
+            Self::FloatDiv => floats::apply(|a, b| a / b, a, b),
         }
     }
 
@@ -90,6 +99,10 @@ impl BinaryOp {
             self,
             Self::And | Self::Or | Self::Xor | Self::Add | Self::Mul | Self::Eq | Self::Ne
         )
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::FloatAdd | Self::FloatSub | Self::FloatMul | Self::FloatDiv)
     }
 
     pub fn is_comparison(self) -> bool {

@@ -8,6 +8,7 @@
 //! The optimizer replaces them with jumps and explicit frames, and only that level has code.
 
 pub mod analysis;
+pub mod floats;
 mod inst;
 mod source_map;
 mod tables;

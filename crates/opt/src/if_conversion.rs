@@ -119,6 +119,7 @@ fn cost(inst: Inst) -> Option<usize> {
     match inst {
         Inst::Const(_) | Inst::Get(_) => Some(0),
         Inst::Binary(Div | Rem | Gather | Scatter, ..) | Inst::Unary(UnaryOp::Reverse, _) => None,
+        Inst::Binary(op, ..) if op.is_float() => None,
         Inst::Binary(Mul, ..) => Some(3),
         // The choice lengthens a chain of dependences that a predicted branch would have cut.
         Inst::Set(..) => Some(2),

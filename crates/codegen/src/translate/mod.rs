@@ -5,6 +5,7 @@
 
 mod edges;
 mod faults;
+mod floats;
 mod lookup;
 mod operators;
 mod stacks;
@@ -66,6 +67,7 @@ pub fn translate(
         values: Vec::new(),
         facts: Vec::new(),
         quotients: FxHashMap::default(),
+        singles: FxHashMap::default(),
         next_site: 0,
         checks_made_early: 0,
         b,
@@ -102,6 +104,8 @@ struct Translator<'a> {
     facts: Vec<Facts>,
     /// The divisions that the current block has made.
     quotients: FxHashMap<(Value, Value), clif::Value>,
+    /// The words of the current block whose low half is also in a floating-point register.
+    singles: FxHashMap<clif::Value, clif::Value>,
     next_site: u32,
     /// How many of the checks to come were made together with an earlier one.
     checks_made_early: usize,
@@ -166,6 +170,7 @@ impl Translator<'_> {
         self.values.clear();
         self.facts.clear();
         self.quotients.clear();
+        self.singles.clear();
         self.next_site = self.layout.sites.first_in[id];
         // A slot that only unneeded instructions read counts as dead, and may hold anything.
         let mut needed = vec![true; block.insts.len()];

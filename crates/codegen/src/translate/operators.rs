@@ -33,7 +33,12 @@ impl Translator<'_> {
             // Unlike a mask, an extension can leave its operand where it is.
             (BinaryOp::And, Some(mask @ (0xFFFF | 0xFFFF_FFFF))) => {
                 let low = ins.ireduce(if mask == 0xFFFF { I16 } else { I32 }, a);
-                self.widened(low)
+                let masked = self.widened(low);
+                // This is how a float is parted from its flag.
+                if let Some(&single) = self.singles.get(&a).filter(|_| mask != 0xFFFF) {
+                    self.singles.insert(masked, single);
+                }
+                masked
             }
             (BinaryOp::Xor, Some(u64::MAX)) => ins.bnot(a),
             // And so can an addition.
@@ -80,6 +85,10 @@ impl Translator<'_> {
                 let call = self.b.ins().call(select, &[a, b]);
                 self.b.inst_results(call)[0]
             }
+            (
+                BinaryOp::FloatAdd | BinaryOp::FloatSub | BinaryOp::FloatMul | BinaryOp::FloatDiv,
+                _,
+            ) => self.float(op, [a, b]),
             (BinaryOp::Scatter, None) => unreachable!("the mask of a scatter is a constant"),
         }
     }
@@ -140,7 +149,7 @@ impl Translator<'_> {
         self.widened(quotient)
     }
 
-    fn masked(&mut self, value: clif::Value, mask: u64) -> clif::Value {
+    pub fn masked(&mut self, value: clif::Value, mask: u64) -> clif::Value {
         let mask = self.constant(mask);
         self.b.ins().band(value, mask)
     }

@@ -197,6 +197,10 @@ impl Facts {
             (BinaryOp::Shl | BinaryOp::Scatter, None) => {
                 Self::range(0, if a.max == 0 { 0 } else { u64::MAX })
             }
+            (
+                BinaryOp::FloatAdd | BinaryOp::FloatSub | BinaryOp::FloatMul | BinaryOp::FloatDiv,
+                _,
+            ) => Self::range(0, crate::floats::TOO_LARGE | low_ones(32)),
             (BinaryOp::Eq, _) => decided(false, differ),
             (BinaryOp::Ne, _) => decided(differ, false),
             (BinaryOp::Lt, _) => decided(a.max < b.min, a.min >= b.max),

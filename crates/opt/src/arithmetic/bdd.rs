@@ -186,6 +186,9 @@ impl Diagrams {
                 moved(a, |bit| op.apply(bit, by))
             }
             BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem => return None,
+            BinaryOp::FloatAdd | BinaryOp::FloatSub | BinaryOp::FloatMul | BinaryOp::FloatDiv => {
+                return None;
+            }
         })
     }
 }

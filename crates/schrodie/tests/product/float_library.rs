@@ -4,6 +4,7 @@ mod model;
 
 use fastrand::Rng;
 use model::{Answer, SIGN, functions, nearest, value};
+use schrodie_ir::BinaryOp;
 use schrodie_runtime::ErrorCode;
 use schrodie_syntax::SourceFile;
 use schrodie_testkit::run::{ALL_WAYS, Runnable, Way, analyze, program};
@@ -128,7 +129,10 @@ fn common_edges() -> Vec<u32> {
     let ends = [0, 1, 0x7f_ffff, 1 << 23, 0x7f7f_ffff, 0x7f80_0000, !SIGN];
     let round_one = [0x3380_0000, 0x3380_0001, 0x3f7f_ffff, 0x3f80_0001];
     let plain = [0.5, 1.0, 1.5, 2.0, 3.0, 127.0, 129.0, 4097.0, 16777215.0, 2147483648.0];
+    // Compiled code uses the machine's operations between some of these exponents.
+    let round_guards = [1, 2, 3, 26, 27, 28, 253, 254].map(|it| [it << 23, it << 23 | 0x7f_ffff]);
     let magnitudes = ends.into_iter().chain(round_one).chain(plain.map(float));
+    let magnitudes = magnitudes.chain(round_guards.concat());
     magnitudes.flat_map(|magnitude| [magnitude, magnitude | SIGN]).collect()
 }
 
@@ -206,6 +210,52 @@ fn check_routine(routine: &Routine) {
 #[test]
 fn arithmetic_is_rounded_exactly() {
     ARITHMETIC.iter().for_each(check_routine);
+}
+
+const OPERATORS: [BinaryOp; 4] =
+    [BinaryOp::FloatAdd, BinaryOp::FloatSub, BinaryOp::FloatMul, BinaryOp::FloatDiv];
+
+#[test]
+fn constants_are_folded_to_the_same_floats() {
+    let edges = common_edges();
+    let mut random = Rng::with_seed(2);
+    for (op, routine) in OPERATORS.into_iter().zip(ARITHMETIC) {
+        let pairs = edges.iter().flat_map(|&a| edges.iter().map(move |&b| [a, b]));
+        for [a, b] in pairs.chain((0..RANDOM_OPERANDS).map(|_| (routine.operands)(&mut random))) {
+            let folded = op.apply(a.into(), b.into());
+            assert_eq!(
+                [folded as u32, (folded >> 32) as u32 + 1],
+                (routine.model)(a, b),
+                "{op:?} {a} {b}"
+            );
+        }
+    }
+}
+
+/// The program draws its own operands, and prints a checksum. `FLOAT_PAIRS` sets how many.
+#[test]
+fn machine_floats_agree_with_the_source_on_many_pairs() {
+    let pairs: u32 = std::env::var("FLOAT_PAIRS").map_or(100_000, |count| count.parse().unwrap());
+    // The first exponent is any. The second differs from it in those of its bits that `near` picks.
+    for (label, near) in [("5000", 31), ("5010", 31), ("5030", 255), ("5040", 255)] {
+        let differing = 0x807F_FFFF_u32 | near << 23;
+        let source = format!(
+            "DO ::20 <- #1 DO ::22 <- ##{pairs} DO (LOOP) NEXT DO READ OUT ::21 DO GIVE UP
+            (LOOP) DO COME FROM (AGAIN) DO RESUME '-::22~::22'~#1
+            DO ::1 <- ::20 DO ::2 <- ####6364136223846793005 DO (TIMES64) NEXT
+            DO ::1 <- ::3 DO ::2 <- #12345 DO (ADD64) NEXT DO ::20 <- ::3
+            DO :1 <- ::20~####-4294967295
+            DO :2 <- '&\"::20~####281474976645120\"$##{differing}'~'#0$##-0'
+            DO :2 <- '?:1$:2'~'#0$##-0'
+            DO ({label}) NEXT DO :1 <- :3 DO .6 <- .5 DO ({label}) NEXT
+            DO ::1 <- ::21 DO ::2 <- '.5$.6'$:3 DO (ADD64) NEXT DO ::21 <- ::3
+            DO ::1 <- ::22 DO ::2 <- #1 DO (MINUS64) NEXT (AGAIN) DO ::22 <- ::3"
+        );
+        let program = program("test.schrodie", &source);
+        let [machine, source] = [Way::Optimized, Way::WithoutIntrinsics]
+            .map(|way| Runnable::new(&program, way).run("", 0));
+        assert_eq!((&machine, &source.1), (&source, &None), "({label})");
+    }
 }
 
 #[test]
