@@ -90,10 +90,12 @@ pub enum Kernel {
     FloatDifference,
     FloatProduct,
     FloatQuotient,
+    FloatRoot,
+    FloatOfInteger,
 }
 
 impl Kernel {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 18] = [
         Self::Sum,
         Self::Difference,
         Self::Product,
@@ -110,6 +112,8 @@ impl Kernel {
         Self::FloatDifference,
         Self::FloatProduct,
         Self::FloatQuotient,
+        Self::FloatRoot,
+        Self::FloatOfInteger,
     ];
     pub const OPERANDS: [Variable; 2] = [fourspot(10), fourspot(11)];
     /// The result, and then a carry, a borrow, a remainder or a flag if there is one.
@@ -133,6 +137,8 @@ impl Kernel {
             Self::FloatDifference => "FDIFF",
             Self::FloatProduct => "FPRODUCT",
             Self::FloatQuotient => "FRATIO",
+            Self::FloatRoot => "FRADIX",
+            Self::FloatOfInteger => "FOFINT",
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What the IR's floating-point operators compute.
 //!
 //! A float of the bundled library is laid out as an IEEE single, but all its exponents are ordinary,
-//! and an exponent that is out of range wraps. Every such float is a double. A sum, product or quotient
+//! and an exponent that is out of range wraps. Every such float is a double. A sum, product, quotient or root
 //! that is rounded to a double and then to a single is the same as if it were rounded once, because a
 //! double has more than twice the digits. So doubles give the exact result for all operands.
 
@@ -18,8 +18,12 @@ pub const TOO_LARGE: u64 = 2 << 32;
 /// Only the low 32 bits of each operand count.
 pub(crate) fn apply(operation: fn(f64, f64) -> f64, a: u64, b: u64) -> u64 {
     let exact = operation(widen(a), widen(b));
-    // Only a division by zero has no finite result.
+    // The library refuses what has no finite result: a division by zero, or the root of a negative.
     if exact.is_finite() { narrow(exact) } else { TOO_LARGE }
+}
+
+pub(crate) fn root(float: u64) -> u64 {
+    apply(|a, _| a.sqrt(), float, 0)
 }
 
 fn widen(float: u64) -> f64 {

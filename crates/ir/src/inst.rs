@@ -27,6 +27,11 @@ operators!(UnaryOp {
     Popcount = "popcount",
     /// Of all 64 bits.
     LeadingZeros = "leading_zeros",
+    TrailingZeros = "trailing_zeros",
+    /// A float of the bundled library and its flag, as [`floats`] describes.
+    FloatRoot = "float_root",
+    /// The float nearest to the signed integer in the low 32 bits.
+    ToFloat = "to_float",
 });
 
 operators!(BinaryOp {
@@ -64,6 +69,9 @@ impl UnaryOp {
             Self::Reverse => value.reverse_bits(),
             Self::Popcount => value.count_ones().into(),
             Self::LeadingZeros => value.leading_zeros().into(),
+            Self::TrailingZeros => value.trailing_zeros().into(),
+            Self::FloatRoot => floats::root(value),
+            Self::ToFloat => (value as i32 as f32).to_bits().into(),
         }
     }
 }

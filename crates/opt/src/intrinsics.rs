@@ -55,16 +55,18 @@ fn compute(kernel: Kernel, block: &mut Block, a: Value, b: Value) -> Vec<Value> 
         Kernel::Peek => vec![block.push(Inst::call(RuntimeCall::PeekByte, &[]))],
         Kernel::HighProduct => vec![high_product(block, a, b)],
         Kernel::LeadingZeros => vec![block.push(Inst::Unary(UnaryOp::LeadingZeros, a))],
-        Kernel::FloatSum => float(block, BinaryOp::FloatAdd, a, b),
-        Kernel::FloatDifference => float(block, BinaryOp::FloatSub, a, b),
-        Kernel::FloatProduct => float(block, BinaryOp::FloatMul, a, b),
-        Kernel::FloatQuotient => float(block, BinaryOp::FloatDiv, a, b),
+        Kernel::FloatSum => float(block, Inst::Binary(BinaryOp::FloatAdd, a, b)),
+        Kernel::FloatDifference => float(block, Inst::Binary(BinaryOp::FloatSub, a, b)),
+        Kernel::FloatProduct => float(block, Inst::Binary(BinaryOp::FloatMul, a, b)),
+        Kernel::FloatQuotient => float(block, Inst::Binary(BinaryOp::FloatDiv, a, b)),
+        Kernel::FloatRoot => float(block, Inst::Unary(UnaryOp::FloatRoot, a)),
+        Kernel::FloatOfInteger => vec![block.push(Inst::Unary(UnaryOp::ToFloat, a))],
     }
 }
 
 /// The float and its flag, which the operator gives in one word.
-fn float(block: &mut Block, op: BinaryOp, a: Value, b: Value) -> Vec<Value> {
-    let both = block.binary(op, a, b);
+fn float(block: &mut Block, operator: Inst) -> Vec<Value> {
+    let both = block.push(operator);
     let (flag_less_one, float) = halves(block, both);
     vec![float, block.binary_with(Add, flag_less_one, 1)]
 }

@@ -10,7 +10,7 @@
 use crate::builder::Builder;
 use schrodie_ir::BinaryOp::{self, *};
 use schrodie_ir::analysis::bit_length;
-use schrodie_ir::{Inst, Value};
+use schrodie_ir::{Inst, UnaryOp, Value};
 use schrodie_runtime::bits::{deposit, low_ones};
 
 const MAX_CASE_DEPTH: u32 = 3;
@@ -27,8 +27,30 @@ impl Builder<'_> {
                 _ => self.through_choice(op, a, b).or_else(|| self.between_variables(op, a, b)),
             },
             Inst::Choose(condition, a, b) => self.choice(condition, a, b),
+            Inst::Unary(UnaryOp::Popcount, mask) => {
+                let word = self.below_lowest_one(mask)?;
+                Some(self.add(Inst::Unary(UnaryOp::TrailingZeros, word)))
+            }
             _ => None,
         }
+    }
+
+    /// The word whose trailing zeros are the ones of this mask: `!x & (x - 1)`, or `(x & -x) - 1`.
+    fn below_lowest_one(&self, mask: Value) -> Option<Value> {
+        let both_orders = |value| match self.block[value] {
+            Inst::Binary(And, a, b) => vec![(a, b), (b, a)],
+            _ => Vec::new(),
+        };
+        if let Some((Sub, lowest, 1)) = self.with_right_constant(mask) {
+            let negates = |&(x, other): &(Value, Value)| matches!(self.block[other], Inst::Binary(Sub, zero, y) if y == x && self.block.as_constant(zero) == Some(0));
+            return both_orders(lowest).into_iter().find(negates).map(|(x, _)| x);
+        }
+        both_orders(mask).into_iter().find_map(|(a, b)| {
+            match (self.with_right_constant(a)?, self.with_right_constant(b)?) {
+                ((Xor, x, u64::MAX), (Sub, y, 1)) if x == y => Some(x),
+                _ => None,
+            }
+        })
     }
 
     fn choice(&mut self, condition: Value, a: Value, b: Value) -> Option<Value> {

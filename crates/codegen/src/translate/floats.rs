@@ -69,6 +69,29 @@ impl Translator<'_> {
         word
     }
 
+    /// A root takes long enough that it always goes through doubles.
+    pub fn float_root(&mut self, word: clif::Value) -> clif::Value {
+        let operand = self.widen(word);
+        let root = self.b.ins().sqrt(operand);
+        let result = self.narrow(root);
+        let low = self.masked(word, u32::MAX.into());
+        // The sign alone is a zero, and no negative.
+        let is_negative =
+            self.b.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, low, SIGN.cast_signed());
+        let refusal = self.constant(TOO_LARGE);
+        self.b.ins().select(is_negative, refusal, result)
+    }
+
+    /// Every result has an ordinary exponent, so this needs no test.
+    pub fn float_of_integer(&mut self, word: clif::Value) -> clif::Value {
+        let integer = self.b.ins().ireduce(I32, word);
+        let single = self.b.ins().fcvt_from_sint(F32, integer);
+        let bits = self.bitcast(I32, single);
+        let word = self.b.ins().uextend(I64, bits);
+        self.singles.insert(word, single);
+        word
+    }
+
     fn as_single(&mut self, word: clif::Value) -> clif::Value {
         if let Some(&single) = self.singles.get(&word) {
             return single;

@@ -239,6 +239,9 @@ impl Translator<'_> {
                     UnaryOp::Reverse => self.b.ins().bitrev(a),
                     UnaryOp::Popcount => self.b.ins().popcnt(a),
                     UnaryOp::LeadingZeros => self.b.ins().clz(a),
+                    UnaryOp::TrailingZeros => self.b.ins().ctz(a),
+                    UnaryOp::FloatRoot => self.float_root(a),
+                    UnaryOp::ToFloat => self.float_of_integer(a),
                 });
             }
             Inst::Binary(op, a, b) => return Some(self.binary(block, op, a, b)),

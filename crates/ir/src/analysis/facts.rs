@@ -121,6 +121,12 @@ impl Facts {
                 Self::bits(operand(a).ones.reverse_bits(), operand(a).maybe.reverse_bits())
             }
             Inst::Unary(UnaryOp::LeadingZeros, _) => Self::range(0, 64),
+            Inst::Unary(UnaryOp::TrailingZeros, a) if operand(a).min > 0 => {
+                Self::range(0, operand(a).max.ilog2().into())
+            }
+            Inst::Unary(UnaryOp::TrailingZeros, _) => Self::range(0, 64),
+            Inst::Unary(UnaryOp::FloatRoot, _) => Self::float_and_flag(),
+            Inst::Unary(UnaryOp::ToFloat, _) => Self::of_width(32),
             Inst::Unary(UnaryOp::Popcount, a) => Self::range(
                 operand(a).ones.count_ones().into(),
                 operand(a).maybe.count_ones().into(),
@@ -140,6 +146,10 @@ impl Facts {
             Inst::FrameCount | Inst::PopFrame => Self::of_width(32),
             _ => Self::ANY,
         }
+    }
+
+    fn float_and_flag() -> Self {
+        Self::range(0, crate::floats::TOO_LARGE | low_ones(32))
     }
 
     fn binary(op: BinaryOp, a: Self, b: Self) -> Self {
@@ -200,7 +210,7 @@ impl Facts {
             (
                 BinaryOp::FloatAdd | BinaryOp::FloatSub | BinaryOp::FloatMul | BinaryOp::FloatDiv,
                 _,
-            ) => Self::range(0, crate::floats::TOO_LARGE | low_ones(32)),
+            ) => Self::float_and_flag(),
             (BinaryOp::Eq, _) => decided(false, differ),
             (BinaryOp::Ne, _) => decided(differ, false),
             (BinaryOp::Lt, _) => decided(a.max < b.min, a.min >= b.max),

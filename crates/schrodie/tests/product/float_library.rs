@@ -4,7 +4,7 @@ mod model;
 
 use fastrand::Rng;
 use model::{Answer, SIGN, functions, nearest, value};
-use schrodie_ir::BinaryOp;
+use schrodie_ir::{BinaryOp, UnaryOp};
 use schrodie_runtime::ErrorCode;
 use schrodie_syntax::SourceFile;
 use schrodie_testkit::run::{ALL_WAYS, Runnable, Way, analyze, program};
@@ -222,6 +222,9 @@ fn constants_are_folded_to_the_same_floats() {
     for (op, routine) in OPERATORS.into_iter().zip(ARITHMETIC) {
         let pairs = edges.iter().flat_map(|&a| edges.iter().map(move |&b| [a, b]));
         for [a, b] in pairs.chain((0..RANDOM_OPERANDS).map(|_| (routine.operands)(&mut random))) {
+            let root = UnaryOp::FloatRoot.apply(a.into());
+            assert_eq!([root as u32, (root >> 32) as u32 + 1], model::root(a), "root of {a}");
+            assert_eq!(UnaryOp::ToFloat.apply(a.into()) as u32, model::from_integer(a)[0]);
             let folded = op.apply(a.into(), b.into());
             assert_eq!(
                 [folded as u32, (folded >> 32) as u32 + 1],
@@ -237,7 +240,10 @@ fn constants_are_folded_to_the_same_floats() {
 fn machine_floats_agree_with_the_source_on_many_pairs() {
     let pairs: u32 = std::env::var("FLOAT_PAIRS").map_or(100_000, |count| count.parse().unwrap());
     // The first exponent is any. The second differs from it in those of its bits that `near` picks.
-    for (label, near) in [("5000", 31), ("5010", 31), ("5030", 255), ("5040", 255)] {
+    for (label, near) in
+        [("5000", 31), ("5010", 31), ("5030", 255), ("5040", 255), ("5060", 255), ("5100", 255)]
+    {
+        let result = if label < "5060" { ":3" } else { ":2" };
         let differing = 0x807F_FFFF_u32 | near << 23;
         let source = format!(
             "DO ::20 <- #1 DO ::22 <- ##{pairs} DO (LOOP) NEXT DO READ OUT ::21 DO GIVE UP
@@ -247,8 +253,8 @@ fn machine_floats_agree_with_the_source_on_many_pairs() {
             DO :1 <- ::20~####-4294967295
             DO :2 <- '&\"::20~####281474976645120\"$##{differing}'~'#0$##-0'
             DO :2 <- '?:1$:2'~'#0$##-0'
-            DO ({label}) NEXT DO :1 <- :3 DO .6 <- .5 DO ({label}) NEXT
-            DO ::1 <- ::21 DO ::2 <- '.5$.6'$:3 DO (ADD64) NEXT DO ::21 <- ::3
+            DO ({label}) NEXT DO :1 <- {result} DO .6 <- .5 DO ({label}) NEXT
+            DO ::1 <- ::21 DO ::2 <- '.5$.6'${result} DO (ADD64) NEXT DO ::21 <- ::3
             DO ::1 <- ::22 DO ::2 <- #1 DO (MINUS64) NEXT (AGAIN) DO ::22 <- ::3"
         );
         let program = program("test.schrodie", &source);
