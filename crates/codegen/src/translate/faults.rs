@@ -92,7 +92,7 @@ impl Translator<'_> {
 
     /// Lets `write` fill and end a cold block that runs if the condition holds, and goes on with the
     /// other case. So what the cold block needs costs nothing unless it runs.
-    fn rarely(&mut self, condition: clif::Value, write: impl FnOnce(&mut Self)) {
+    pub fn rarely(&mut self, condition: clif::Value, write: impl FnOnce(&mut Self)) {
         let is_cold = self.b.current_block().is_some_and(|block| self.b.func.layout.is_cold(block));
         let rare = self.b.create_block();
         let usual = self.b.create_block();

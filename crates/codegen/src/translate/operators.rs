@@ -57,7 +57,9 @@ impl Translator<'_> {
             (BinaryOp::Lt, _) => ins.icmp(IntCC::UnsignedLessThan, a, b),
             (BinaryOp::Le, _) => ins.icmp(IntCC::UnsignedLessThanOrEqual, a, b),
             (BinaryOp::Div, _) => self.quotient(left, right),
-            // A remainder is taken from the quotient, which is often needed as well.
+            (BinaryOp::Rem, _) if !self.has_cheap_quotient(left, right) => {
+                self.divide(op, left, right)
+            }
             (BinaryOp::Rem, _) => {
                 let quotient = self.quotient(left, right);
                 let whole = self.b.ins().imul(quotient, b);
@@ -93,6 +95,12 @@ impl Translator<'_> {
         }
     }
 
+    /// Whether it is known already, or takes only a multiplication.
+    fn has_cheap_quotient(&self, dividend: Value, divisor: Value) -> bool {
+        self.quotients.contains_key(&(dividend, divisor))
+            || self.facts[divisor.index()].constant().is_some()
+    }
+
     fn quotient(&mut self, dividend: Value, divisor: Value) -> clif::Value {
         if let Some(&known) = self.quotients.get(&(dividend, divisor)) {
             return known;
@@ -104,7 +112,7 @@ impl Translator<'_> {
                 let bits = bit_length(self.facts[dividend.index()].max);
                 self.multiply(a, Reciprocal::of(divisor, bits))
             }
-            None => self.divide(dividend, divisor),
+            None => self.divide(BinaryOp::Div, dividend, divisor),
         };
         self.quotients.insert((dividend, divisor), quotient);
         quotient
@@ -129,7 +137,8 @@ impl Translator<'_> {
         self.b.ins().ushr_imm_u(product, i64::from(shift))
     }
 
-    fn divide(&mut self, dividend: Value, divisor: Value) -> clif::Value {
+    /// The quotient or the remainder, by the machine's division.
+    fn divide(&mut self, op: BinaryOp, dividend: Value, divisor: Value) -> clif::Value {
         let mut a = self.word(dividend);
         let mut b = self.word(divisor);
         // Many processors divide 32 bits several times as fast as 64.
@@ -137,16 +146,27 @@ impl Translator<'_> {
             a = self.b.ins().ireduce(I32, a);
             b = self.b.ins().ireduce(I32, b);
         }
-        let quotient = if self.facts[divisor.index()].min > 0 {
-            self.b.ins().udiv(a, b)
-        } else {
-            let width = self.b.func.dfg.value_type(b);
-            let one = self.b.ins().iconst(width, 1);
-            let safe_divisor = self.b.ins().select(b, b, one);
-            let quotient = self.b.ins().udiv(a, safe_divisor);
-            self.b.ins().select(b, quotient, b)
+        let by_machine = |this: &mut Self| match op {
+            BinaryOp::Div => this.b.ins().udiv(a, b),
+            _ => this.b.ins().urem(a, b),
         };
-        self.widened(quotient)
+        if self.facts[divisor.index()].min > 0 {
+            let result = by_machine(self);
+            return self.widened(result);
+        }
+        // A branch round the division is predicted, where a choice of divisor would delay it.
+        let by_zero = if op == BinaryOp::Div { b } else { a };
+        let done = self.b.create_block();
+        let result = self.b.append_block_param(done, self.b.func.dfg.value_type(a));
+        let is_zero = self.b.ins().icmp_imm_u(IntCC::Equal, b, 0);
+        self.rarely(is_zero, |this| {
+            this.b.ins().jump(done, &[by_zero.into()]);
+        });
+        let usual = by_machine(self);
+        self.b.ins().jump(done, &[usual.into()]);
+        self.b.switch_to_block(done);
+        self.b.seal_block(done);
+        self.widened(result)
     }
 
     pub fn masked(&mut self, value: clif::Value, mask: u64) -> clif::Value {
