@@ -16,8 +16,12 @@ pub fn compare(scratch: &Path, runs: usize) -> Result {
     let text = scratch.join("prose.txt");
     fs::write(&text, prose::generate(PROSE_BYTES))?;
 
-    let groups =
-        [("Workload", "standard"), ("Other spelling", "variants"), ("Text routines", "text")];
+    let groups = [
+        ("Workload", "standard"),
+        ("Other spelling", "variants"),
+        ("Text routines", "text"),
+        ("Floating point", "floats"),
+    ];
     for (title, folder) in groups {
         let mut rows = Vec::new();
         for program in programs_in(&twins.join(folder))? {
@@ -28,7 +32,8 @@ pub fn compare(scratch: &Path, runs: usize) -> Result {
             let input = own_input.unwrap_or_else(|| text.clone());
             Job::new(scratch, SCHRODIE).with(["build", "-o", "ours"]).with([&program]).run()?;
             Job::new(scratch, "cc")
-                .with(["-O2", "-o", "twin", "-I"])
+                // A fused multiply-add would round differently.
+                .with(["-O2", "-ffp-contract=off", "-o", "twin", "-I"])
                 .with([&standard, &program.with_extension("c")])
                 .run()?;
             let jobs = ["ours", "twin"]
