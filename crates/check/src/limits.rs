@@ -8,7 +8,7 @@ pub const MAX_STATEMENTS: usize = 1_000_000;
 /// The statements that one `WHILE` is desugared to. Each counts toward the limit.
 pub const STEPS_OF_WHILE: usize = 13;
 /// Comments do not count, since they get no tree.
-const MAX_TOKENS: usize = 16_000_000;
+const MAX_TOKENS: usize = 20_000_000;
 
 fn too_large(limit: &str) -> Diagnostic {
     Diagnostic::error(ErrorCode::TooLarge)
@@ -33,7 +33,7 @@ pub fn too_many_tokens<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> Opti
         for count in texts.clone().flat_map(|text| code_tokens(text, syntax)) {
             total += count;
             if total > MAX_TOKENS {
-                return Some(too_large("16,000,000 tokens, not counting comments"));
+                return Some(too_large("20,000,000 tokens, not counting comments"));
             }
         }
     }

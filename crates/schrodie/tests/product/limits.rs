@@ -56,8 +56,15 @@ fn token_count() {
     {
         let source = if command.contains("--lib") { &lists[..lists.len() / 6] } else { &lists };
         capped(source, &format!("ulimit -d 600000; schrodie {command}"))
-            .assert_fails_with(&["E345", "16,000,000 tokens"]);
+            .assert_fails_with(&["E345", "20,000,000 tokens"]);
     }
+}
+
+#[test]
+fn an_ordinary_program_with_the_most_statements_is_within_the_other_limits() {
+    let source = schrodie_testkit::large::calls_and_branches(schrodie_check::MAX_STATEMENTS);
+    assert!(source.len() as u64 <= schrodie_check::MAX_SOURCE_BYTES);
+    assert!(schrodie_check::too_many_tokens([&source[..]].into_iter()).is_none());
 }
 
 #[test]
