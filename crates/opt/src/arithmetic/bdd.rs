@@ -218,7 +218,10 @@ mod tests {
                 let Some(result) =
                     result.or_else(|| diagrams.binary(op, &unknowns[0], &constant(b)))
                 else {
-                    assert!(matches!(op, BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem));
+                    assert!(
+                        op.is_float()
+                            || matches!(op, BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem)
+                    );
                     continue;
                 };
                 let evaluated = result.map(|mut bit| {
