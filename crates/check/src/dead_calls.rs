@@ -7,14 +7,12 @@
 //! ```
 //!
 //! Assumes that each such call goes to the bundled library's exit for E129, so that one which is
-//! reached after all still fails. A path takes every computed jump, chance and abstention both ways,
-//! and every `NEXT` returns. But no `RESUME` runs on into a labelled statement: that is taken to be the
-//! start of the next routine.
+//! reached after all still fails. So the search can afford to take every `RESUME` before a label for
+//! the end of a routine.
 
-use crate::{Abstentions, Control, Op, Program, StatementId, Target, Trigger, UnitId};
-use cranelift_entity::EntitySet;
-use rustc_hash::FxHashSet;
-use schrodie_syntax::{Diagnostic, Gerund};
+use crate::reachability::{Resumes, live_statements};
+use crate::{Program, StatementId};
+use schrodie_syntax::Diagnostic;
 
 /// Takes each call with its error. Adds the errors of the live ones to `errors`, and gives the rest.
 pub(crate) fn forgive(
@@ -26,7 +24,7 @@ pub(crate) fn forgive(
     if calls.is_empty() {
         return forgiven;
     }
-    let live = Search::live_statements(program);
+    let live = live_statements(program, Resumes::StopBeforeLabels);
     for (id, error) in calls {
         if live.contains(id) {
             errors.push(error);
@@ -35,123 +33,4 @@ pub(crate) fn forgive(
         }
     }
     forgiven
-}
-
-struct Search<'a> {
-    program: &'a Program,
-    abstentions: Abstentions,
-    live: EntitySet<StatementId>,
-    pending: Vec<StatementId>,
-    /// The kinds of statement that have been seen to finish: a unit, a gerund, and whether there is a
-    /// label. Those alone decide which computed and gerund `COME FROM`s may fire.
-    finished_kinds: FxHashSet<(UnitId, Option<Gerund>, bool)>,
-}
-
-impl Search<'_> {
-    fn live_statements(program: &Program) -> EntitySet<StatementId> {
-        let mut search = Search {
-            program,
-            abstentions: Abstentions::of(program),
-            live: EntitySet::new(),
-            pending: program.exports.iter().map(|export| export.call).collect(),
-            finished_kinds: FxHashSet::default(),
-        };
-        if program.units[Program::MAIN_UNIT].files.is_empty() {
-            // A library by itself may be entered at any label.
-            let has_label = |&id: &StatementId| program.statements[id].label.is_some();
-            search.pending.extend(program.user_statements().filter(has_label));
-        } else {
-            search.pending.push(Program::START);
-        }
-        while let Some(id) = search.pending.pop() {
-            if search.live.insert(id) {
-                search.step(id);
-            }
-        }
-        search.live
-    }
-
-    fn step(&mut self, id: StatementId) {
-        let program = self.program;
-        self.pending.extend(program.alongside(id));
-        let mut may_finish = true;
-        match &program.statements[id].op {
-            Op::Control(Control::Next(callee)) => self.call(*callee),
-            Op::Control(Control::ThornNext(arms)) => {
-                for &(_, callee) in arms {
-                    self.call(callee);
-                }
-            }
-            Op::Control(Control::Created { .. }) => {
-                for &(_, callee) in &program.unit_of(id).created_callees {
-                    self.call(callee);
-                }
-            }
-            Op::Control(Control::Resume { count, strict }) => {
-                may_finish = !strict && count.as_constant().is_none_or(|count| count == 0);
-            }
-            Op::Control(Control::GiveUp | Control::TryAgain | Control::Unparsable(_)) => {
-                may_finish = false;
-            }
-            _ => {}
-        }
-        if may_finish || !self.always_runs(id) {
-            self.finish(id);
-        }
-    }
-
-    /// Nothing in the bundled library leads back into the program.
-    fn call(&mut self, callee: StatementId) {
-        if !self.program.is_bundled(callee) {
-            self.pending.push(callee);
-        }
-    }
-
-    fn finish(&mut self, id: StatementId) {
-        let program = self.program;
-        let statement = &program.statements[id];
-        if self.finished_kinds.insert((statement.unit, statement.gerund, statement.label.is_some()))
-        {
-            self.pending.extend(program.dynamic_come_froms_of(id));
-        }
-        self.pending.extend(program.static_come_froms_of(id));
-
-        let is_taken =
-            program.static_come_froms_of(id).any(|come_from| self.always_takes_control(come_from));
-        let is_resume = matches!(statement.op, Op::Control(Control::Resume { .. }));
-        if !(is_taken || is_resume && self.is_before_label(id)) {
-            let last_body = program.alongside(id).unwrap_or(id);
-            self.pending.extend(program.successor(last_body));
-        }
-    }
-
-    fn always_runs(&self, id: StatementId) -> bool {
-        self.abstentions.always_runs(self.program, id) && !self.program.statements[id].maybe
-    }
-
-    fn always_takes_control(&self, come_from: StatementId) -> bool {
-        let op = &self.program.statements[come_from].op;
-        let jumps = matches!(
-            op,
-            Op::Control(Control::ComeFrom {
-                trigger: Trigger::Fixed(Target::Statement(_)),
-                pushes: false
-            })
-        );
-        jumps && self.always_runs(come_from)
-    }
-
-    /// Whether a labelled statement follows, with nothing but comments between.
-    fn is_before_label(&self, mut id: StatementId) -> bool {
-        while let Some(next) = self.program.successor(id) {
-            let statement = &self.program.statements[next];
-            let is_comment = statement.starts_abstained
-                && matches!(statement.op, Op::Control(Control::Unparsable(_)));
-            if statement.label.is_some() || !is_comment {
-                return statement.label.is_some();
-            }
-            id = next;
-        }
-        false
-    }
 }

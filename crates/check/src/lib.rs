@@ -23,6 +23,7 @@ mod other_dialect;
 mod passes;
 pub mod politeness;
 mod program;
+mod reachability;
 mod resolve;
 mod rules;
 mod threads;

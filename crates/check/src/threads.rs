@@ -1,23 +1,14 @@
 //! Whether a program needs threads at all.
 
-use crate::{Control, Op, Options, Program, Statement, Unit};
+use crate::reachability::{Resumes, live_statements};
+use crate::{Options, Program, Unit};
 use schrodie_runtime::Switch;
 use schrodie_syntax::{Diagnostic, Dialect, ErrorCode};
 
-/// Sets [`Program::has_threads`]. A program that does not use the option compiles as without it.
+/// Sets [`Program::has_threads`]. A program that can make no second thread and no choice compiles
+/// as it would without the option.
 pub(crate) fn settle(program: &mut Program, options: &Options, errors: &mut Vec<Diagnostic>) {
-    let has_rival_come_froms = |unit: &Unit| {
-        let is_taken = |id| program.statements[id].static_come_from.is_some();
-        unit.dynamic_come_froms.len() + usize::from(unit.statements().any(is_taken)) > 1
-    };
-    let uses_threads = |statement: &Statement| {
-        let backtracks = matches!(statement.op, Op::Control(Control::GoBack | Control::GoAhead));
-        backtracks || statement.maybe || statement.is_part
-    };
-    program.has_threads = options.allows_threads()
-        && (!program.earlier_come_froms.is_empty()
-            || program.units.values().any(has_rival_come_froms)
-            || program.statements.values().any(uses_threads));
+    program.has_threads = options.allows_threads() && can_branch_off(program);
 
     let main = &program.units[Program::MAIN_UNIT];
     let refusal = if options.allows_threads()
@@ -32,4 +23,16 @@ pub(crate) fn settle(program: &mut Program, options: &Options, errors: &mut Vec<
         return;
     };
     errors.push(Diagnostic::error(ErrorCode::NotCovered).note(refusal));
+}
+
+/// Whether a `MAYBE` or a `WHILE` can be reached, or two `COME FROM`s can take control at once.
+fn can_branch_off(program: &Program) -> bool {
+    let live = live_statements(program, Resumes::MayRunOn);
+    let has_rival_come_froms = |unit: &Unit| {
+        let static_count = |id| program.static_come_froms_of(id).take(2).count();
+        let most_static = unit.statements().filter(|&id| live.contains(id)).map(static_count).max();
+        unit.dynamic_come_froms.len() + most_static.unwrap_or(0) > 1
+    };
+    program.units.values().any(has_rival_come_froms)
+        || live.iter().any(|id| program.statements[id].maybe || program.statements[id].is_part)
 }

@@ -66,9 +66,12 @@ pub fn lint(analysis: &Analysis, write_text: TextWriter) -> Vec<Diagnostic> {
 
 /// Whether it uses an extension under which these analyses cannot follow control or values.
 fn is_extended(program: &Program) -> bool {
-    let creates = |id| matches!(program.statements[id].op, Op::Control(Control::Create { .. }));
+    let creates_or_backtracks = |id| {
+        use Control::{Create, GoAhead, GoBack};
+        matches!(program.statements[id].op, Op::Control(Create { .. } | GoBack | GoAhead))
+    };
     program.has_threads
         || program.base() > 2
-        || program.user_statements().any(creates)
+        || program.user_statements().any(creates_or_backtracks)
         || !program.overloaded_scalars().is_empty()
 }

@@ -56,7 +56,7 @@ impl Lowering<'_> {
         self.ir.stack_capacity -= self.ir.next_limit - 1;
         self.ir.next_limit = 1;
         let common = Variable { kind: VariableKind::DoubleHybrid, number: 0 };
-        self.thread_layout.common = self.ir.variables.push(common);
+        self.thread_layout.common = self.ir.add_variable(common);
         self.thread_layout.reaching_out = statements_reaching_out(program);
         self.thread_layout.dispatch = self.new_block();
         self.end(Exit::Jump(self.thread_layout.dispatch));
