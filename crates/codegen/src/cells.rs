@@ -10,7 +10,7 @@ pub enum Cell {
     Slot(SlotId),
     /// The address of the first free entry of a scalar's stash.
     StashTop(VariableId),
-    /// A fault lists the frames, so this one is also kept up to date in memory.
+    /// How many words the frames take. A fault lists them, so it writes this one back.
     FrameCount,
 }
 
@@ -23,9 +23,8 @@ impl Cell {
             Inst::Set(slot, _) => (Self::Slot(slot), true),
             Inst::MakeRoom(variable, _) => (Self::StashTop(variable), false),
             Inst::Push(variable, _) | Inst::Pop(variable) => (Self::StashTop(variable), true),
-            Inst::FrameCount | Inst::PushFrame(_) | Inst::DropFrames(_) | Inst::PopFrame => {
-                (Self::FrameCount, false)
-            }
+            Inst::GetLocal(_) | Inst::SetLocal(..) | Inst::FrameCount => (Self::FrameCount, false),
+            Inst::PushFrame(_) | Inst::DropFrames(_) | Inst::PopFrame => (Self::FrameCount, true),
             _ => return None,
         })
     }

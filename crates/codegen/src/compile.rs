@@ -1,9 +1,9 @@
 //! Declares a program's functions in a module, and compiles its chunks side by side.
 
+use crate::cells::word_offset;
 use crate::chunks::partition;
-use crate::layout::Layout;
+use crate::layout::{Layout, RARE_RUNTIME_CALLS};
 use crate::positions::{Position, Positions};
-use crate::rotation::rotate_loops;
 use crate::translate::translate;
 use crate::trap_sites;
 use crate::{Error, Listing, Options};
@@ -16,15 +16,13 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_module::{FuncId, Linkage, Module, ModuleReloc};
 use rustc_hash::FxHashMap;
 use schrodie_ir::analysis::Liveness;
-use schrodie_ir::{Finished, Ir};
+use schrodie_ir::{Finished, Inst, Ir};
+use schrodie_native::abi::state;
 use schrodie_native::runtime_calls::{self, SELECT_SYMBOL};
 use schrodie_runtime::RuntimeCall;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{iter, panic, thread};
-
-/// The runtime calls that are called on cold paths, through a thunk.
-const RARE_RUNTIME_CALLS: &[RuntimeCall] = &[RuntimeCall::GrowStash];
 
 pub struct CompiledChunk {
     pub id: FuncId,
@@ -63,9 +61,6 @@ pub fn define(
     listing: Option<Listing>,
 ) -> Result<Defined, Error> {
     let mut ir = ir.into_ir();
-    if options.optimize {
-        rotate_loops(&mut ir);
-    }
     let partition = partition(&mut ir);
     let sites = trap_sites::number(&ir);
     let c = module.isa().default_call_conv();
@@ -91,11 +86,16 @@ pub fn define(
     let chunk_functions = (0..partition.chunks.len()).map(chunk).collect::<Result<Vec<_>, _>>()?;
     let entry = declare("program", Linkage::Local, signature(c, &[I64], &[]))?;
     let mut thunks = FxHashMap::default();
-    for &runtime_call in RARE_RUNTIME_CALLS {
-        thunks.insert(
-            runtime_call,
-            define_thunk(module, runtime_call, runtime_calls[runtime_call as usize])?,
-        );
+    for (inst, _) in ir.blocks.values().flat_map(|block| &block.insts) {
+        let runtime_call = match *inst {
+            Inst::MakeRoom(..) => RuntimeCall::GrowStash,
+            Inst::Call(runtime_call, _) => runtime_call,
+            _ => continue,
+        };
+        if RARE_RUNTIME_CALLS.contains(&runtime_call) && !thunks.contains_key(&runtime_call) {
+            let callee = runtime_calls[runtime_call as usize];
+            thunks.insert(runtime_call, define_thunk(module, runtime_call, callee)?);
+        }
     }
 
     let positions = if options.debug_info { Positions::of(&ir) } else { Positions::default() };
@@ -139,7 +139,8 @@ pub fn define(
 
 /// Defines a function that calls a runtime call, and saves and restores every register around that.
 ///
-/// Its arguments come in floating-point registers, which are seldom all in use.
+/// Its arguments come in floating-point registers, which are seldom all in use. Its result goes to
+/// the state block.
 fn define_thunk(
     module: &mut dyn Module,
     runtime_call: RuntimeCall,
@@ -152,7 +153,10 @@ fn define_thunk(
         let callee = module.declare_func_in_func(callee, b.func);
         let as_word = |&bits| b.ins().bitcast(I64, clif::MemFlagsData::new(), bits);
         let arguments: Vec<_> = parameters.iter().map(as_word).collect();
-        b.ins().call(callee, &arguments);
+        let call = b.ins().call(callee, &arguments);
+        let result = b.inst_results(call)[0];
+        let offset = word_offset(state::RARE_RESULT);
+        b.ins().store(clif::MemFlagsData::trusted(), result, arguments[0], offset);
         b.ins().return_(&[]);
     })?;
     Ok(thunk)

@@ -12,6 +12,14 @@ use schrodie_ir::Ir;
 use schrodie_ir::analysis::Liveness;
 use schrodie_runtime::RuntimeCall;
 
+/// The runtime calls that are made only on cold paths, through a thunk that keeps every register.
+pub const RARE_RUNTIME_CALLS: &[RuntimeCall] = &[
+    RuntimeCall::GrowStash,
+    RuntimeCall::ReadByte,
+    RuntimeCall::PeekByte,
+    RuntimeCall::ReadElement,
+];
+
 /// All that the translation of one chunk needs to know about the whole.
 pub struct Layout<'a> {
     pub ir: &'a Ir,

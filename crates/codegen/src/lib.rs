@@ -17,12 +17,12 @@ mod platform;
 mod positions;
 mod promotion;
 mod reciprocal;
-mod rotation;
 mod shuffles;
 mod store_tables;
 mod symbols;
 mod translate;
 mod trap_sites;
+mod vector_plan;
 
 pub use jit::Executable;
 pub use object::{listing, object};

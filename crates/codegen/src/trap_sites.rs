@@ -47,6 +47,7 @@ pub fn number(ir: &Ir) -> TrapSites {
     let header = Header {
         slot_count: ir.slots.len() as u32,
         frame_capacity: ir.stack_capacity,
+        frame_words: 1 + ir.local_count,
         variables: ir.variables.values().copied().collect(),
     };
     TrapSites { first_in, image: image::encode(&header, &constants, &builder.tables) }

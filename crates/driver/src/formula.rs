@@ -201,9 +201,6 @@ fn symbol(op: BinaryOp) -> Option<&'static str> {
         BinaryOp::Ne => "!=",
         BinaryOp::Lt => "<",
         BinaryOp::Le => "<=",
-        BinaryOp::Gather | BinaryOp::Scatter => return None,
-        BinaryOp::FloatAdd | BinaryOp::FloatSub | BinaryOp::FloatMul | BinaryOp::FloatDiv => {
-            return None;
-        }
+        _ => return None,
     })
 }

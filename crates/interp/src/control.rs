@@ -87,6 +87,9 @@ impl Interpreter<'_> {
                     self.abstentions[other] = self.abstentions[other].saturating_sub(1);
                 }
             }
+            Control::GoBack | Control::GoAhead if !self.program.has_threads => {
+                return trap(TrapKind::NoChoice, 0);
+            }
             Control::GoBack => return Ok(Transfer::GoBack),
             Control::GoAhead => self.go_ahead()?,
             Control::Weave { start, armed } => self.weave(*start, *armed)?,

@@ -48,6 +48,11 @@ operators!(BinaryOp {
     /// The count of a shift is taken modulo 64.
     Shl = "shl",
     Shr = "shr",
+    /// To the right. The first takes only the low 32 bits, and gives no others.
+    Rotate32 = "rotate32",
+    Rotate64 = "rotate64",
+    Min = "min",
+    Max = "max",
     Eq = "eq",
     Ne = "ne",
     Lt = "lt",
@@ -89,6 +94,10 @@ impl BinaryOp {
             Self::Rem => a.checked_rem(b).unwrap_or(a),
             Self::Shl => a << (b % 64),
             Self::Shr => a >> (b % 64),
+            Self::Rotate32 => (a as u32).rotate_right(b as u32).into(),
+            Self::Rotate64 => a.rotate_right(b as u32),
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
             Self::Eq => (a == b).into(),
             Self::Ne => (a != b).into(),
             Self::Lt => (a < b).into(),
@@ -103,14 +112,17 @@ impl BinaryOp {
     }
 
     pub fn is_commutative(self) -> bool {
-        matches!(
-            self,
-            Self::And | Self::Or | Self::Xor | Self::Add | Self::Mul | Self::Eq | Self::Ne
-        )
+        use BinaryOp::{Add, And, Eq, Max, Min, Mul, Ne, Or, Xor};
+        matches!(self, And | Or | Xor | Add | Mul | Min | Max | Eq | Ne)
     }
 
     pub fn is_float(self) -> bool {
         matches!(self, Self::FloatAdd | Self::FloatSub | Self::FloatMul | Self::FloatDiv)
+    }
+
+    /// Whether it takes many cycles, or many instructions.
+    pub fn is_slow(self) -> bool {
+        self.is_float() || matches!(self, Self::Div | Self::Rem | Self::Gather | Self::Scatter)
     }
 
     pub fn is_comparison(self) -> bool {
@@ -124,6 +136,13 @@ pub struct Element {
     pub array: VariableId,
     pub base: Value,
     pub index: Value,
+}
+
+/// A word of a frame, and the variable whose stash it stands in for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Local {
+    pub variable: VariableId,
+    pub position: u32,
 }
 
 /// A condition is any value, and holds if it is not 0.
@@ -150,6 +169,10 @@ pub enum Inst {
     Push(VariableId, Value),
     /// Pops a variable's stash, or fails with E436.
     Pop(VariableId),
+    /// A word that belongs to the newest frame, or to the program if there is none. Pushing a frame
+    /// gives a new set of them, and popping it brings the old set back.
+    GetLocal(Local),
+    SetLocal(Local, Value),
     FrameCount,
     PushFrame(FrameId),
     /// Drops this many frames, which exist.
@@ -171,6 +194,7 @@ impl Inst {
             | Self::Unary(_, a)
             | Self::Lookup(_, a)
             | Self::Push(_, a)
+            | Self::SetLocal(_, a)
             | Self::DropFrames(a) => *a = map(*a),
             Self::Binary(_, a, b)
             | Self::FailIf(a, _, b)
@@ -189,7 +213,7 @@ impl Inst {
                 }
             }
             Self::Const(_) | Self::Get(_) | Self::MakeRoom(..) | Self::Pop(_) => {}
-            Self::FrameCount | Self::PushFrame(_) | Self::PopFrame => {}
+            Self::GetLocal(_) | Self::FrameCount | Self::PushFrame(_) | Self::PopFrame => {}
         }
         self
     }
@@ -220,6 +244,7 @@ impl Inst {
                 self,
                 Self::Get(_)
                     | Self::Load(_)
+                    | Self::GetLocal(_)
                     | Self::FrameCount
                     | Self::Call(RuntimeCall::Elements | RuntimeCall::Extent, _)
             )
@@ -227,6 +252,16 @@ impl Inst {
 
     pub fn has_value(&self) -> bool {
         !self.has_effect() || matches!(self, Self::Call(..) | Self::Pop(_) | Self::PopFrame)
+    }
+
+    /// The scalar whose stash it works on.
+    pub fn stashed_variable(&self) -> Option<VariableId> {
+        match *self {
+            Self::MakeRoom(variable, _) | Self::Push(variable, _) | Self::Pop(variable) => {
+                Some(variable)
+            }
+            _ => None,
+        }
     }
 
     pub fn can_fail(&self) -> bool {
@@ -281,6 +316,13 @@ impl Exit {
             Self::Branch(_, blocks) | Self::Next { blocks, .. } => blocks,
             Self::Switch(_, blocks) => blocks,
             Self::Resume { on_zero, .. } => on_zero.as_mut_slice(),
+        }
+    }
+
+    /// Makes each edge to `old` go to `new`.
+    pub fn retarget(&mut self, old: BlockId, new: BlockId) {
+        for target in self.targets_mut().iter_mut().filter(|target| **target == old) {
+            *target = new;
         }
     }
 

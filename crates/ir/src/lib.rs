@@ -15,13 +15,14 @@ mod tables;
 mod text;
 mod verify;
 
-pub use inst::{BinaryOp, Element, Exit, Inst, MAX_ARGUMENTS, UnaryOp};
+pub use inst::{BinaryOp, Element, Exit, Inst, Local, MAX_ARGUMENTS, UnaryOp};
 pub use schrodie_syslib::Kernel;
 pub use source_map::SourceMap;
 pub use tables::{ConstantStore, Lookup, Row, StoreTable};
 pub use text::parse;
 pub use verify::{Finished, verify};
 
+use analysis::Facts;
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
@@ -57,11 +58,18 @@ pub struct Ir {
     pub blocks: PrimaryMap<BlockId, Block>,
     pub slots: PrimaryMap<SlotId, Slot>,
     pub variables: PrimaryMap<VariableId, Variable>,
+    /// What is always true of each array's elements, or of the entries on each scalar's stash.
+    pub contents: PrimaryMap<VariableId, Facts>,
+    /// How many bytes apart the code keeps each array's elements. That is less than the array's width
+    /// if its numbers are small and only the code looks at them.
+    pub element_bytes: PrimaryMap<VariableId, u32>,
     pub traps: PrimaryMap<TrapId, Trap>,
     trap_ids: FxHashMap<Trap, TrapId>,
     pub calls: PrimaryMap<CallId, Call>,
     /// The newest of the NEXT entries that each frame stands for.
     pub frames: PrimaryMap<FrameId, CallId>,
+    /// How many [`Local`]s each frame has.
+    pub local_count: u32,
     /// The bundled library's kernels that can be called. The first change to the blocks drops them.
     pub kernels: Vec<KernelCode>,
     pub lookups: PrimaryMap<LookupId, Lookup>,
@@ -155,6 +163,12 @@ impl Ir {
         })
     }
 
+    pub fn add_variable(&mut self, variable: Variable) -> VariableId {
+        self.contents.push(Facts::of_width(variable.kind.width()));
+        self.element_bytes.push(variable.kind.width() / 8);
+        self.variables.push(variable)
+    }
+
     pub fn add_slot(&mut self, name: impl Into<String>, width: u32) -> SlotId {
         self.slots.push(Slot { name: name.into(), width })
     }
@@ -199,6 +213,12 @@ impl Block {
             Inst::Const(constant) => Some(constant),
             _ => None,
         }
+    }
+
+    /// The variable that an argument of a runtime call names.
+    pub fn named_variable(&self, argument: Value) -> VariableId {
+        let index = self.as_constant(argument).expect("a variable is named by a constant");
+        VariableId::new(index as usize)
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Value, &Inst)> {

@@ -97,6 +97,12 @@ fn verify_inst(ir: &Ir, block: &Block, value: Value) -> Result<(), String> {
         Inst::FailIf(_, trap, _) => require(ir.traps.is_valid(trap), "the trap is unknown"),
         Inst::Lookup(table, _) => require(ir.lookups.is_valid(table), "the table is unknown"),
         Inst::PushFrame(frame) => require(ir.frames.is_valid(frame), "the frame is unknown"),
+        Inst::GetLocal(local) | Inst::SetLocal(local, _) => {
+            require(local.position < ir.local_count, "the local is unknown")
+        }
+        Inst::FrameCount | Inst::DropFrames(_) => {
+            require(ir.local_count == 0, "frames with locals are counted")
+        }
         Inst::Binary(BinaryOp::Scatter, _, mask) => {
             require(block.as_constant(mask).is_some(), "the mask of a scatter is not a constant")
         }

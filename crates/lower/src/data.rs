@@ -5,9 +5,9 @@ use crate::{Lowering, SlotKey, ir_variable};
 use rustc_hash::FxHashMap;
 use schrodie_check::{Access, Data, Expr, ExprKind, Input, Output, Part, Place, VariableId};
 use schrodie_desugar::Desugared;
-use schrodie_ir::{Inst, Value};
+use schrodie_ir::{BinaryOp, Element, Exit, Inst, Value};
 use schrodie_runtime::RuntimeCall;
-use schrodie_runtime::{Numerals, Trap, TrapKind};
+use schrodie_runtime::{Numerals, Tape, Trap, TrapKind};
 
 const MAX_EXTENT_SLOTS: usize = 16;
 
@@ -60,11 +60,7 @@ impl Lowering<'_> {
                 }
             }),
             Data::WriteIn { items, width, tape } => self.each(items, |this, item| match item {
-                Input::Text(array) => {
-                    let tape = this.block.constant(*tape as u64);
-                    let arguments = [this.index(*array), this.ignored(*array), tape];
-                    this.call(RuntimeCall::ReadText, &arguments);
-                }
+                Input::Text(array) => this.read_text(*array, *tape),
                 Input::Number(place) => {
                     let limit = this.block.constant((*width).into());
                     let value = this.call(RuntimeCall::ReadNumber, &[limit]);
@@ -97,6 +93,29 @@ impl Lowering<'_> {
             self.split_if_long();
             lower(self, item);
         }
+    }
+
+    /// Most programs read through an array of one element, and that needs no call for each byte.
+    fn read_text(&mut self, array: VariableId, tape: Tape) {
+        let done = self.new_block();
+        let has_one_axis = self.ranks.get(&array).is_some_and(|ranks| ranks.contains(&1));
+        if has_one_axis && matches!(tape, Tape::Program | Tape::ProgramWithoutNul) {
+            let general = self.new_block();
+            let extent = self.extent(array, 1, 0);
+            let has_one_element = self.block.binary_with(BinaryOp::Eq, extent, 1);
+            self.require(has_one_element, general);
+            let index = self.block.constant(0);
+            let element =
+                Element { array: ir_variable(array), base: self.get(SlotKey::Base(array)), index };
+            let value = self.call(RuntimeCall::ReadElement, &[]);
+            let value = self.unless_ignored(array, value, Inst::Load(element));
+            self.block.push(Inst::Store(element, value));
+            self.end(Exit::Jump(done));
+            self.start(general);
+        }
+        let arguments = [self.index(array), self.ignored(array), self.block.constant(tape as u64)];
+        self.call(RuntimeCall::ReadText, &arguments);
+        self.continue_at(done);
     }
 
     fn store(&mut self, value: Words, width: u32, place: &Place) {

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use schrodie_check::{
     Control, Data, Op, Program, Statement, StatementId, Target, Toggle, UnitId, VariableId,
 };
-use schrodie_ir::{BinaryOp, Inst, Value};
+use schrodie_ir::{BinaryOp, Value};
 use schrodie_syntax::Gerund;
 
 /// A gerund with more counters than this is changed by shared code.
@@ -162,20 +162,19 @@ impl Lowering<'_> {
             return self.set_constant(key, (change == Change::Abstain).into());
         }
         let count = self.get(key);
+        // Spelled with `min` and `max`, the count keeps an exact range. So where a program abstains
+        // and then reinstates as an `if`, the optimizer sees that it is back at 0.
         let changed = match change {
-            Change::Abstain => {
-                let one = self.block.constant(1);
-                self.block.push(Inst::Choose(count, count, one))
-            }
+            Change::Abstain => self.block.binary_with(BinaryOp::Max, count, 1),
             Change::Add => {
                 let amount = self.get(AMOUNT);
-                let sum = self.block.binary(BinaryOp::Add, count, amount);
-                let wrapped = self.block.binary(BinaryOp::Lt, sum, count);
-                self.saturate(sum, wrapped)
+                let room = self.block.binary_with(BinaryOp::Xor, amount, u64::MAX);
+                let unsaturated = self.block.binary(BinaryOp::Min, count, room);
+                self.block.binary(BinaryOp::Add, unsaturated, amount)
             }
             Change::Reinstate => {
-                let is_abstained = self.block.binary_with(BinaryOp::Ne, count, 0);
-                self.block.binary(BinaryOp::Sub, count, is_abstained)
+                let at_least_one = self.block.binary_with(BinaryOp::Max, count, 1);
+                self.block.binary_with(BinaryOp::Sub, at_least_one, 1)
             }
         };
         self.set(key, changed);

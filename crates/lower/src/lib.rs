@@ -173,9 +173,10 @@ const RETURN_TO: SlotKey = SlotKey::Scratch("return_to");
 
 impl<'a> Lowering<'a> {
     fn new(program: &'a Desugared) -> Self {
-        let variables = program.variables.values().copied().collect();
         let mut ir = Ir::default();
-        ir.variables = variables;
+        for &variable in program.variables.values() {
+            ir.add_variable(variable);
+        }
         ir.imports = program.imports.iter().map(|import| import.signature.c_name.clone()).collect();
         ir.next_limit = program.next_limit;
         ir.stack_capacity = program.stack_capacity();

@@ -50,7 +50,7 @@ impl Lowering<'_> {
 
     /// Goes on if the statement is to run, and otherwise leaves for `skipped`.
     pub(crate) fn guard(&mut self, id: StatementId, skipped: &mut Option<BlockId>) {
-        if self.program.statements[id].maybe {
+        if self.program.statements[id].maybe && self.program.has_threads {
             let skipped = self.block_for(skipped);
             self.choose(id, skipped);
         } else {
@@ -155,6 +155,12 @@ impl Lowering<'_> {
             Control::Reinstate(target) => {
                 self.change_target(id, target, Change::Reinstate);
                 return true;
+            }
+            // A program without threads reaches these only to find that it has made no choice.
+            Control::GoBack | Control::GoAhead | Control::Weave { .. }
+                if !self.program.has_threads =>
+            {
+                self.fail(TrapKind::NoChoice)
             }
             Control::GoBack => {
                 self.toggle(id);

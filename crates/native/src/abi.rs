@@ -16,6 +16,7 @@ use schrodie_runtime::{
 /// Word indices in the state block.
 pub mod state {
     pub(crate) const SESSION: usize = 0;
+    /// How many words the frames take. That is their number, unless they have locals.
     pub const FRAME_COUNT: usize = 1;
     /// One more than the index of the trap site that stopped the program, or 0.
     pub const TRAP_SITE: usize = 2;
@@ -26,8 +27,12 @@ pub mod state {
     pub const LOOKUPS: usize = 5;
     /// In a library, the address of what owns the block.
     pub(crate) const OWNER: usize = 6;
+    /// The address of the machine's [`schrodie_runtime::Input`].
+    pub const INPUT: usize = 7;
+    /// The result of a runtime call that was made through a function that keeps every register.
+    pub const RARE_RESULT: usize = 8;
     /// The program's own slots start here. They are all 0 at first. [`super::Shape`] places the rest.
-    pub const SLOTS: usize = 7;
+    pub const SLOTS: usize = 9;
     /// In a library, the first slot says what to do. It holds one of [`super::task`].
     pub const TASK: usize = SLOTS;
     /// With threads, that holds the place at which to go on. The next says whether no other is waiting.
@@ -57,7 +62,7 @@ impl Shape {
         state::SLOTS + self.slots + variable * (size_of::<StashWindow>() / 8)
     }
 
-    /// The NEXT stack, a frame id in each word.
+    /// The NEXT stack. Each frame is its id, and then the locals of the code that pushed it.
     pub fn frames(self) -> usize {
         self.stash(self.variables)
     }
@@ -145,6 +150,7 @@ pub struct Instance<'io> {
     session: *mut Session<'io>,
     _lookups: Vec<u64>,
     pub(crate) shape: Shape,
+    frame_words: usize,
     /// The rest of the image.
     fault_tables: &'io [u8],
 }
@@ -164,7 +170,10 @@ impl<'io> Instance<'io> {
         let shape = Shape { slots: header.slot_count as usize, variables: header.variables.len() };
         let Constants { lookups, store_tables } = image.constants();
         let mut machine = Machine::new(header.variables, io, settings);
-        let mut block = vec![0u64; shape.frames() + header.frame_capacity as usize];
+        let frame_words = header.frame_words as usize;
+        // The newest locals lie above all the frames.
+        let mut block =
+            vec![0u64; shape.frames() + (header.frame_capacity as usize + 1) * frame_words];
         for (variable, stash) in machine.stashes_mut().iter_mut().enumerate() {
             let words = &mut block[shape.stash(variable)..shape.stash(variable + 1)];
             // SAFETY: these words have the size and the alignment of a window.
@@ -180,8 +189,10 @@ impl<'io> Instance<'io> {
         }));
         block[state::LOOKUPS] = lookups.as_ptr() as u64;
         block[state::SESSION] = session as u64;
+        // SAFETY: the session has just been made, and stays where it is until it is dropped.
+        block[state::INPUT] = unsafe { (*session).machine.input_address() };
         let block = Box::into_raw(block.into_boxed_slice());
-        Self { entry, block, session, _lookups: lookups, shape, fault_tables: image.0 }
+        Self { entry, block, session, _lookups: lookups, shape, frame_words, fault_tables: image.0 }
     }
 
     pub(crate) fn block_address(&self) -> *mut u64 {
@@ -237,11 +248,12 @@ impl<'io> Instance<'io> {
     /// The error, if the code has faulted. `calls` are the NEXT entries beneath its frames.
     pub(crate) fn failure(&mut self, mut calls: Vec<u32>) -> Option<Failure> {
         let site = self.parts().0[state::TRAP_SITE].checked_sub(1)?;
-        let (shape, tables) = (self.shape, self.fault_tables());
+        let (shape, frame_words, tables) = (self.shape, self.frame_words, self.fault_tables());
         let (block, session) = self.parts();
         let site = tables.sites[site as usize];
         let frames = &block[shape.frames()..][..block[state::FRAME_COUNT] as usize];
-        calls.extend(tables.stack(frames, site));
+        let frames: Vec<u64> = frames.iter().copied().step_by(frame_words).collect();
+        calls.extend(tables.stack(&frames, site));
         let locate = |index: u32| tables.locations[index as usize].clone();
         let stop = session.stop.take().unwrap_or_else(|| {
             let at = site.location.map(locate);

@@ -12,6 +12,7 @@ pub struct Header {
     pub slot_count: u32,
     /// The most frames that the NEXT stack can hold.
     pub frame_capacity: u32,
+    pub frame_words: u32,
     pub variables: Vec<Variable>,
 }
 
@@ -68,7 +69,7 @@ impl FaultTables {
 
 pub fn encode(header: &Header, constants: &Constants, tables: &FaultTables) -> Vec<u8> {
     let mut out = Writer(Vec::new());
-    out.numbers([header.slot_count, header.frame_capacity]);
+    out.numbers([header.slot_count, header.frame_capacity, header.frame_words]);
     out.list(&header.variables, |out, name| out.numbers([name.kind as u32, name.number.into()]));
     let lookups: Vec<u8> = constants.lookups.iter().flat_map(|word| word.to_le_bytes()).collect();
     out.bytes(&lookups);
@@ -132,6 +133,7 @@ impl<'a> Reader<'a> {
         Header {
             slot_count: self.number(),
             frame_capacity: self.number(),
+            frame_words: self.number(),
             variables: self.list(|this| Variable {
                 kind: VariableKind::ALL[this.number() as usize],
                 number: this.number() as u16,

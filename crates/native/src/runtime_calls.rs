@@ -121,21 +121,21 @@ runtime_calls! {
     unless ((tape < LIBRARY_TAPE && machine.write_character(array as usize)).then_some(0)) {
         machine.write_text(array as usize, Tape::ALL[tape as usize]).map(|()| 0)
     }
-    ReadText = fn read_text(machine, array, ignored, tape)
-    unless (
-        (ignored == 0 && tape < LIBRARY_TAPE && machine.read_character(array as usize)).then_some(0)
-    ) {
+    ReadText = fn read_text(machine, array, ignored, tape) {
         machine.read_text(array as usize, Tape::ALL[tape as usize], ignored != 0).map(|()| 0)
     }
     WriteByte = fn write_byte(machine, byte)
     unless (machine.write_buffered_byte(byte as u8).then_some(0)) {
         machine.write_byte(byte as u8).map(|()| 0)
     }
-    ReadByte = fn read_byte(machine) unless (machine.read_buffered_byte()) {
+    ReadByte = fn read_byte(machine) {
         machine.read_byte()
     }
     PeekByte = fn peek_byte(machine) {
         machine.peek_byte()
+    }
+    ReadElement = fn read_element(machine) {
+        machine.read_element()
     }
     MakeBuffer = fn make_buffer(machine, array) {
         machine.make_buffer(array as usize).map(|()| 0)

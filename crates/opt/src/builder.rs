@@ -18,14 +18,13 @@ use schrodie_ir::analysis::{Facts, assume, possible_cases};
 use schrodie_ir::{
     BinaryOp, Block, BlockId, Element, Exit, Inst, Ir, Slot, SlotId, Value, VariableId,
 };
-use schrodie_runtime::Variable;
 use std::mem;
 
 const REMEMBERED_ELEMENTS: usize = 16;
 
 pub struct Builder<'a> {
     slots: &'a PrimaryMap<SlotId, Slot>,
-    variables: &'a PrimaryMap<VariableId, Variable>,
+    contents: &'a PrimaryMap<VariableId, Facts>,
     pub block: Block,
     /// By value.
     facts: Vec<Facts>,
@@ -52,7 +51,7 @@ pub fn rebuild(ir: &mut Ir, pass: &mut impl Rewrite) {
     let mut builder = Builder {
         is_reentered: ir.is_reentered(),
         slots: &ir.slots,
-        variables: &ir.variables,
+        contents: &ir.contents,
         block: Block::default(),
         facts: Vec::new(),
         numbered: FxHashMap::default(),
@@ -124,7 +123,7 @@ impl Builder<'_> {
 
     /// The result for an instruction that has no value is meaningless.
     pub fn add(&mut self, inst: Inst) -> Value {
-        let facts = Facts::of(inst, self.variables, |operand| self.facts(operand));
+        let facts = Facts::of(inst, self.contents, |operand| self.facts(operand));
         match inst {
             _ if inst.is_pure() => return self.pure(inst, facts),
             Inst::Get(slot) => return self.get(slot, Facts::ANY),

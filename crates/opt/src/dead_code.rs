@@ -17,7 +17,7 @@ use cranelift_entity::{EntityRef, EntitySet};
 use rustc_hash::FxHashSet;
 use schrodie_ir::analysis::Liveness;
 use schrodie_ir::{Block, Inst, Ir, Value};
-use schrodie_runtime::FREE_STASH_ENTRIES;
+use schrodie_runtime::INITIAL_STASH_ENTRIES;
 
 pub fn run(ir: &mut Ir) {
     drop_needless_room(ir);
@@ -41,7 +41,7 @@ fn drop_needless_room(ir: &mut Ir) {
     for (inst, _) in ir.blocks.values_mut().flat_map(|block| &mut block.insts) {
         if let Inst::MakeRoom(variable, held) = *inst
             && !is_pushed.contains(variable)
-            && usize::from(held) < FREE_STASH_ENTRIES
+            && usize::from(held) < INITIAL_STASH_ENTRIES
         {
             *inst = Inst::Const(0);
         }

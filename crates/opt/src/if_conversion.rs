@@ -5,7 +5,8 @@
 //!
 //! It is sound because an arm may hold only reads and writes of slots, and pure operators, which
 //! are defined for every operand. Computing them when the arm is not taken has no effect, and each
-//! write becomes a write of either the new value or the old.
+//! write becomes a write of either the new value or the old. So may a store of an element that has
+//! just been used, if that leaves a loop of one block, which vectors may then do.
 //!
 //! ```text
 //! b0: branch v0, b1, b2             b0: v1 = get .1
@@ -17,7 +18,7 @@
 
 use crate::tidy;
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
-use schrodie_ir::{BinaryOp, Block, BlockId, Exit, Inst, Ir, SlotId, UnaryOp, Value};
+use schrodie_ir::{BinaryOp, Block, BlockId, Element, Exit, Inst, Ir, SlotId, UnaryOp, Value};
 use std::collections::BTreeMap;
 use std::mem;
 
@@ -36,6 +37,10 @@ pub fn run(ir: &mut Ir) {
     for id in ir.blocks.keys().rev() {
         let Exit::Branch(condition, targets) = ir.blocks[id].exit else { continue };
         let Some((arms, join)) = arms_of(ir, &uses, targets) else { continue };
+        let is_whole_loop = uses[join] == 2 && ir.blocks[join].exit.targets().contains(&id);
+        if !is_cheap(ir, &ir.blocks[id], arms, is_whole_loop) {
+            continue;
+        }
         // An equality is nearly always false, so the processor predicts it and runs ahead. It would
         // have to wait for a choice before it could load any element that depends on it.
         let stores_subscript = |&arm: &BlockId| {
@@ -88,7 +93,7 @@ fn is_equality(block: &Block, condition: Value) -> bool {
     block.as_constant(mask).is_some_and(|mask| mask.count_ones() > 2)
 }
 
-/// The arms of a branch and the block where they meet, if it is cheap enough to run both.
+/// The arms of a branch and the block where they meet.
 fn arms_of(
     ir: &Ir,
     uses: &SecondaryMap<BlockId, u32>,
@@ -98,29 +103,69 @@ fn arms_of(
         Exit::Jump(next) if uses[arm] == 1 => Some(next),
         _ => None,
     };
-    let (arms, join) = match (leads_to(first), leads_to(second)) {
-        (Some(join), _) if join == second => ([Some(first), None], join),
-        (_, Some(join)) if join == first => ([None, Some(second)], join),
-        (Some(join), Some(other)) if join == other => ([Some(first), Some(second)], join),
-        _ => return None,
-    };
+    match (leads_to(first), leads_to(second)) {
+        (Some(join), _) if join == second => Some(([Some(first), None], join)),
+        (_, Some(join)) if join == first => Some(([None, Some(second)], join)),
+        (Some(join), Some(other)) if join == other => Some(([Some(first), Some(second)], join)),
+        _ => None,
+    }
+}
+
+/// Whether both arms can run, and that is cheap enough.
+fn is_cheap(ir: &Ir, head: &Block, arms: [Option<BlockId>; 2], may_store: bool) -> bool {
     let mut total = 0;
-    for arm in arms.into_iter().flatten() {
-        for (_, &inst) in ir.blocks[arm].iter() {
-            total += cost(inst)?;
+    let may_store = may_store && arms.contains(&None);
+    for arm in arms.into_iter().flatten().map(|arm| &ir.blocks[arm]) {
+        for (_, &inst) in arm.iter() {
+            total += match inst {
+                Inst::Store(element, _) if may_store && is_accessed(head, arm, element) => 2,
+                _ => cost(inst).unwrap_or(MAX_COST + 1),
+            };
+            if total > MAX_COST {
+                return false;
+            }
         }
     }
-    (total <= MAX_COST).then_some((arms, join))
+    true
+}
+
+/// Whether the head loads or stores an element of the arm's, which is therefore within its array.
+fn is_accessed(head: &Block, arm: &Block, element: Element) -> bool {
+    head.iter().any(|(_, inst)| {
+        matches!(*inst, Inst::Load(loaded) | Inst::Store(loaded, _) if loaded.array == element.array
+            && are_equal(head, loaded.base, arm, element.base)
+            && are_equal(head, loaded.index, arm, element.index))
+    })
+}
+
+/// Whether a value of the head and one of the arm are computed alike, from the same contents of slots.
+fn are_equal(head: &Block, earlier: Value, arm: &Block, later: Value) -> bool {
+    let last_store = |block: &Block, slot| {
+        block.iter().rev().find_map(|(_, &inst)| match inst {
+            Inst::Set(stored, value) if stored == slot => Some(value),
+            _ => None,
+        })
+    };
+    match (head[earlier], arm[later]) {
+        (_, Inst::Get(slot)) if last_store(arm, slot).is_some() => false,
+        (inst, Inst::Get(slot)) => {
+            last_store(head, slot).map_or(inst == arm[later], |value| value == earlier)
+        }
+        (Inst::Const(a), Inst::Const(b)) => a == b,
+        (Inst::Binary(op, a, b), Inst::Binary(other, c, d)) => {
+            op == other && are_equal(head, a, arm, c) && are_equal(head, b, arm, d)
+        }
+        _ => false,
+    }
 }
 
 /// `None` for what must not run, or is too slow to run, when its arm is not taken.
 fn cost(inst: Inst) -> Option<usize> {
-    use BinaryOp::{Div, Gather, Mul, Rem, Scatter};
     match inst {
         Inst::Const(_) | Inst::Get(_) => Some(0),
-        Inst::Binary(Div | Rem | Gather | Scatter, ..) | Inst::Unary(UnaryOp::Reverse, _) => None,
-        Inst::Binary(op, ..) if op.is_float() => None,
-        Inst::Binary(Mul, ..) => Some(3),
+        Inst::Unary(UnaryOp::Reverse | UnaryOp::FloatRoot, _) => None,
+        Inst::Binary(op, ..) if op.is_slow() => None,
+        Inst::Binary(BinaryOp::Mul, ..) => Some(3),
         // The choice lengthens a chain of dependences that a predicted branch would have cut.
         Inst::Set(..) => Some(2),
         _ => inst.is_pure().then_some(1),
@@ -128,7 +173,10 @@ fn cost(inst: Inst) -> Option<usize> {
 }
 
 fn convert(block: &mut Block, condition: Value, arms: [Option<&Block>; 2]) {
-    let stores = arms.map(|arm| arm.map(|arm| speculate(block, arm)).unwrap_or_default());
+    let stores = [true, false].map(|is_first| {
+        let arm = arms[usize::from(!is_first)];
+        arm.map(|arm| speculate(block, arm, condition, is_first)).unwrap_or_default()
+    });
     let mut slots: Vec<SlotId> = stores.iter().flat_map(BTreeMap::keys).copied().collect();
     slots.sort();
     slots.dedup();
@@ -140,8 +188,13 @@ fn convert(block: &mut Block, condition: Value, arms: [Option<&Block>; 2]) {
     }
 }
 
-/// Adds an arm's computations to `block`, and gives what the arm would have stored.
-fn speculate(block: &mut Block, arm: &Block) -> BTreeMap<SlotId, Value> {
+/// Adds an arm's computations to `block`, and gives what the arm would have put in slots.
+fn speculate(
+    block: &mut Block,
+    arm: &Block,
+    condition: Value,
+    is_first: bool,
+) -> BTreeMap<SlotId, Value> {
     let mut stores = BTreeMap::new();
     let mut renamed: Vec<Value> = Vec::new();
     for (_, inst) in arm.iter() {
@@ -150,6 +203,12 @@ fn speculate(block: &mut Block, arm: &Block) -> BTreeMap<SlotId, Value> {
             Inst::Set(slot, value) => {
                 stores.insert(slot, value);
                 value
+            }
+            Inst::Store(element, new) => {
+                let old = block.push(Inst::Load(element));
+                let [if_so, if_not] = if is_first { [new, old] } else { [old, new] };
+                let chosen = block.push(Inst::Choose(condition, if_so, if_not));
+                block.push(Inst::Store(element, chosen))
             }
             inst => block.push(inst),
         };

@@ -6,19 +6,25 @@
 
 mod algebra;
 mod arithmetic;
+mod bdd;
 mod builder;
 mod checks;
+mod contents;
 mod dead_code;
 mod if_conversion;
 mod intrinsics;
 mod jump_threading;
+mod locals;
 mod lookups;
-mod peeling;
+mod loops;
+mod packing;
 mod peephole;
 mod propagate;
+mod scheduling;
 mod stack;
 mod stashes;
 mod tidy;
+mod value_numbering;
 
 use schrodie_ir::{Finished, Ir};
 
@@ -43,6 +49,9 @@ const ALGEBRA: Pass = Pass { name: "algebra", run: algebra::run };
 const STACK: Pass = Pass { name: "stack", run: stack::resolve };
 const PLAIN_STACK: Pass = Pass { name: "plain_stack", run: stack::plain };
 const STASHES: Pass = Pass { name: "stashes", run: stashes::run };
+const LOCALS: Pass = Pass { name: "locals", run: locals::run };
+const PACKING: Pass = Pass { name: "packing", run: packing::run };
+const SCHEDULING: Pass = Pass { name: "scheduling", run: scheduling::run };
 const PROPAGATE: Pass = Pass { name: "propagate", run: propagate::run };
 const JUMP_THREADING: Pass = Pass { name: "jump_threading", run: jump_threading::run };
 const IF_CONVERSION: Pass = Pass { name: "if_conversion", run: if_conversion::run };
@@ -51,7 +60,11 @@ const DIVISION: Pass = Pass { name: "division", run: arithmetic::shorten_divisio
 const SCALING: Pass = Pass { name: "scaling", run: arithmetic::shorten_scalings };
 const LOOKUPS: Pass = Pass { name: "lookups", run: lookups::run };
 const CHECKS: Pass = Pass { name: "checks", run: checks::run };
-const PEELING: Pass = Pass { name: "peeling", run: peeling::run };
+const VALUE_NUMBERING: Pass = Pass { name: "value_numbering", run: value_numbering::run };
+const ROTATION: Pass = Pass { name: "rotation", run: loops::rotation::run };
+const VERSIONS: Pass = Pass { name: "versions", run: loops::versions::run };
+const FORWARDING: Pass = Pass { name: "forwarding", run: loops::forwarding::run };
+const HOISTING: Pass = Pass { name: "hoisting", run: loops::hoisting::run };
 const DEAD_CODE: Pass = Pass { name: "dead_code", run: dead_code::run };
 const DEMANDED_BITS: Pass = Pass { name: "demanded_bits", run: algebra::drop_undemanded_bits };
 
@@ -63,6 +76,8 @@ pub const PASSES: &[Pass] = &[
     STACK,
     PLAIN_STACK,
     STASHES,
+    LOCALS,
+    PACKING,
     PROPAGATE,
     DEAD_CODE,
     JUMP_THREADING,
@@ -72,7 +87,12 @@ pub const PASSES: &[Pass] = &[
     SCALING,
     LOOKUPS,
     CHECKS,
-    PEELING,
+    VALUE_NUMBERING,
+    ROTATION,
+    VERSIONS,
+    FORWARDING,
+    HOISTING,
+    SCHEDULING,
 ];
 
 #[rustfmt::skip]
@@ -81,10 +101,13 @@ const OPTIMIZING: &[Pass] = &[
     // The stack pass must see which counts a `RESUME` can have, and which `COME FROM` sites can fire.
     TIDY, ALGEBRA, JUMP_THREADING, STACK,
     // Inlining has put statements side by side, so the algebra finds more.
-    TIDY, STASHES, PROPAGATE, CHECKS, DEAD_CODE, ALGEBRA,
+    TIDY, STASHES, LOCALS, PROPAGATE, CHECKS, DEAD_CODE, ALGEBRA,
     // These need the ordinary operators, and no stores but those that matter.
     TIDY, ARITHMETIC, JUMP_THREADING, PROPAGATE, CHECKS, DEAD_CODE, ARITHMETIC, DIVISION, SCALING,
-    IF_CONVERSION, ALGEBRA, PROPAGATE, DEAD_CODE, DEMANDED_BITS, TIDY, LOOKUPS, PEELING,
+    IF_CONVERSION, ALGEBRA, VALUE_NUMBERING, PROPAGATE, DEAD_CODE, TIDY,
+    // What is left is ordinary code, so these are the passes of any compiler.
+    ROTATION, VERSIONS, PROPAGATE, DEAD_CODE, TIDY, IF_CONVERSION, ALGEBRA, PACKING, FORWARDING, HOISTING,
+    DEMANDED_BITS, DEAD_CODE, LOOKUPS, SCHEDULING,
 ];
 
 /// Runs the passes of `level` on freshly lowered IR. Builds with debug assertions verify the IR

@@ -37,7 +37,7 @@ pub fn run(ir: &mut Ir) {
         for (_, &inst) in block.iter() {
             facts.push(match inst {
                 Inst::Get(slot) => Facts::of_width(ir.slots[slot].width),
-                _ => Facts::of(inst, &ir.variables, |operand| facts[operand.index()]),
+                _ => Facts::of(inst, &ir.contents, |operand| facts[operand.index()]),
             });
         }
         if tabulate_block(block, &facts, &mut ir.lookups) {

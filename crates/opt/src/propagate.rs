@@ -12,6 +12,7 @@
 //! ```
 
 use crate::builder::{Builder, Rewrite, rebuild};
+use crate::contents::Contents;
 use cranelift_entity::SecondaryMap;
 use schrodie_ir::analysis::{Forward, Inflow, SlotFacts, State, solve};
 use schrodie_ir::{Block, BlockId, Inst, Ir, Value};
@@ -30,7 +31,9 @@ pub fn run(ir: &mut Ir) {
     let mut slot_facts = SlotFacts::new(ir, &reads, ir.blocks.len(), MAX_FOLLOWED);
     let mut problem = Problem { ir, slot_facts: &mut slot_facts };
     let inflows = solve(ir, &mut problem, MAX_VISITS).unwrap_or_default();
-    rebuild(ir, &mut Propagation { slot_facts, inflows, state: None });
+    let mut pass = Propagation { slot_facts, inflows, state: None, contents: Contents::default() };
+    rebuild(ir, &mut pass);
+    pass.contents.record(ir);
 }
 
 struct Problem<'a> {
@@ -64,6 +67,7 @@ struct Propagation {
     slot_facts: SlotFacts,
     inflows: SecondaryMap<BlockId, Inflow>,
     state: Option<State>,
+    contents: Contents,
 }
 
 impl Rewrite for Propagation {
@@ -73,6 +77,7 @@ impl Rewrite for Propagation {
     }
 
     fn add(&mut self, builder: &mut Builder, inst: Inst) -> Value {
+        self.contents.note(builder, inst);
         match (inst, &self.state) {
             (Inst::Get(slot), Some(state)) => builder.get(slot, self.slot_facts.facts(state, slot)),
             _ => builder.add(inst),

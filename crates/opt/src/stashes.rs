@@ -6,9 +6,7 @@
 //! `STASH` still makes room as if it pushed, so E222 strikes where it would have, unless there is
 //! known to be room already. That is sound because a stash starts with some, and never shrinks.
 //!
-//! Where an edge would push an entry only for its target to pop it, as in the last level of a
-//! recursion, the edge gets its own copy of the target instead. That is sound because a block
-//! can be rewritten for any entries held, so long as it leaves what its successors count on.
+//! Before a frame is pushed, all held entries are pushed for real, where `locals` can find them.
 //!
 //! ```text
 //! make_room $0, 0          set stash.1/0, v0
@@ -17,22 +15,18 @@
 //! v1 = pop $0
 //! ```
 
-use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use schrodie_ir::analysis::{Forward, solve};
 use schrodie_ir::{Block, BlockId, Inst, Ir, Origin, SlotId, Value, VariableId};
-use schrodie_runtime::FREE_STASH_ENTRIES;
+use schrodie_runtime::INITIAL_STASH_ENTRIES;
 use std::cmp::Reverse;
+use std::mem;
 
 /// The budget: the most stashed variables are handled, and each has this many slots.
 const MAX_VARIABLES: usize = 32;
 const MAX_HELD: u8 = 4;
-const _: () = assert!((MAX_HELD as usize) < FREE_STASH_ENTRIES);
-/// The budget for copies: the length of one, how many follow each other, and their total size, to
-/// which an eighth of the program's is added.
-const MAX_COPY_LENGTH: usize = 64;
-const MAX_COPY_CHAIN: usize = 3;
-const MIN_COPY_BUDGET: usize = 500;
+const _: () = assert!((MAX_HELD as usize) < INITIAL_STASH_ENTRIES);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Holding {
@@ -44,7 +38,7 @@ struct Holding {
 type State = [Holding; MAX_VARIABLES];
 
 impl Holding {
-    const EMPTY: Self = Self { held: 0, room: FREE_STASH_ENTRIES as u8 };
+    const EMPTY: Self = Self { held: 0, room: INITIAL_STASH_ENTRIES as u8 };
 
     fn apply(&mut self, inst: &Inst) {
         match inst {
@@ -85,70 +79,21 @@ pub fn run(ir: &mut Ir) {
     // Each block's state only falls, a bounded number of times, so this needs no budget.
     let at_entry =
         solve(ir, &mut Problem { ir, stashes: &stashes }, usize::MAX).unwrap_or_default();
-    let originals = ir.blocks.clone();
-    let mut rewriter = Rewriter {
-        stashes: &stashes,
-        originals: &originals,
-        at_entry: &at_entry,
-        budget: MIN_COPY_BUDGET + ir.size() / 8,
-        blocks: &mut ir.blocks,
-    };
-    for id in originals.keys() {
-        if let Some(state) = at_entry[id] {
-            rewriter.blocks[id] = rewriter.block(id, state, MAX_COPY_CHAIN);
-        }
-    }
-    crate::tidy::run(ir);
-}
-
-struct Rewriter<'a> {
-    stashes: &'a Stashes,
-    originals: &'a PrimaryMap<BlockId, Block>,
-    at_entry: &'a SecondaryMap<BlockId, Option<State>>,
-    blocks: &'a mut PrimaryMap<BlockId, Block>,
-    /// How much more may be copied.
-    budget: usize,
-}
-
-impl Rewriter<'_> {
-    /// A block for this state, from which at most `chain` copies follow in a row.
-    fn block(&mut self, id: BlockId, mut state: State, chain: usize) -> Block {
-        let mut block = self.stashes.rewrite(&self.originals[id], &mut state);
+    for id in ir.blocks.keys() {
+        let Some(mut state) = at_entry[id] else { continue };
+        let mut block = stashes.rewrite(&ir.blocks[id], &mut state);
         let mut detours = FxHashMap::default();
         for target in block.exit.targets_mut() {
-            let wanted = self.at_entry[*target].unwrap_or(state);
-            if state.iter().zip(wanted).all(|(have, want)| have.held <= want.held) {
-                continue;
+            let wanted = at_entry[*target].unwrap_or(state);
+            if state.iter().zip(wanted).any(|(have, want)| have.held > want.held) {
+                *target = *detours.entry(*target).or_insert_with(|| {
+                    ir.blocks.push(stashes.detour(*target, block.exit_origin, &state, &wanted))
+                });
             }
-            *target = *detours.entry(*target).or_insert_with(|| {
-                let detour = if chain > 0 && self.is_worth_copying(*target, &state, &wanted) {
-                    self.budget -= self.originals[*target].size();
-                    self.block(*target, state, chain - 1)
-                } else {
-                    self.stashes.detour(*target, block.exit_origin, &state, &wanted)
-                };
-                self.blocks.push(detour)
-            });
         }
-        block
+        ir.blocks[id] = block;
     }
-
-    fn is_worth_copying(&self, id: BlockId, have: &State, want: &State) -> bool {
-        let block = &self.originals[id];
-        let targets = block.exit.targets();
-        if block.insts.len() > MAX_COPY_LENGTH || targets.len() > 2 || block.size() > self.budget {
-            return false;
-        }
-        let is_surplus = |position: usize| have[position].held > want[position].held;
-        let mut pops = block.iter().filter(|(_, inst)| matches!(inst, Inst::Pop(_)));
-        if !pops.any(|(_, pop)| self.stashes.position(pop).is_some_and(is_surplus)) {
-            return false;
-        }
-        // Holding more at the start can mean holding fewer at the end, if the slots fill up.
-        let after = self.stashes.state_after(block, *have);
-        let supplies = |wanted: State| after.iter().zip(wanted).all(|(a, w)| a.join(w) == w);
-        targets.iter().all(|&next| self.at_entry[next].is_some_and(supplies))
-    }
+    crate::tidy::run(ir);
 }
 
 /// Finds how many entries are held at the start of each block.
@@ -205,18 +150,15 @@ impl Stashes {
     }
 
     fn position(&self, inst: &Inst) -> Option<usize> {
-        match inst {
-            Inst::MakeRoom(variable, _) | Inst::Push(variable, _) | Inst::Pop(variable) => {
-                self.positions.get(variable).copied()
-            }
-            _ => None,
-        }
+        self.positions.get(&inst.stashed_variable()?).copied()
     }
 
     fn state_after(&self, block: &Block, mut state: State) -> State {
         for (inst, _) in &block.insts {
             if let Some(position) = self.position(inst) {
                 state[position].apply(inst);
+            } else if let Inst::PushFrame(_) = inst {
+                state = state.map(|holding| Holding { held: 0, ..holding });
             }
         }
         state
@@ -245,6 +187,10 @@ impl Stashes {
                     Inst::Pop(_) if before.held > 0 => Inst::Get(slots[held]),
                     real_pop => real_pop,
                 };
+            } else if let Inst::PushFrame(_) = inst {
+                for (position, holding) in state.iter_mut().enumerate().take(self.variables.len()) {
+                    self.release(&mut block, position, mem::take(&mut holding.held), 0);
+                }
             }
             renamed.push(block.push(inst));
         }

@@ -36,6 +36,7 @@ impl Store {
         let variable = trap.variable as usize;
         let (code, cause) = match trap.kind {
             TrapKind::TooWide => return self.too_wide(variable, value),
+            TrapKind::NoChoice => return no_choice(),
             TrapKind::EmptyStash => return empty_stash(self.names[variable]),
             TrapKind::Subscript => {
                 return bad_subscript(
@@ -178,4 +179,8 @@ pub(crate) fn shape(extents: &[u64]) -> String {
         parts.push("…".into());
     }
     parts.join(" BY ")
+}
+
+pub(crate) fn no_choice() -> Stop {
+    Stop::new(ErrorCode::NoChoice, "this thread has no choice left; each MAYBE makes one")
 }

@@ -78,6 +78,8 @@ trap_kinds! {
     ResumeZero = "resume_zero",
     /// The value is the count.
     ResumeTooDeep = "resume_too_deep",
+    /// `GO BACK` or `GO AHEAD`, in a program that can make no choice.
+    NoChoice = "no_choice",
     FellOff = "fell_off",
     /// A created statement has no meaning, or its label is missing. The value is the label.
     NoMeaning = "no_meaning",

@@ -31,6 +31,8 @@ runtime_calls! {
     WriteByte = write_byte(byte),
     ReadByte = read_byte(),
     PeekByte = peek_byte(),
+    /// One element of text from the program's tape.
+    ReadElement = read_element(),
     MakeBuffer = make_buffer(array),
     AddExtent = add_extent(extent),
     Dimension = dimension(array, ignored),
@@ -84,6 +86,7 @@ impl RuntimeCall {
                 | Self::ReadText
                 | Self::ReadByte
                 | Self::PeekByte
+                | Self::ReadElement
         )
     }
 

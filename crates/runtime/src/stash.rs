@@ -5,8 +5,11 @@ use crate::memory::Budget;
 use alloc::vec::Vec;
 use core::mem::offset_of;
 
-/// Every stash starts with room for this many entries, which are not charged to the budget.
-pub const FREE_STASH_ENTRIES: usize = 8;
+/// Every stash starts with room for this many entries.
+pub const INITIAL_STASH_ENTRIES: usize = 8;
+/// A stash is charged to the budget only for its growth past this many. So compiled code may keep a
+/// stash that never gets larger somewhere else, and no program can tell.
+pub const UNCHARGED_STASH_ENTRIES: usize = 512;
 
 /// A stack of words, which compiled code can push and pop through a [`StashWindow`].
 ///
@@ -33,7 +36,7 @@ impl StashWindow {
 
 impl Stash {
     pub(crate) fn new() -> Self {
-        Self(Vec::with_capacity(FREE_STASH_ENTRIES))
+        Self(Vec::with_capacity(INITIAL_STASH_ENTRIES))
     }
 
     /// Valid until the stash is next changed through `self`.
@@ -60,8 +63,11 @@ impl Stash {
 
     /// Makes room for at least one more entry than fits now.
     pub(crate) fn grow(&mut self, budget: &mut Budget) -> Result<(), Stop> {
-        let extra = (budget.remaining() / 8).min(self.0.capacity() as u64).max(1) as usize;
-        budget.charge(extra as u64 * 8)?;
+        let mut extra = self.0.capacity();
+        if extra >= UNCHARGED_STASH_ENTRIES {
+            extra = (budget.remaining() / 8).clamp(1, extra as u64) as usize;
+            budget.charge(extra as u64 * 8)?;
+        }
         let spare = self.0.capacity() - self.0.len() + extra;
         self.0.try_reserve_exact(spare).map_err(|_| budget.exhausted())
     }

@@ -1,9 +1,9 @@
 //! A program's input and output: numbers, and text on the Turing tape.
 //!
-//! Most programs read and write text through an array of one element. That case is inlined into
-//! the runtime calls, and touches only the two buffers.
+//! Most programs write text through an array of one element. That case is inlined into the runtime
+//! call, and touches only the buffer.
 
-use crate::{Array, ErrorCode, Interface, Io, Numerals, OutputBuffer, Stop, numerals};
+use crate::{Array, ErrorCode, Input, Interface, Io, Numerals, OutputBuffer, Stop, numerals};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::{iter, mem};
@@ -47,13 +47,8 @@ pub(crate) struct Streams<'io> {
     /// These win over a statement's own.
     numerals: Option<Numerals>,
     pub interface: Interface,
-    /// What `io` gave last, and how much of that the program has read.
-    input: Vec<u8>,
-    consumed: usize,
-    last_byte_in: u8,
+    pub input: Input,
     tape_position_out: u8,
-    /// The last number ended at a CR, so an LF that comes next belongs to it.
-    after_return: bool,
     scratch: Vec<u8>,
 }
 
@@ -64,24 +59,15 @@ impl<'io> Streams<'io> {
             output: io.output_buffer(),
             io,
             numerals,
-            input: Vec::new(),
-            consumed: 0,
-            last_byte_in: 0,
+            input: Input::new(),
             tape_position_out: 0,
-            after_return: false,
             scratch: Vec::new(),
         }
     }
 
     /// Lets C code go on with both streams from where the program is.
     pub fn lend(&mut self) -> Result<(), Stop> {
-        if self.after_return {
-            // The rest of the line end is the program's.
-            self.peek_byte_or_end()?;
-        }
-        let put_back = self.io.lend(&self.input[self.consumed..])?;
-        self.input.truncate(self.input.len() - put_back);
-        Ok(())
+        self.input.lend(&mut *self.io)
     }
 
     pub fn reclaim(&mut self) -> Result<(), Stop> {
@@ -95,14 +81,14 @@ impl<'io> Streams<'io> {
     }
 
     pub fn read_number(&mut self, width: u32) -> Result<u64, Stop> {
-        let at_hand = self.buffered_bytes();
+        let at_hand = self.input.at_hand();
         // A line that ends in any other way, or not yet, is gathered byte by byte.
         if let Some(end) = at_hand.iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0))
             && at_hand[end] == b'\n'
             && end <= MAX_LINE_BYTES
         {
             let number = numerals::parse(&at_hand[..end], width, self.interface);
-            self.consumed += end + 1;
+            self.input.skip(end + 1);
             return number;
         }
         self.scratch.clear();
@@ -113,7 +99,9 @@ impl<'io> Streams<'io> {
                     return Err(Stop::new(ErrorCode::NoInput, cause));
                 }
                 end @ (None | Some(b'\n' | b'\r')) => {
-                    self.after_return = end == Some(b'\r');
+                    if end == Some(b'\r') {
+                        self.input.note_return();
+                    }
                     return numerals::parse(&self.scratch, width, self.interface);
                 }
                 // The other half of a UTF-16 character.
@@ -129,10 +117,7 @@ impl<'io> Streams<'io> {
 
     #[inline]
     fn read_byte(&mut self) -> Result<Option<u8>, Stop> {
-        match self.buffered_byte() {
-            Some(byte) => Ok(Some(byte)),
-            None => self.await_byte(),
-        }
+        self.input.read(&mut *self.io)
     }
 
     /// The next byte, or 256 at the end of the input.
@@ -142,14 +127,7 @@ impl<'io> Streams<'io> {
 
     /// The same, but leaves the byte unread.
     pub fn peek_byte_or_end(&mut self) -> Result<u64, Stop> {
-        let byte = self.read_byte()?;
-        self.consumed -= usize::from(byte.is_some());
-        Ok(byte.map_or(END_OF_TEXT, u64::from))
-    }
-
-    /// What has been taken from the `Io`, but not yet read.
-    pub fn unread_input(&self) -> &[u8] {
-        &self.input[self.consumed..]
+        Ok(self.input.peek(&mut *self.io)?.map_or(END_OF_TEXT, u64::from))
     }
 
     /// Writes a byte if that only takes appending it to the buffer, and says whether so.
@@ -160,58 +138,6 @@ impl<'io> Streams<'io> {
 
     pub fn write_byte(&mut self, byte: u8) -> Result<(), Stop> {
         self.io.write(&[byte])
-    }
-
-    /// The input that is at hand, unless it may start with the rest of a line end.
-    fn buffered_bytes(&self) -> &[u8] {
-        if self.after_return { &[] } else { self.unread_input() }
-    }
-
-    /// Takes the first of [`Self::buffered_bytes`].
-    #[inline]
-    pub fn buffered_byte(&mut self) -> Option<u8> {
-        if self.after_return {
-            return None;
-        }
-        let byte = *self.input.get(self.consumed)?;
-        self.consumed += 1;
-        Some(byte)
-    }
-
-    #[cold]
-    fn await_byte(&mut self) -> Result<Option<u8>, Stop> {
-        let after_return = mem::take(&mut self.after_return);
-        let mut byte = self.raw_byte()?;
-        if after_return {
-            for line_end_byte in [0, b'\n'] {
-                if byte == Some(line_end_byte) {
-                    byte = self.raw_byte()?;
-                }
-            }
-        }
-        Ok(byte)
-    }
-
-    fn raw_byte(&mut self) -> Result<Option<u8>, Stop> {
-        if self.consumed == self.input.len() {
-            self.input.clear();
-            self.consumed = 0;
-            self.io.read(&mut self.input)?;
-        }
-        Ok(self.buffered_byte())
-    }
-
-    /// The element for a byte of text input: its distance from the previous byte.
-    #[inline]
-    fn step_to(&mut self, byte: u8) -> u64 {
-        byte.wrapping_sub(mem::replace(&mut self.last_byte_in, byte)).into()
-    }
-
-    /// The next element of text input, if it is at hand.
-    #[inline]
-    pub fn read_buffered_element(&mut self) -> Option<u64> {
-        let byte = self.buffered_byte()?;
-        Some(self.step_to(byte))
     }
 
     /// Reads as many elements as `text` has, and stores them unless it is `ignored`.
@@ -239,8 +165,10 @@ impl<'io> Streams<'io> {
         }
     }
 
-    fn read_element(&mut self) -> Result<u64, Stop> {
-        Ok(self.read_byte()?.map_or(END_OF_TEXT, |byte| self.step_to(byte)))
+    /// The element for a byte of text is its distance from the byte before.
+    pub fn read_element(&mut self) -> Result<u64, Stop> {
+        let Some(byte) = self.read_byte()? else { return Ok(END_OF_TEXT) };
+        Ok(byte.wrapping_sub(mem::replace(&mut self.input.last_byte, byte)).into())
     }
 
     fn read_elements<const N: usize>(&mut self, mut places: &mut [[u8; N]]) -> Result<(), Stop> {
@@ -250,15 +178,15 @@ impl<'io> Streams<'io> {
         // One element, for which input may be awaited, and then all that are at hand.
         while let [first, rest @ ..] = places {
             store(first, self.read_element()?);
-            let at_hand = self.buffered_bytes();
+            let at_hand = self.input.at_hand();
             let count = at_hand.len().min(rest.len());
-            let mut previous = self.last_byte_in;
+            let mut previous = self.input.last_byte;
             for (place, &byte) in rest.iter_mut().zip(at_hand) {
                 store(place, byte.wrapping_sub(previous).into());
                 previous = byte;
             }
-            self.last_byte_in = previous;
-            self.consumed += count;
+            self.input.last_byte = previous;
+            self.input.skip(count);
             places = &mut rest[count..];
         }
         Ok(())

@@ -19,11 +19,14 @@
 //!     branch v0, b1, b2 to b1 nothing; to b2 store .2, if it is live there
 //! ```
 
+pub mod loose;
+
 use crate::cells::Cell;
+use crate::layout::RARE_RUNTIME_CALLS;
 use cranelift_entity::EntityRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 use schrodie_ir::analysis::{Liveness, LoopId, Loops};
-use schrodie_ir::{BinaryOp, Block, BlockId, Inst, Ir};
+use schrodie_ir::{BinaryOp, Block, BlockId, Inst, Ir, SlotId};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -49,6 +52,8 @@ pub struct Held {
 #[derive(Default)]
 struct Holding {
     cells: Vec<Held>,
+    /// The same for all the blocks of a region.
+    loose: Vec<SlotId>,
     region: Option<LoopId>,
     /// Whether its own values leave no register for anything else.
     is_crowded: bool,
@@ -57,6 +62,8 @@ struct Holding {
 /// What an edge must do.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Moves {
+    /// The loose slots that stay in their registers, and need their high bits cleared.
+    pub masks: Vec<SlotId>,
     pub stores: Vec<Cell>,
     pub loads: Vec<Cell>,
     /// Whether to fetch the state block's address anew. That makes it a new value to the allocator,
@@ -121,6 +128,12 @@ impl<'a> Promotion<'a> {
                 }
             }
         }
+        let written = promoted.iter().filter_map(|held| match held.cell {
+            Cell::Slot(slot) if region.written.contains(&held.cell) => Some(slot),
+            _ => None,
+        });
+        let loose =
+            if region.is_innermost { loose::loose_slots(ir, blocks, written) } else { Vec::new() };
         for ((&block, mut cells), uses) in blocks.iter().zip(held).zip(uses) {
             let own_values = peak_values(&ir.blocks[block]);
             let mut room = registers.allocatable.saturating_sub(own_values);
@@ -132,7 +145,10 @@ impl<'a> Promotion<'a> {
             }
             cells.sort_by_key(|held| !uses.contains(&held.cell));
             cells.truncate(room);
-            self.holdings.insert(block, Holding { cells, region: Some(id), is_crowded: room == 0 });
+            self.holdings.insert(
+                block,
+                Holding { cells, loose: loose.clone(), region: Some(id), is_crowded: room == 0 },
+            );
         }
         promoted
     }
@@ -152,6 +168,10 @@ impl<'a> Promotion<'a> {
         &self.holding(Some(block)).cells
     }
 
+    pub fn loose_in(&self, block: BlockId) -> &[SlotId] {
+        &self.holding(Some(block)).loose
+    }
+
     /// `from` is `None` for the way into the chunk.
     pub fn moves(&self, from: Option<BlockId>, to: BlockId) -> Moves {
         let before = self.holding(from);
@@ -161,6 +181,13 @@ impl<'a> Promotion<'a> {
         for held in &before.cells {
             if held.is_dirty && !after.cells.contains(held) && self.is_live_into(to, held.cell) {
                 moves.stores.push(held.cell);
+            }
+        }
+        for &slot in before.loose.iter().filter(|slot| !after.loose.contains(slot)) {
+            let holds =
+                |holding: &Holding| holding.cells.iter().any(|held| held.cell == Cell::Slot(slot));
+            if holds(before) && holds(after) {
+                moves.masks.push(slot);
             }
         }
         for &Held { cell, .. } in &after.cells {
@@ -178,6 +205,7 @@ struct Region {
     /// How much each cell is used here, and in the loops inside.
     heat: FxHashMap<Cell, usize>,
     written: FxHashSet<Cell>,
+    is_innermost: bool,
 }
 
 impl Region {
@@ -213,7 +241,9 @@ fn regions(ir: &Ir, loops: &Loops, chunk: &[BlockId]) -> BTreeMap<LoopId, Region
     let mut merged = FxHashSet::default();
     for &block in chunk {
         let is_among_calls = around(block).last().is_some_and(|id| with_returns.contains(&id));
-        if is_among_calls && has(block, |inst| matches!(inst, Inst::PopFrame | Inst::Pop(_))) {
+        if is_among_calls
+            && has(block, |inst| matches!(inst, Inst::PopFrame | Inst::Pop(_) | Inst::GetLocal(_)))
+        {
             merged.extend(around(block).filter(|&id| loops.parent(id).is_some()));
         }
     }
@@ -223,6 +253,7 @@ fn regions(ir: &Ir, loops: &Loops, chunk: &[BlockId]) -> BTreeMap<LoopId, Region
             let region = regions.entry(id).or_default();
             if level == 0 {
                 region.blocks.push(block);
+                region.is_innermost = region.blocks.len() == loops.blocks(id).len();
             }
             for (_, &inst) in ir.blocks[block].iter() {
                 let Some((cell, dirties)) = Cell::used_by(inst) else { continue };
@@ -248,7 +279,7 @@ fn cells_in(block: &Block) -> impl Iterator<Item = Cell> {
 /// Whether it makes a call that destroys the caller-saved registers.
 fn calls_runtime(block: &Block) -> bool {
     block.iter().any(|(_, inst)| match *inst {
-        Inst::Call(..) => true,
+        Inst::Call(runtime_call, _) => !RARE_RUNTIME_CALLS.contains(&runtime_call),
         Inst::Binary(BinaryOp::Gather, _, mask) => block.as_constant(mask).is_none(),
         _ => false,
     })

@@ -1,6 +1,7 @@
 //! The ways into, between and out of a chunk's blocks.
 
 use super::{MEMORY, Translator};
+use crate::cells::Cell;
 use crate::chunks::Placement;
 use crate::promotion::Moves;
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
@@ -11,7 +12,7 @@ use rustc_hash::FxHashMap;
 use schrodie_ir::{BinaryOp, Block, BlockId, Exit, Inst, Value};
 
 /// Up to this many targets, a binary search is predicted better than an indirect jump.
-const MAX_COMPARED: usize = 16;
+const MAX_COMPARED: usize = 24;
 
 impl Translator<'_> {
     pub fn arrivals(&mut self, entry: clif::Value) {
@@ -124,14 +125,18 @@ impl Translator<'_> {
         for &cell in &moves.stores {
             self.write_back(cell);
         }
+        for &slot in &moves.masks {
+            let value = self.read(Cell::Slot(slot));
+            let value = self.tightened(Cell::Slot(slot), value);
+            self.define(Cell::Slot(slot), value);
+        }
         if moves.renews_state {
             let state = self.saved_state();
             self.b.def_var(self.state, state);
         }
         for &cell in &moves.loads {
             let value = self.load_state(cell.offset(self.layout.ir));
-            let register = self.register(cell);
-            self.b.def_var(register, value);
+            self.define(cell, value);
         }
         let target = self.target(to);
         self.b.ins().jump(target, &[]);
@@ -144,6 +149,9 @@ impl Translator<'_> {
     }
 
     fn target(&mut self, block: BlockId) -> clif::Block {
+        if let Some((_, scalar_loop)) = self.after_vectors.filter(|(id, _)| *id == block) {
+            return scalar_loop;
+        }
         *self.blocks.entry(block).or_insert_with(|| {
             self.departures.push(block);
             self.b.create_block()

@@ -13,7 +13,7 @@
 //! ```
 
 use super::Translator;
-use crate::cells::word_offset;
+use crate::cells::{Cell, word_offset};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 use cranelift_entity::EntityRef;
@@ -115,8 +115,8 @@ impl Translator<'_> {
 
     /// Ends the block with a fault at the next trap site.
     pub fn fail(&mut self, message: Option<clif::Value>) {
-        if self.layout.ir.is_reentered() {
-            for held in self.held.iter().filter(|held| held.is_dirty) {
+        for held in self.held.iter().filter(|held| held.is_dirty) {
+            if held.cell == Cell::FrameCount || self.layout.ir.is_reentered() {
                 self.write_back(held.cell);
             }
         }

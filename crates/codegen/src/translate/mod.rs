@@ -1,19 +1,26 @@
 //! One chunk as a Cranelift function of the state block and an entry number.
 //!
 //! The cells that a block holds are SSA variables, and the others are words of the state block.
-//! A fault needs none of them: it records its trap site and returns.
+//! A fault needs only the count of frames: it records that and its trap site and returns.
 
+mod doubles;
 mod edges;
+mod elements;
 mod faults;
+mod float_lanes;
 mod floats;
+mod input;
+mod lanes;
 mod lookup;
 mod operators;
 mod stacks;
+mod vector_loop;
 
 use crate::cells::{Cell, word_offset};
 use crate::chunks::Chunk;
 use crate::layout::Layout;
-use crate::promotion::{Held, Promotion};
+use crate::promotion::{Held, Promotion, loose};
+use crate::vector_plan::VectorPlan;
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{
     self as clif, FuncRef, Function, InstBuilder, MemFlagsData, StackSlot, StackSlotData,
@@ -22,11 +29,14 @@ use cranelift_codegen::ir::{
 use cranelift_entity::EntityRef;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_module::FuncId;
+use floats::Single;
 use rustc_hash::FxHashMap;
-use schrodie_ir::analysis::Facts;
-use schrodie_ir::{BinaryOp, Block, BlockId, Element, Exit, Inst, UnaryOp, Value};
+use schrodie_ir::analysis::{Demand, Facts};
+use schrodie_ir::{Block, BlockId, Exit, Inst, SlotId, UnaryOp, Value};
 use schrodie_native::abi::state;
 use schrodie_runtime::RuntimeCall;
+use schrodie_runtime::bits::low_ones;
+use std::cmp::Ordering;
 
 const MEMORY: MemFlagsData = MemFlagsData::trusted();
 
@@ -61,17 +71,23 @@ pub fn translate(
         fault: b.create_block(),
         blocks: chunk.blocks.iter().map(|&block| (block, b.create_block())).collect(),
         departures: Vec::new(),
+        after_vectors: None,
         registers: FxHashMap::default(),
         imports: FxHashMap::default(),
         held: &[],
+        loose: &[],
         values: Vec::new(),
+        demand: Demand::default(),
         facts: Vec::new(),
+        float_registers: FxHashMap::default(),
         quotients: FxHashMap::default(),
         singles: FxHashMap::default(),
+        is_used_as_word: Vec::new(),
         next_site: 0,
         checks_made_early: 0,
         b,
     };
+    translator.declare_float_registers();
     translator.arrivals(entry);
     for &block in &chunk.blocks {
         translator.block(block);
@@ -95,17 +111,25 @@ struct Translator<'a> {
     /// For a block of another chunk, the stub that goes there.
     blocks: FxHashMap<BlockId, clif::Block>,
     departures: Vec<BlockId>,
+    /// While a block that starts with a vector loop is written, where its own rounds begin.
+    after_vectors: Option<(BlockId, clif::Block)>,
     registers: FxHashMap<Cell, Variable>,
     imports: FxHashMap<FuncId, FuncRef>,
     /// The cells that the current block holds.
     held: &'a [Held],
-    /// The values of the current block. A comparison has 8 bits until it is needed as a word.
+    loose: &'a [SlotId],
+    /// The values of the current block, each right in its demanded bits. A comparison has 8 bits
+    /// until it is needed as a word, and a value whose high half is not demanded may have 32.
     values: Vec<clif::Value>,
+    demand: Demand,
     facts: Vec<Facts>,
     /// The divisions that the current block has made.
     quotients: FxHashMap<(Value, Value), clif::Value>,
     /// The words of the current block whose low half is also in a floating-point register.
-    singles: FxHashMap<clif::Value, clif::Value>,
+    singles: FxHashMap<clif::Value, Single>,
+    is_used_as_word: Vec<bool>,
+    /// The same for the held slots that floating-point operators read.
+    float_registers: FxHashMap<SlotId, Variable>,
     next_site: u32,
     /// How many of the checks to come were made together with an earlier one.
     checks_made_early: usize,
@@ -139,22 +163,48 @@ impl Translator<'_> {
             return self.load_state(cell.offset(self.layout.ir));
         }
         let register = self.register(cell);
-        self.b.use_var(register)
+        let word = self.b.use_var(register);
+        if let Some(register) = self.float_register(cell) {
+            let single = self.b.use_var(register);
+            self.singles.entry(word).or_insert(Single::screened(single));
+        }
+        word
+    }
+
+    /// Gives a held cell its value.
+    fn define(&mut self, cell: Cell, word: clif::Value) {
+        let register = self.register(cell);
+        self.b.def_var(register, word);
+        if let Some(register) = self.float_register(cell) {
+            let single = self.screened(word);
+            self.b.def_var(register, single);
+        }
     }
 
     fn write(&mut self, cell: Cell, value: clif::Value) {
         if self.holds(cell) {
-            let register = self.register(cell);
-            self.b.def_var(register, value);
+            self.define(cell, value);
         }
         if !self.held.contains(&Held { cell, is_dirty: true }) {
+            let value = self.tightened(cell, value);
             self.store_state(cell.offset(self.layout.ir), value);
+        }
+    }
+
+    /// Clears the high bits of a cell's value, if the cell is loose.
+    fn tightened(&mut self, cell: Cell, value: clif::Value) -> clif::Value {
+        match cell {
+            Cell::Slot(slot) if self.loose.contains(&slot) => {
+                self.masked(value, low_ones(self.layout.ir.slots[slot].width))
+            }
+            _ => value,
         }
     }
 
     /// Brings the word of a held cell up to date.
     fn write_back(&mut self, cell: Cell) {
         let value = self.read(cell);
+        let value = self.tightened(cell, value);
         self.store_state(cell.offset(self.layout.ir), value);
     }
 
@@ -167,25 +217,26 @@ impl Translator<'_> {
         let block = &ir.blocks[id];
         self.b.switch_to_block(self.blocks[&id]);
         self.held = self.promotion.held_in(id);
-        self.values.clear();
-        self.facts.clear();
-        self.quotients.clear();
-        self.singles.clear();
+        self.loose = self.promotion.loose_in(id);
+        self.demand = loose::demand(ir, block, self.loose);
+        self.is_used_as_word = floats::used_as_words(block);
         self.next_site = self.layout.sites.first_in[id];
         // A slot that only unneeded instructions read counts as dead, and may hold anything.
         let mut needed = vec![true; block.insts.len()];
         if let Some(liveness) = &self.layout.liveness {
             liveness.scan(block, &mut needed);
+            if let Some(plan) = VectorPlan::of(ir, id).filter(|_| !needed.contains(&false)) {
+                let scalar_loop = self.b.create_block();
+                self.forget_values();
+                self.vector_loop(block, &plan, scalar_loop);
+                self.b.switch_to_block(scalar_loop);
+                self.after_vectors = Some((id, scalar_loop));
+            }
         }
-        let no_value = self.state();
+        self.forget_values();
         for (&(inst, origin), is_needed) in block.insts.iter().zip(needed) {
             self.b.set_srcloc(self.layout.positions.number(origin));
-            let value = if is_needed { self.inst(block, inst) } else { None };
-            self.values.push(value.unwrap_or(no_value));
-            self.facts.push(match inst {
-                Inst::Get(slot) => Facts::of_width(ir.slots[slot].width),
-                _ => Facts::of(inst, &ir.variables, |operand| self.facts[operand.index()]),
-            });
+            self.translate_inst(block, inst, is_needed);
         }
         self.b.set_srcloc(self.layout.positions.number(block.exit_origin));
         match &block.exit {
@@ -203,6 +254,26 @@ impl Translator<'_> {
                 unreachable!("the NEXT stack is resolved")
             }
         }
+        self.after_vectors = None;
+    }
+
+    fn forget_values(&mut self) {
+        self.values.clear();
+        self.facts.clear();
+        self.quotients.clear();
+        self.singles.clear();
+    }
+
+    /// Takes the block's next instruction. One that is not needed gets a value that means nothing.
+    fn translate_inst(&mut self, block: &Block, inst: Inst, is_needed: bool) {
+        let ir = self.layout.ir;
+        let value = if is_needed { self.inst(block, inst) } else { None };
+        let value = value.unwrap_or_else(|| self.state());
+        self.values.push(value);
+        self.facts.push(match inst {
+            Inst::Get(slot) => Facts::of_width(ir.slots[slot].width),
+            _ => Facts::of(inst, &ir.contents, |operand| self.facts[operand.index()]),
+        });
     }
 
     fn fits_32_bits(&self, value: Value) -> bool {
@@ -217,12 +288,34 @@ impl Translator<'_> {
         self.widened(self.values[value.index()])
     }
 
+    /// The low bits of a value, or the value with zeros above it.
+    fn sized(&mut self, value: Value, bits: u32) -> clif::Value {
+        let wanted = clif::Type::int(bits as u16).expect("the width is that of an integer");
+        if let Some(constant) = self.facts[value.index()].constant() {
+            return self.b.ins().iconst(wanted, (constant & low_ones(bits)).cast_signed());
+        }
+        let value = self.values[value.index()];
+        match self.b.func.dfg.value_type(value).bits().cmp(&bits) {
+            Ordering::Less => self.b.ins().uextend(wanted, value),
+            Ordering::Equal => value,
+            Ordering::Greater => self.b.ins().ireduce(wanted, value),
+        }
+    }
+
+    /// The bits that are demanded of the instruction that is being translated.
+    fn demanded(&self) -> u64 {
+        self.demand[Value::new(self.values.len())]
+    }
+
     fn widened(&mut self, value: clif::Value) -> clif::Value {
         if self.b.func.dfg.value_type(value) == I64 {
-            value
-        } else {
-            self.b.ins().uextend(I64, value)
+            return value;
         }
+        let word = self.b.ins().uextend(I64, value);
+        if let Some(&single) = self.singles.get(&value) {
+            self.singles.insert(word, single);
+        }
+        word
     }
 
     fn inst(&mut self, block: &Block, inst: Inst) -> Option<clif::Value> {
@@ -233,15 +326,15 @@ impl Translator<'_> {
                 let value = self.word(value);
                 self.write(Cell::Slot(slot), value);
             }
-            Inst::Unary(op, a) => {
-                let a = self.word(a);
+            Inst::Unary(op, operand) => {
+                let a = self.word(operand);
                 return Some(match op {
                     UnaryOp::Reverse => self.b.ins().bitrev(a),
                     UnaryOp::Popcount => self.b.ins().popcnt(a),
                     UnaryOp::LeadingZeros => self.b.ins().clz(a),
                     UnaryOp::TrailingZeros => self.b.ins().ctz(a),
                     UnaryOp::FloatRoot => self.float_root(a),
-                    UnaryOp::ToFloat => self.float_of_integer(a),
+                    UnaryOp::ToFloat => self.float_of_integer(operand),
                 });
             }
             Inst::Binary(op, a, b) => return Some(self.binary(block, op, a, b)),
@@ -252,6 +345,12 @@ impl Translator<'_> {
             }
             Inst::Lookup(table, operand) => return Some(self.lookup(table, operand)),
             Inst::FailIf(condition, _, message) => self.check(block, condition, message),
+            Inst::Call(
+                runtime_call @ (RuntimeCall::ReadByte
+                | RuntimeCall::PeekByte
+                | RuntimeCall::ReadElement),
+                _,
+            ) => return Some(self.read_input(runtime_call)),
             Inst::Call(runtime_call, arguments) => {
                 let arguments: Vec<_> = arguments[..runtime_call.arity()]
                     .iter()
@@ -259,22 +358,16 @@ impl Translator<'_> {
                     .collect();
                 return Some(self.call(runtime_call, &arguments));
             }
-            Inst::Load(element) => {
-                let (address, offset, width) = self.address(block, element);
-                return Some(match width {
-                    16 => self.b.ins().uload16(I64, MEMORY, address, offset),
-                    32 => self.b.ins().uload32(MEMORY, address, offset),
-                    _ => self.b.ins().load(I64, MEMORY, address, offset),
-                });
+            Inst::Load(element) => return Some(self.load(block, element)),
+            Inst::Store(element, value) => self.store(block, element, value),
+            Inst::GetLocal(local) => {
+                let (address, offset) = self.local_address(local);
+                return Some(self.b.ins().load(I64, MEMORY, address, offset));
             }
-            Inst::Store(element, value) => {
-                let (address, offset, width) = self.address(block, element);
+            Inst::SetLocal(local, value) => {
+                let (address, offset) = self.local_address(local);
                 let value = self.word(value);
-                match width {
-                    16 => self.b.ins().istore16(MEMORY, value, address, offset),
-                    32 => self.b.ins().istore32(MEMORY, value, address, offset),
-                    _ => self.b.ins().store(MEMORY, value, address, offset),
-                };
+                self.b.ins().store(MEMORY, value, address, offset);
             }
             Inst::MakeRoom(variable, held) => self.make_room(variable, held),
             Inst::Push(variable, value) => {
@@ -303,8 +396,8 @@ impl Translator<'_> {
         value
     }
 
-    /// A call for a cold path. It is slow and gives no value, but it touches no integer register, so
-    /// the path around it pays nothing. The runtime call must be one of `RARE_RUNTIME_CALLS`.
+    /// A call for a cold path. It is slow, but it touches no integer register, so the path around
+    /// it pays nothing. The runtime call must be one of `RARE_RUNTIME_CALLS`.
     fn call_rarely(&mut self, runtime_call: RuntimeCall, arguments: &[clif::Value]) {
         let thunk = self.import(self.layout.thunks[&runtime_call]);
         let mut arguments = [&[self.state()], arguments].concat();
@@ -320,27 +413,5 @@ impl Translator<'_> {
             let failed = self.load_state(word_offset(state::RUNTIME_CALL_FAILED));
             self.fail_if(failed, None);
         }
-    }
-
-    /// An element's address, an offset to add to that, and its width in bits.
-    fn address(&mut self, block: &Block, element: Element) -> (clif::Value, i32, u32) {
-        let Element { array, base, mut index } = element;
-        let width = self.layout.ir.variables[array].kind.width();
-        let mut offset = 0;
-        // Addresses wrap as the sum does, so a constant term can move into the instruction.
-        if let Inst::Binary(BinaryOp::Add, rest, term) = block[index]
-            && let Some(term) = block.as_constant(term).and_then(|term| u16::try_from(term).ok())
-        {
-            index = rest;
-            offset = i32::from(term) * (width / 8) as i32;
-        }
-        let base = self.word(base);
-        let index = self.word(index);
-        (self.indexed(base, index, width / 8), offset, width)
-    }
-
-    fn indexed(&mut self, base: clif::Value, index: clif::Value, item_bytes: u32) -> clif::Value {
-        let offset = self.b.ins().ishl_imm_u(index, i64::from(item_bytes.ilog2()));
-        self.b.ins().iadd(base, offset)
     }
 }

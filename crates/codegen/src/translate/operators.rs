@@ -4,7 +4,7 @@ use super::Translator;
 use crate::reciprocal::Reciprocal;
 use crate::shuffles::gather_steps;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I16, I32};
+use cranelift_codegen::ir::types::I32;
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 use cranelift_entity::EntityRef;
 use schrodie_ir::analysis::bit_length;
@@ -19,7 +19,13 @@ impl Translator<'_> {
         left: Value,
         right: Value,
     ) -> clif::Value {
+        if let Some(half) = self.in_32_bits(block, op, left, right) {
+            return half;
+        }
         let [a, b] = [left, right].map(|value| self.values[value.index()]);
+        if op.is_float() {
+            return self.float(block, op, [left, right]);
+        }
         let is_logical = matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor);
         // Two comparisons are combined as they are.
         let [a, b] = if is_logical && self.b.func.dfg.value_type(a) == self.b.func.dfg.value_type(b)
@@ -31,11 +37,11 @@ impl Translator<'_> {
         let ins = self.b.ins();
         match (op, block.as_constant(right)) {
             // Unlike a mask, an extension can leave its operand where it is.
-            (BinaryOp::And, Some(mask @ (0xFFFF | 0xFFFF_FFFF))) => {
-                let low = ins.ireduce(if mask == 0xFFFF { I16 } else { I32 }, a);
+            (BinaryOp::And, Some(mask @ (0xFF | 0xFFFF | 0xFFFF_FFFF))) => {
+                let low = self.sized(left, mask.count_ones());
                 let masked = self.widened(low);
                 // This is how a float is parted from its flag.
-                if let Some(&single) = self.singles.get(&a).filter(|_| mask != 0xFFFF) {
+                if let Some(&single) = self.singles.get(&a).filter(|_| mask == 0xFFFF_FFFF) {
                     self.singles.insert(masked, single);
                 }
                 masked
@@ -49,9 +55,16 @@ impl Translator<'_> {
             (BinaryOp::Xor, _) => ins.bxor(a, b),
             (BinaryOp::Add, _) => ins.iadd(a, b),
             (BinaryOp::Sub, _) => ins.isub(a, b),
-            (BinaryOp::Mul, _) => ins.imul(a, b),
+            (BinaryOp::Mul, factor) => self.product(a, b, factor),
             (BinaryOp::Shl, _) => ins.ishl(a, b),
             (BinaryOp::Shr, _) => ins.ushr(a, b),
+            (BinaryOp::Rotate32, _) => {
+                let low = self.sized(left, 32);
+                self.b.ins().rotr(low, b)
+            }
+            (BinaryOp::Rotate64, _) => ins.rotr(a, b),
+            (BinaryOp::Min, _) => ins.umin(a, b),
+            (BinaryOp::Max, _) => ins.umax(a, b),
             (BinaryOp::Eq, _) => ins.icmp(IntCC::Equal, a, b),
             (BinaryOp::Ne, _) => ins.icmp(IntCC::NotEqual, a, b),
             (BinaryOp::Lt, _) => ins.icmp(IntCC::UnsignedLessThan, a, b),
@@ -87,11 +100,60 @@ impl Translator<'_> {
                 let call = self.b.ins().call(select, &[a, b]);
                 self.b.inst_results(call)[0]
             }
-            (
-                BinaryOp::FloatAdd | BinaryOp::FloatSub | BinaryOp::FloatMul | BinaryOp::FloatDiv,
-                _,
-            ) => self.float(op, [a, b]),
-            (BinaryOp::Scatter, None) => unreachable!("the mask of a scatter is a constant"),
+            _ => unreachable!("floats are done, and the mask of a scatter is a constant"),
+        }
+    }
+
+    /// The operator on the low halves, if no more of its result is demanded. The machine clears the
+    /// high half for nothing, so a mask of 32 bits that follows costs no instruction.
+    fn in_32_bits(
+        &mut self,
+        block: &Block,
+        op: BinaryOp,
+        left: Value,
+        right: Value,
+    ) -> Option<clif::Value> {
+        use BinaryOp::{Add, And, Mul, Or, Shl, Shr, Sub, Xor};
+        let wanted = self.demanded();
+        let constant = block.as_constant(right);
+        if op == And && constant.is_some_and(|mask| wanted & !mask == 0) {
+            return Some(self.values[left.index()]);
+        }
+        let suits = match (op, constant) {
+            (And, Some(0xFF | 0xFFFF | 0xFFFF_FFFF)) => false,
+            (Add | Sub | Mul | And | Or | Xor, _) | (Shl, Some(..32)) => wanted <= u32::MAX.into(),
+            (Shr, Some(count @ ..32)) => wanted <= u64::from(u32::MAX) >> count,
+            _ => false,
+        };
+        if !suits {
+            return None;
+        }
+        let a = self.sized(left, 32);
+        let b = self.sized(right, 32);
+        let ins = self.b.ins();
+        Some(match (op, constant) {
+            (Add, _) => ins.iadd(a, b),
+            (Sub, Some(term)) => ins.iadd_imm_s(a, i64::from((term as i32).wrapping_neg())),
+            (Sub, _) => ins.isub(a, b),
+            (Mul, _) => self.product(a, b, constant.map(|factor| factor & low_ones(32))),
+            (And, _) => ins.band(a, b),
+            (Or, _) => ins.bor(a, b),
+            (Xor, Some(0xFFFF_FFFF)) => ins.bnot(a),
+            (Xor, _) => ins.bxor(a, b),
+            (Shl, _) => ins.ishl(a, b),
+            _ => ins.ushr(a, b),
+        })
+    }
+
+    /// `factor` is `b`, if that is a constant.
+    fn product(&mut self, a: clif::Value, b: clif::Value, factor: Option<u64>) -> clif::Value {
+        match factor {
+            Some(factor) if factor.is_power_of_two() => {
+                self.b.ins().ishl_imm_u(a, i64::from(factor.ilog2()))
+            }
+            // The machine shifts and adds in one instruction, which is faster than a multiplication.
+            Some(factor @ (3 | 5 | 9)) => self.indexed(a, a, factor as u32 - 1),
+            _ => self.b.ins().imul(a, b),
         }
     }
 

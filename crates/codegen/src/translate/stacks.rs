@@ -1,11 +1,11 @@
 //! The run-time stacks: the frames of the NEXT stack, and each scalar's stash.
 
 use super::{MEMORY, Translator};
-use crate::cells::{Cell, frames_offset, stash_offset};
+use crate::cells::{Cell, frames_offset, stash_offset, word_offset};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self as clif, InstBuilder};
-use schrodie_ir::{FrameId, VariableId};
+use schrodie_ir::{FrameId, Local, VariableId};
 use schrodie_runtime::{RuntimeCall, StashWindow};
 
 impl Translator<'_> {
@@ -14,11 +14,23 @@ impl Translator<'_> {
         let address = self.frame_address(count);
         let id = self.constant(frame.as_u32().into());
         self.b.ins().store(MEMORY, id, address, frames_offset(self.layout.ir));
-        let count = self.b.ins().iadd_imm_s(count, 1);
+        let words = i64::from(self.frame_words());
+        let count = self.b.ins().iadd_imm_s(count, words);
         self.write(Cell::FrameCount, count);
     }
 
-    /// Gives the number of frames that remain.
+    fn frame_words(&self) -> u32 {
+        1 + self.layout.ir.local_count
+    }
+
+    /// A local's address, and an offset to add to that. It lies past where the next frame's id goes.
+    pub fn local_address(&mut self, local: Local) -> (clif::Value, i32) {
+        let count = self.read(Cell::FrameCount);
+        let offset = frames_offset(self.layout.ir) + word_offset(1 + local.position as usize);
+        (self.frame_address(count), offset)
+    }
+
+    /// Takes a number of words, and gives the number that remain.
     pub fn drop_frames(&mut self, dropped: clif::Value) -> clif::Value {
         let count = self.read(Cell::FrameCount);
         let count = self.b.ins().isub(count, dropped);
@@ -27,8 +39,8 @@ impl Translator<'_> {
     }
 
     pub fn pop_frame(&mut self) -> clif::Value {
-        let one = self.constant(1);
-        let count = self.drop_frames(one);
+        let words = self.constant(self.frame_words().into());
+        let count = self.drop_frames(words);
         let address = self.frame_address(count);
         self.b.ins().load(I64, MEMORY, address, frames_offset(self.layout.ir))
     }

@@ -1,9 +1,8 @@
 //! What is known about a value: its bits and its range.
 
-use crate::{BinaryOp, Block, Element, Inst, UnaryOp, Value, VariableId};
+use crate::{BinaryOp, Block, Element, Inst, Local, UnaryOp, Value, VariableId};
 use cranelift_entity::{EntityRef, PrimaryMap};
 use schrodie_runtime::RuntimeCall;
-use schrodie_runtime::Variable;
 use schrodie_runtime::bits::{self, low_ones};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,40 +108,32 @@ impl Facts {
         self.meet(Self::range(min, max))
     }
 
-    /// The facts of an instruction's value. Those of a `Get` are for the caller to supply.
+    /// The facts of an instruction's value. Those of a `Get` are for the caller to supply, and
+    /// `contents` is [`crate::Ir::contents`].
     pub fn of(
         inst: Inst,
-        variables: &PrimaryMap<VariableId, Variable>,
+        contents: &PrimaryMap<VariableId, Self>,
         operand: impl Fn(Value) -> Self,
     ) -> Self {
         match inst {
             Inst::Const(value) => Self::exactly(value),
-            Inst::Unary(UnaryOp::Reverse, a) => {
-                Self::bits(operand(a).ones.reverse_bits(), operand(a).maybe.reverse_bits())
-            }
-            Inst::Unary(UnaryOp::LeadingZeros, _) => Self::range(0, 64),
-            Inst::Unary(UnaryOp::TrailingZeros, a) if operand(a).min > 0 => {
-                Self::range(0, operand(a).max.ilog2().into())
-            }
-            Inst::Unary(UnaryOp::TrailingZeros, _) => Self::range(0, 64),
-            Inst::Unary(UnaryOp::FloatRoot, _) => Self::float_and_flag(),
-            Inst::Unary(UnaryOp::ToFloat, _) => Self::of_width(32),
-            Inst::Unary(UnaryOp::Popcount, a) => Self::range(
-                operand(a).ones.count_ones().into(),
-                operand(a).maybe.count_ones().into(),
-            ),
+            Inst::Unary(op, a) => Self::unary(op, operand(a)),
             Inst::Binary(op, a, b) => Self::binary(op, operand(a), operand(b)),
             Inst::Choose(condition, a, b) => match operand(condition).truth() {
                 Some(holds) => operand(if holds { a } else { b }),
                 None => operand(a).join(operand(b)),
             },
-            Inst::Load(Element { array: variable, .. }) | Inst::Pop(variable) => {
-                Self::of_width(variables[variable].kind.width())
-            }
+            Inst::Load(Element { array: variable, .. })
+            | Inst::Pop(variable)
+            | Inst::GetLocal(Local { variable, .. }) => contents[variable],
             Inst::Call(RuntimeCall::Chance | RuntimeCall::CatRemains, _) => Self::of_width(1),
             Inst::Call(RuntimeCall::ReadNumber, [width, ..]) => {
                 Self::of_width(operand(width).max.min(64) as u32)
             }
+            Inst::Call(
+                RuntimeCall::ReadByte | RuntimeCall::PeekByte | RuntimeCall::ReadElement,
+                _,
+            ) => Self::range(0, 256),
             Inst::FrameCount | Inst::PopFrame => Self::of_width(32),
             _ => Self::ANY,
         }
@@ -152,7 +143,24 @@ impl Facts {
         Self::range(0, crate::floats::TOO_LARGE | low_ones(32))
     }
 
-    fn binary(op: BinaryOp, a: Self, b: Self) -> Self {
+    pub fn unary(op: UnaryOp, a: Self) -> Self {
+        if let Some(a) = a.constant() {
+            return Self::exactly(op.apply(a));
+        }
+        match op {
+            UnaryOp::Reverse => Self::bits(a.ones.reverse_bits(), a.maybe.reverse_bits()),
+            UnaryOp::Popcount => {
+                Self::range(a.ones.count_ones().into(), a.maybe.count_ones().into())
+            }
+            UnaryOp::LeadingZeros => Self::range(op.apply(a.max), op.apply(a.min)),
+            UnaryOp::TrailingZeros if a.min > 0 => Self::range(0, a.max.ilog2().into()),
+            UnaryOp::TrailingZeros => Self::range(0, 64),
+            UnaryOp::FloatRoot => Self::float_and_flag(),
+            UnaryOp::ToFloat => Self::of_width(32),
+        }
+    }
+
+    pub fn binary(op: BinaryOp, a: Self, b: Self) -> Self {
         if let Some((a, b)) = a.constant().zip(b.constant()) {
             return Self::exactly(op.apply(a, b));
         }
@@ -188,9 +196,17 @@ impl Facts {
             (BinaryOp::Rem, _) => {
                 Self::range(0, if b.min > 0 { a.max.min(b.max - 1) } else { a.max })
             }
-            (BinaryOp::Shl, Some(count)) => {
+            (BinaryOp::Min, _) => a.join(b).meet(Self::range(0, a.max.min(b.max))),
+            (BinaryOp::Max, _) => a.join(b).meet(Self::range(a.min.max(b.min), u64::MAX)),
+            (BinaryOp::Shl, Some(count)) if u64::from(a.max.leading_zeros()) >= count % 64 => {
+                let [ones, maybe, min, max] =
+                    [a.ones, a.maybe, a.min, a.max].map(|word| op.apply(word, count));
+                Self::new(ones, maybe, min, max)
+            }
+            (BinaryOp::Shl | BinaryOp::Rotate32 | BinaryOp::Rotate64, Some(count)) => {
                 Self::bits(op.apply(a.ones, count), op.apply(a.maybe, count))
             }
+            (BinaryOp::Rotate32, None) => Self::of_width(32),
             (BinaryOp::Shr, Some(count)) => {
                 let [ones, maybe, min, max] =
                     [a.ones, a.maybe, a.min, a.max].map(|word| op.apply(word, count));
@@ -204,7 +220,7 @@ impl Facts {
             (BinaryOp::Scatter, Some(mask)) => {
                 Self::bits(bits::deposit(a.ones, mask), bits::deposit(a.maybe, mask))
             }
-            (BinaryOp::Shl | BinaryOp::Scatter, None) => {
+            (BinaryOp::Shl | BinaryOp::Rotate64 | BinaryOp::Scatter, None) => {
                 Self::range(0, if a.max == 0 { 0 } else { u64::MAX })
             }
             (

@@ -101,7 +101,7 @@ impl SlotFacts {
                     assume(block, &mut self.values, condition, false);
                     Facts::ANY
                 }
-                _ => Facts::of(inst, &ir.variables, |operand| self.values[operand.index()]),
+                _ => Facts::of(inst, &ir.contents, |operand| self.values[operand.index()]),
             };
             self.values.push(facts);
         }
@@ -155,7 +155,7 @@ impl SlotFacts {
             let mut has_changed = false;
             inst.for_each_operand(|a| has_changed |= values[a.index()] != self.values[a.index()]);
             if has_changed && inst.is_pure() {
-                let facts = Facts::of(inst, &ir.variables, |operand| values[operand.index()]);
+                let facts = Facts::of(inst, &ir.contents, |operand| values[operand.index()]);
                 values[value.index()] = values[value.index()].meet(facts);
             }
         }

@@ -1,5 +1,6 @@
 //! IR to text.
 
+use crate::analysis::Facts;
 use crate::{Block, CallId, Exit, Inst, Ir, Origin, TrapId, Value};
 use cranelift_entity::{EntityRef, EntitySet};
 use schrodie_runtime::TrapKind;
@@ -11,6 +12,13 @@ impl Display for Ir {
         writeln!(f, "limit {}", self.next_limit)?;
         for (id, name) in &self.variables {
             writeln!(f, "variable {id} {name}")?;
+            let Facts { min, max, .. } = self.contents[id];
+            if (min, max) != (0, name.kind.max_value()) {
+                writeln!(f, "contents {id} {min} {max}")?;
+            }
+            if self.element_bytes[id] < name.kind.width() / 8 {
+                writeln!(f, "element_bytes {id} {}", self.element_bytes[id])?;
+            }
         }
         let mut used = EntitySet::new();
         for (inst, _) in self.blocks.values().flat_map(|block| &block.insts) {
@@ -33,6 +41,9 @@ impl Display for Ir {
         }
         for (frame, &call) in &self.frames {
             writeln!(f, "frame {} {}", frame.index(), self.chain(Some(call)))?;
+        }
+        if self.local_count > 0 {
+            writeln!(f, "locals {}", self.local_count)?;
         }
         for (id, table) in &self.lookups {
             write!(f, "lookup_table {} {}", id.index(), table.shift)?;
@@ -143,6 +154,12 @@ impl<'a> Printer<'a> {
             Inst::MakeRoom(variable, held) => ("make_room", Some(format!("{variable}, {held}"))),
             Inst::Push(variable, _) => ("push", Some(variable.to_string())),
             Inst::Pop(variable) => ("pop", Some(variable.to_string())),
+            Inst::GetLocal(local) => {
+                ("get_local", Some(format!("{}, {}", local.variable, local.position)))
+            }
+            Inst::SetLocal(local, _) => {
+                ("set_local", Some(format!("{}, {}", local.variable, local.position)))
+            }
             Inst::FrameCount => ("frame_count", None),
             Inst::PushFrame(frame) => ("push_frame", Some(frame.index().to_string())),
             Inst::DropFrames(_) => ("drop_frames", None),

@@ -1,9 +1,10 @@
 //! Text to IR, for tests of the passes. `//` starts a comment.
 
+use crate::analysis::Facts;
 use crate::{
     BinaryOp, Block, BlockId, Call, CallId, ConstantStore, Element, Exit, FrameId, Inst, Ir,
-    Kernel, KernelCode, Lookup, LookupId, Origin, SlotId, StatementId, StoreTable, TrapId, UnaryOp,
-    Value, VariableId,
+    Kernel, KernelCode, Local, Lookup, LookupId, Origin, SlotId, StatementId, StoreTable, TrapId,
+    UnaryOp, Value, VariableId,
 };
 use rustc_hash::FxHashMap;
 use schrodie_runtime::RuntimeCall;
@@ -50,10 +51,17 @@ impl<'a> Reader<'a> {
                 let name = self.word()?;
                 let sigil = name.trim_end_matches(|c: char| c.is_ascii_digit());
                 let kind = VariableKind::ALL.into_iter().find(|kind| kind.sigil() == sigil)?;
-                self.ir
-                    .variables
-                    .push(Variable { kind, number: name[sigil.len()..].parse().ok()? });
+                self.ir.add_variable(Variable { kind, number: name[sigil.len()..].parse().ok()? });
             }
+            "contents" => {
+                let variable = self.variable()?;
+                *self.ir.contents.get_mut(variable)? = Facts::range(self.number()?, self.number()?);
+            }
+            "element_bytes" => {
+                let variable = self.variable()?;
+                *self.ir.element_bytes.get_mut(variable)? = self.number()?;
+            }
+            "locals" => self.ir.local_count = self.number()?,
             "slot" => {
                 let name = self.word()?;
                 let width = self.number()?;
@@ -141,6 +149,8 @@ impl<'a> Reader<'a> {
             "make_room" => Inst::MakeRoom(self.variable()?, self.number()?),
             "push" => Inst::Push(self.variable()?, self.value()?),
             "pop" => Inst::Pop(self.variable()?),
+            "get_local" => Inst::GetLocal(self.local()?),
+            "set_local" => Inst::SetLocal(self.local()?, self.value()?),
             "frame_count" => Inst::FrameCount,
             "push_frame" => Inst::PushFrame(FrameId::from_u32(self.number()?)),
             "drop_frames" => Inst::DropFrames(self.value()?),
@@ -204,6 +214,10 @@ impl<'a> Reader<'a> {
 
     fn element(&mut self) -> Option<Element> {
         Some(Element { array: self.variable()?, base: self.value()?, index: self.value()? })
+    }
+
+    fn local(&mut self) -> Option<Local> {
+        Some(Local { variable: self.variable()?, position: self.number()? })
     }
 
     fn trap(&mut self) -> Option<TrapId> {

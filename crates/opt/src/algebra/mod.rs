@@ -18,6 +18,7 @@ mod cases;
 mod demanded;
 mod form;
 mod plan;
+mod rotations;
 mod wires;
 
 use crate::builder::rebuild;
@@ -25,7 +26,8 @@ use schrodie_ir::Ir;
 
 pub fn run(ir: &mut Ir) {
     rebuild(ir, &mut cases::Cases::first_round());
-    rebuild(ir, &mut wires::Wires::default());
+    rebuild(ir, &mut wires::Wires::through_mingles());
+    rebuild(ir, &mut wires::Wires::from_mingled_operands());
     rebuild(ir, &mut cases::Cases::second_round());
 }
 

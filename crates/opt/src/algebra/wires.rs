@@ -23,9 +23,10 @@ const MAX_COSTED_VALUES: usize = 48;
 const MAX_SHIFT_DEPTH: u32 = 3;
 const REVERSE_COST: u32 = 16;
 
-#[derive(Default)]
 pub struct Wires {
     traced: FxHashMap<Value, Traced>,
+    /// Whether to trace the operand of a mingle further back, if it is a shuffle itself.
+    sees_through_mingles: bool,
 }
 
 struct Traced {
@@ -44,8 +45,15 @@ impl Rewrite for Wires {
         self.traced = FxHashMap::default();
         let moves_bits =
             |inst: &Inst| is_shuffle(inst) || matches!(inst, Inst::Binary(Shl | Shr, ..));
+        let has = |op| {
+            block.iter().any(|(_, inst)| matches!(*inst, Inst::Binary(found, ..) if found == op))
+        };
+        let has_work = match self.sees_through_mingles {
+            true => block.iter().any(|(_, inst)| moves_bits(inst)),
+            false => has(Scatter) && has(Gather),
+        };
         // The margin leaves room for the values that rewriting adds.
-        block.insts.len() < Wire::MAX_VALUES / 256 && block.iter().any(|(_, inst)| moves_bits(inst))
+        has_work && block.insts.len() < Wire::MAX_VALUES / 256
     }
 
     fn add(&mut self, builder: &mut Builder, inst: Inst) -> Value {
@@ -78,6 +86,16 @@ impl Rewrite for Wires {
 }
 
 impl Wires {
+    pub fn through_mingles() -> Self {
+        Self { traced: FxHashMap::default(), sees_through_mingles: true }
+    }
+
+    /// For what is left after [`Self::through_mingles`]. An operator on a word that really is shuffled
+    /// is still an ordinary operator on that word.
+    pub fn from_mingled_operands() -> Self {
+        Self { traced: FxHashMap::default(), sees_through_mingles: false }
+    }
+
     /// A test for zero does not care where the bits are, so they can be packed together first.
     fn zero_test(&self, builder: &mut Builder, inst: Inst) -> Option<Value> {
         let Inst::Binary(op @ (Eq | Ne), tested, zero) = inst else {
@@ -96,7 +114,8 @@ impl Wires {
     fn operand_form(&self, builder: &Builder, user: Inst, operand: Value) -> Form {
         let is_same_statement = builder.block.insts[operand.index()].1 == builder.block.exit_origin;
         let may_be_half = is_same_statement && builder.facts(operand).maybe != 1;
-        match self.traced.get(&operand) {
+        let is_traced = self.sees_through_mingles || !matches!(user, Inst::Binary(Scatter, ..));
+        match self.traced.get(&operand).filter(|_| is_traced) {
             Some(traced) if traced.needs_shuffle || (may_be_half && !is_shuffle(&user)) => {
                 traced.form.clone()
             }
@@ -114,7 +133,7 @@ fn single_word(builder: &Builder, value: Value, depth: u32) -> Form {
     seen_through.flatten().unwrap_or_else(|| Form::opaque(value, builder.facts(value)))
 }
 
-fn form_of(builder: &Builder, inst: Inst, form: &dyn Fn(Value) -> Form) -> Option<Form> {
+pub fn form_of(builder: &Builder, inst: Inst, form: &dyn Fn(Value) -> Form) -> Option<Form> {
     let (operand, routing): (Value, Routing) = match inst {
         Inst::Unary(UnaryOp::Reverse, a) => (a, array::from_fn(|bit| Some(63 - bit as u8))),
         Inst::Binary(op, a, b) => match (op, builder.facts(b).constant()) {

@@ -1,6 +1,6 @@
 //! A loop that only computes on slots and makes checks, and what one round of it does.
 
-use super::bdd::{self, Bit, Diagrams, Word};
+use crate::bdd::{self, Bit, Diagrams, Word};
 use cranelift_entity::EntityRef;
 use schrodie_ir::analysis::Liveness;
 use schrodie_ir::{BlockId, Exit, Inst, Ir, SlotId, UnaryOp};

@@ -18,9 +18,9 @@
 //!     bit >>= 1                             …
 //! ```
 
-use super::bdd::{self, Bit, Diagrams, Word};
 use super::body::Body;
 use super::shortcut::Shortcut;
+use crate::bdd::{self, Bit, Diagrams, Word};
 use schrodie_ir::BinaryOp::{And, Div, Eq, Lt, Ne, Or, Rem, Shl, Shr, Sub};
 use schrodie_ir::{Block, Inst, SlotId, UnaryOp, Value};
 use schrodie_runtime::bits::low_ones;
@@ -117,7 +117,7 @@ impl Shortcut for Division {
         let below_bit = block.binary_with(Sub, bit, 1);
         match self.method {
             Method::ShiftsDivisor => {
-                let places = block.push(Inst::Unary(UnaryOp::Popcount, below_bit));
+                let places = block.push(Inst::Unary(UnaryOp::TrailingZeros, bit));
                 let unshifted = block.binary(Shr, divisor, places);
                 block.push(Inst::Set(slots[self.divisor], unshifted));
                 divisor = block.binary_with(Shl, unshifted, 1);

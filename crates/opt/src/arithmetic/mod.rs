@@ -19,7 +19,6 @@
 //!     branch v5, b1, b2
 //! ```
 
-mod bdd;
 mod body;
 mod closed_form;
 mod division;
@@ -28,7 +27,7 @@ mod proof;
 mod scaling;
 mod shortcut;
 
-use bdd::Diagrams;
+use crate::bdd::Diagrams;
 use body::Body;
 use cranelift_entity::SecondaryMap;
 use proof::Verdict;
@@ -74,11 +73,7 @@ fn guard_loop(
     let entry = blocks[0];
     let header = ir.blocks.push(ir.blocks[entry].clone());
     for &id in blocks[1..].iter().chain([&header]) {
-        for target in ir.blocks[id].exit.targets_mut() {
-            if *target == entry {
-                *target = header;
-            }
-        }
+        ir.blocks[id].exit.retarget(entry, header);
     }
     let mut guard = Block::jumping_to(header, ir.blocks[entry].exit_origin);
     let guarded = ir.blocks.push(guard.clone());

@@ -10,9 +10,9 @@
 //! No check in the loop may fail, except where the operation overflows. Such a loop stays for the
 //! operands that do, and the others are proved never to come to that.
 
-use super::bdd::{self, Bit, Diagrams, Word};
 use super::body::{Body, Outcome, Round};
 use super::guess::{Guess, Kind, Operation, Output};
+use crate::bdd::{self, Bit, Diagrams, Word};
 use schrodie_ir::BinaryOp;
 use schrodie_runtime::bits::low_ones;
 

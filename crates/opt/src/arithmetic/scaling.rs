@@ -14,9 +14,9 @@
 //!                                       …
 //! ```
 
-use super::bdd::{self, Diagrams};
 use super::body::Body;
 use super::shortcut::Shortcut;
+use crate::bdd::{self, Diagrams};
 use schrodie_ir::BinaryOp::{Add, And, Lt, Mul, Shl, Sub};
 use schrodie_ir::{Block, Inst, SlotId, UnaryOp, Value};
 use schrodie_runtime::bits::low_ones;

@@ -3,9 +3,9 @@
 //! The loop stays, and does whatever rounds are left. So a shortcut need not know where the loop
 //! tests for its end, or what it does then.
 
-use super::bdd::Diagrams;
 use super::body::Body;
 use super::{Budget, candidates, guard_loop};
+use crate::bdd::Diagrams;
 use schrodie_ir::analysis::{Liveness, Loops};
 use schrodie_ir::{Block, Ir, SlotId, Value};
 

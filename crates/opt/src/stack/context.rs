@@ -12,7 +12,12 @@ pub struct Context {
     pub base: Option<BlockId>,
     /// The newest of the entries above that frame.
     pub top: Option<CallId>,
+    /// Whether the frames are known to leave room for [`ROOM`] more entries.
+    pub has_room: bool,
 }
+
+/// One test where a recursion pushes a frame stands in for the checks of this many nested calls.
+pub const ROOM: u32 = 12;
 
 /// An entry of the NEXT stack that is known at compile time.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use super::context::{Context, InlinedCall, Node, Unwinding};
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 use schrodie_ir::analysis::{Inflow, SlotFacts, State, Worklist};
-use schrodie_ir::{BinaryOp, Block, BlockId, CallId, FrameId, Inst, Ir, SlotId, TrapId};
+use schrodie_ir::{BinaryOp, Block, BlockId, CallId, FrameId, Inst, Ir, SlotId, TrapId, Value};
 use schrodie_runtime::{Trap, TrapKind};
 
 /// What the code that replaces the stack refers to.
@@ -131,11 +131,12 @@ impl Copies {
         frame
     }
 
-    /// Adds the inlined calls of a context to the depth, or takes them off.
-    pub fn move_depth(&self, block: &mut Block, op: BinaryOp, context: Context) {
+    /// Adds the inlined calls of a context to the depth, or takes them off. Gives the new depth.
+    pub fn move_depth(&self, block: &mut Block, op: BinaryOp, context: Context) -> Value {
         let depth = block.push(Inst::Get(self.support.depth));
         let moved = block.binary_with(op, depth, self.height(context).into());
         block.push(Inst::Set(self.support.depth, moved));
+        moved
     }
 
     /// The callees that were copied more than once, each with the mean size of a copy.

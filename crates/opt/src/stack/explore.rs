@@ -11,12 +11,12 @@
 //!
 //! `b2` is reached only with those two entries on the stack, so its copy knows where each count goes.
 
-use super::context::{Context, InlinedCall, Node};
+use super::context::{Context, InlinedCall, Node, ROOM};
 use super::copies::{Copies, Support};
 use super::influence::influence_on_control;
 use rustc_hash::FxHashSet;
 use schrodie_ir::analysis::{Inflow, SlotFacts, State};
-use schrodie_ir::{BinaryOp, Block, BlockId, Exit, Inst, Ir};
+use schrodie_ir::{BinaryOp, Block, BlockId, CallId, Exit, Inst, Ir};
 use std::iter;
 
 const MAX_FOLLOWED: usize = 48;
@@ -29,7 +29,10 @@ const EFFORT: usize = 12;
 pub struct Policy {
     /// These callees are never copied.
     pub shared: FxHashSet<BlockId>,
-    /// How often one `NEXT` may be among the inlined calls.
+    /// These recurse, and get two versions. One is unrolled, and makes no checks of the depth. The
+    /// other is for the last few levels before the limit, and is kept small.
+    pub versioned: FxHashSet<BlockId>,
+    /// How many levels of those are inlined above a frame.
     pub unrolling: usize,
 }
 
@@ -57,6 +60,13 @@ impl Copies {
             return;
         };
         let (mut block, context) = match node {
+            Node::Copy(source, context)
+                if let Some(callee) = self.overdue_frame(&ir.blocks[source], context, policy) =>
+            {
+                let mut block = Block::default();
+                block.exit = self.push_frame(&mut block, callee, source, context, policy, &state);
+                return self.replace(id, block);
+            }
             Node::Copy(source, context) => (ir.blocks[source].clone(), context),
             Node::Unwind(unwinding, context) => (self.unwinder(unwinding, context), context),
             // Its code is written at the end, when all the callers are known.
@@ -88,6 +98,10 @@ impl Copies {
                 self.follow_edges(ir, &block, context, &state)
             }
         };
+        self.replace(id, block);
+    }
+
+    fn replace(&mut self, id: BlockId, block: Block) {
         self.work += block.size() + block.exit.targets().len().saturating_sub(2);
         self.size = self.size + block.size() - self.blocks[id].size();
         self.blocks[id] = block;
@@ -121,31 +135,76 @@ impl Copies {
         if limited && entry.height > next_limit {
             return Exit::Fail(stack_full, block.constant(0));
         }
-        if limited && context.base.is_some() {
+        if limited && context.base.is_some() && !(context.has_room && entry.height <= ROOM) {
             let room = block.constant((next_limit - entry.height).into());
             let depth = block.push(Inst::Get(depth));
             let is_full = block.binary(BinaryOp::Lt, room, depth);
             block.push(Inst::FailIf(is_full, stack_full, room));
         }
         let caller = Context { top: Some(self.entry(entry)), ..context };
-        if !policy.shared.contains(&entry.callee)
-            && self.repetitions(entry) < policy.unrolling
-            && entry.height <= MAX_INLINED_CALLS
-        {
+        let is_inlined = if policy.versioned.contains(&entry.callee) {
+            context.has_room && self.levels(context, policy) < policy.unrolling
+        } else {
+            !policy.shared.contains(&entry.callee) && !self.repeats(entry)
+        };
+        if is_inlined && entry.height <= MAX_INLINED_CALLS {
             return Exit::Jump(self.reach(Node::Copy(entry.callee, caller), state));
         }
-        // One frame takes the place of all the inlined calls, and the callee starts with none.
-        self.move_depth(block, BinaryOp::Add, caller);
-        block.push(Inst::PushFrame(self.frame(entry.callee, caller)));
-        let inside = Context { base: Some(entry.callee), top: None };
-        Exit::Jump(self.reach(Node::Copy(entry.callee, inside), state))
+        self.push_frame(block, entry.callee, entry.callee, caller, policy, state)
     }
 
-    /// How often the same `NEXT` is among the inlined calls beneath this one.
-    fn repetitions(&self, entry: InlinedCall) -> usize {
-        let older = iter::successors(entry.older, |&call| self.entries[call].older);
-        let is_same =
-            |other: &InlinedCall| other.statement == entry.statement && other.back == entry.back;
-        older.map(|call| self.entries[call]).filter(is_same).count()
+    /// One frame takes the place of all the inlined calls, and `next` starts with none.
+    fn push_frame(
+        &mut self,
+        block: &mut Block,
+        callee: BlockId,
+        next: BlockId,
+        caller: Context,
+        policy: &Policy,
+        state: &State,
+    ) -> Exit {
+        let depth = self.move_depth(block, BinaryOp::Add, caller);
+        block.push(Inst::PushFrame(self.frame(callee, caller)));
+        let deepest = self.support.next_limit.checked_sub(ROOM);
+        let mut enter = |has_room| {
+            let inside = Context { base: Some(callee), top: None, has_room };
+            self.reach(Node::Copy(next, inside), state)
+        };
+        match deepest.filter(|_| policy.versioned.contains(&callee)) {
+            Some(deepest) => {
+                let has_room = block.binary_with(BinaryOp::Le, depth, deepest.into());
+                Exit::Branch(has_room, [enter(true), enter(false)])
+            }
+            None => Exit::Jump(enter(false)),
+        }
+    }
+
+    /// The last unrolled level of a recursion gets its frame only once it is about to stash or to
+    /// recurse. Most calls are leaves, and return before that. Gives the callee if the time has come.
+    fn overdue_frame(&self, block: &Block, context: Context, policy: &Policy) -> Option<BlockId> {
+        let callee = self.entries[context.top?].callee;
+        if !policy.versioned.contains(&callee) || self.levels(context, policy) < policy.unrolling {
+            return None;
+        }
+        let stashes = block.iter().any(|(_, inst)| inst.stashed_variable().is_some());
+        let recurses = matches!(block.exit, Exit::Next { blocks, .. } if policy.versioned.contains(&blocks[0]));
+        (stashes || recurses).then_some(callee)
+    }
+
+    fn inlined_calls(&self, top: Option<CallId>) -> impl Iterator<Item = InlinedCall> {
+        iter::successors(top, |&call| self.entries[call].older).map(|call| self.entries[call])
+    }
+
+    /// How many levels of recursion are among the inlined calls.
+    fn levels(&self, context: Context, policy: &Policy) -> usize {
+        self.inlined_calls(context.top)
+            .filter(|call| policy.versioned.contains(&call.callee))
+            .count()
+    }
+
+    /// Whether the same `NEXT` is among the inlined calls beneath this one.
+    fn repeats(&self, entry: InlinedCall) -> bool {
+        self.inlined_calls(entry.older)
+            .any(|other| other.statement == entry.statement && other.back == entry.back)
     }
 }

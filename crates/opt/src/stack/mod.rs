@@ -32,9 +32,11 @@ const CALLEE_SIZES: [usize; 5] = [400, 400, 120, SMALL_CALLEE, 16];
 /// A callee of this size, such as a library routine, shrinks to a few instructions where it is
 /// copied. So it is copied even past the budget, which adds only so much for each call.
 const SMALL_CALLEE: usize = 56;
-/// A recursion is unrolled a second time if that adds no more than this. It then needs half as many
-/// frames, and returning through a frame is what a recursion spends most on.
+/// Returning through a frame is what a recursion spends most on, and unrolling it saves frames. It
+/// goes on while it adds no more than this size, and a return has no more places to choose among.
 const UNROLLING_BUDGET: usize = 4_000;
+const MAX_FRAMES: usize = 24;
+const MAX_UNROLLING: usize = 4;
 
 pub fn resolve(ir: &mut Ir) {
     let budget = BASE_BUDGET + GROWTH * ir.size();
@@ -42,7 +44,8 @@ pub fn resolve(ir: &mut Ir) {
     // An attempt may overshoot, both to learn what is large and in case nothing better turns up.
     let limit = budget + (4 * budget).min(100_000) + SMALL_CALLEE * calls;
     let support = Support::add_to(ir);
-    let mut policy = Policy { shared: FxHashSet::default(), unrolling: 1 };
+    let mut policy =
+        Policy { shared: FxHashSet::default(), versioned: FxHashSet::default(), unrolling: 0 };
     let mut best = explore(ir, support, &policy, limit);
     let mut callee_sizes = best.copied_callees();
     for threshold in CALLEE_SIZES {
@@ -63,8 +66,13 @@ pub fn resolve(ir: &mut Ir) {
     }
     if best.is_complete() && policy.shared.is_empty() && !best.callees.is_empty() {
         let limit = budget.min(best.size + UNROLLING_BUDGET);
-        let unrolled = explore(ir, support, &Policy { unrolling: 2, ..policy }, limit);
-        if unrolled.is_complete() {
+        policy.versioned.extend(best.callees.keys());
+        for unrolling in 1..=MAX_UNROLLING {
+            policy.unrolling = unrolling;
+            let unrolled = explore(ir, support, &policy, limit);
+            if !unrolled.is_complete() || (unrolling > 1 && unrolled.frames.len() > MAX_FRAMES) {
+                break;
+            }
             best = unrolled;
         }
     }

@@ -14,7 +14,7 @@
 //! ```
 
 use cranelift_entity::EntityRef;
-use schrodie_ir::{BinaryOp, Block, Call, Exit, Inst, Ir, Value};
+use schrodie_ir::{BinaryOp, Block, Call, Exit, Inst, Ir};
 use schrodie_runtime::{Trap, TrapKind};
 use std::mem;
 
@@ -43,7 +43,7 @@ pub fn plain(ir: &mut Ir) {
             }
             Exit::Forget(count, then) => {
                 let depth = block.push(Inst::FrameCount);
-                let dropped = minimum(block, count, depth);
+                let dropped = block.binary(BinaryOp::Min, count, depth);
                 block.push(Inst::DropFrames(dropped));
                 Exit::Jump(then)
             }
@@ -58,7 +58,7 @@ pub fn plain(ir: &mut Ir) {
                     block.binary(BinaryOp::Lt, depth, if strict { count } else { pops });
                 block.push(Inst::FailIf(is_too_deep, too_deep, count));
                 // The dispatch pops the last frame itself.
-                let popped = minimum(block, count, depth);
+                let popped = block.binary(BinaryOp::Min, count, depth);
                 let dropped = block.binary(BinaryOp::Sub, popped, pops);
                 block.push(Inst::DropFrames(dropped));
                 on_zero
@@ -72,9 +72,4 @@ pub fn plain(ir: &mut Ir) {
         block.exit = Exit::Switch(block.push(Inst::PopFrame), returns);
     }
     ir.blocks.push(block);
-}
-
-pub(super) fn minimum(block: &mut Block, a: Value, b: Value) -> Value {
-    let is_less = block.binary(BinaryOp::Lt, a, b);
-    block.push(Inst::Choose(is_less, a, b))
 }

@@ -3,7 +3,6 @@
 
 use super::context::{Context, Node, Unwinding};
 use super::copies::Copies;
-use super::plain::minimum;
 use cranelift_entity::EntityRef;
 use schrodie_ir::analysis::{Facts, State, possible_cases};
 use schrodie_ir::{BinaryOp, Block, BlockId, Exit, Inst, Value};
@@ -123,8 +122,7 @@ impl Copies {
         let fixed = (min == max && rest <= MAX_FIXED_COUNT).then_some(rest);
         if fixed.is_none() && max > height {
             let rest = block.binary_with(BinaryOp::Sub, count, height + 1);
-            let cut = block.constant(BEYOND_ANY_STACK);
-            let rest = minimum(block, rest, cut);
+            let rest = block.binary_with(BinaryOp::Min, rest, BEYOND_ANY_STACK);
             block.push(Inst::Set(self.support.remaining, rest));
         }
         Some(Node::Return(callee, Unwinding { count: fixed, then }))

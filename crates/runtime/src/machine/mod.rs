@@ -100,16 +100,9 @@ impl<'io> Machine<'io> {
         }
     }
 
-    /// The same for [`Self::read_text`], with an array that is not ignored.
-    #[inline]
-    pub fn read_character(&mut self, array: usize) -> bool {
-        if let Some(place) = self.store.only_element(array)
-            && let Some(element) = self.world.streams.read_buffered_element()
-        {
-            *place = element;
-            return true;
-        }
-        false
+    /// What [`Self::read_text`] would store in an array of one element, from the program's tape.
+    pub fn read_element(&mut self) -> Result<u64, Stop> {
+        self.world.streams.read_element()
     }
 
     pub fn write_text(&mut self, array: usize, tape: Tape) -> Result<(), Stop> {
@@ -144,13 +137,12 @@ impl<'io> Machine<'io> {
 
     /// The input that the machine has taken from its [`Io`], but that the program has yet to read.
     pub fn unread_input(&self) -> &[u8] {
-        self.world.streams.unread_input()
+        self.world.streams.input.unread()
     }
 
-    /// [`Self::read_byte`] if one is at hand.
-    #[inline]
-    pub fn read_buffered_byte(&mut self) -> Option<u64> {
-        self.world.streams.buffered_byte().map(u64::from)
+    /// For compiled code to read from. It is valid for as long as the machine does not move.
+    pub fn input_address(&mut self) -> u64 {
+        &raw mut self.world.streams.input as u64
     }
 
     /// Gives an array of the bundled library one element, outside the program's budget.

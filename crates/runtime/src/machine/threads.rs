@@ -6,7 +6,7 @@
 
 use super::Machine;
 use super::copies::Copies;
-use crate::{ErrorCode, Stop};
+use crate::Stop;
 use alloc::boxed::Box;
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
@@ -221,9 +221,7 @@ impl<Place: Copy, Entry: Copy> Threads<Place, Entry> {
     }
 
     fn newest_choice(&self) -> Result<usize, Stop> {
-        self.running.newest_choice.ok_or_else(|| {
-            Stop::new(ErrorCode::NoChoice, "this thread has no choice left; each MAYBE makes one")
-        })
+        self.running.newest_choice.ok_or_else(crate::explain::no_choice)
     }
 
     /// Lets go of a list, and frees as much of it as nobody else holds.

@@ -1,5 +1,6 @@
 //! Each floating-point routine against its model: from its source, and with intrinsics.
 
+mod fast_paths;
 mod model;
 
 use fastrand::Rng;
@@ -232,35 +233,6 @@ fn constants_are_folded_to_the_same_floats() {
                 "{op:?} {a} {b}"
             );
         }
-    }
-}
-
-/// The program draws its own operands, and prints a checksum. `FLOAT_PAIRS` sets how many.
-#[test]
-fn machine_floats_agree_with_the_source_on_many_pairs() {
-    let pairs: u32 = std::env::var("FLOAT_PAIRS").map_or(100_000, |count| count.parse().unwrap());
-    // The first exponent is any. The second differs from it in those of its bits that `near` picks.
-    for (label, near) in
-        [("5000", 31), ("5010", 31), ("5030", 255), ("5040", 255), ("5060", 255), ("5100", 255)]
-    {
-        let result = if label < "5060" { ":3" } else { ":2" };
-        let differing = 0x807F_FFFF_u32 | near << 23;
-        let source = format!(
-            "DO ::20 <- #1 DO ::22 <- ##{pairs} DO (LOOP) NEXT DO READ OUT ::21 DO GIVE UP
-            (LOOP) DO COME FROM (AGAIN) DO RESUME '-::22~::22'~#1
-            DO ::1 <- ::20 DO ::2 <- ####6364136223846793005 DO (TIMES64) NEXT
-            DO ::1 <- ::3 DO ::2 <- #12345 DO (ADD64) NEXT DO ::20 <- ::3
-            DO :1 <- ::20~####-4294967295
-            DO :2 <- '&\"::20~####281474976645120\"$##{differing}'~'#0$##-0'
-            DO :2 <- '?:1$:2'~'#0$##-0'
-            DO ({label}) NEXT DO :1 <- {result} DO .6 <- .5 DO ({label}) NEXT
-            DO ::1 <- ::21 DO ::2 <- '.5$.6'${result} DO (ADD64) NEXT DO ::21 <- ::3
-            DO ::1 <- ::22 DO ::2 <- #1 DO (MINUS64) NEXT (AGAIN) DO ::22 <- ::3"
-        );
-        let program = program("test.schrodie", &source);
-        let [machine, source] = [Way::Optimized, Way::WithoutIntrinsics]
-            .map(|way| Runnable::new(&program, way).run("", 0));
-        assert_eq!((&machine, &source.1), (&source, &None), "({label})");
     }
 }
 

@@ -14,7 +14,7 @@ fn agreed_output(source: &str, input: &str) -> String {
 }
 
 /// Runs `body` as often as `.9` says, counting it down.
-fn repeat(label: u32, body: &str) -> String {
+pub fn repeat(label: u32, body: &str) -> String {
     format!(
         "DO COME FROM ({label}) {body}
          DO .1 <- .9 DO .2 <- #1 DO (1010) NEXT DO .9 <- .3
@@ -51,7 +51,7 @@ fn many_live_variables_survive_stashes_that_grow_among_them() {
 
 #[test]
 fn returns_find_their_callers_however_many_there_are() {
-    for callers in [2, 3, 7, 16, 17, 40] {
+    for callers in [2, 3, 7, 24, 25, 40] {
         let calls: String =
             (1..=callers).map(|n| format!("DO (1) NEXT DO READ OUT #{n}\n")).collect();
         let source = format!("{calls} DO GIVE UP (1) DO RESUME #1");
@@ -114,5 +114,45 @@ fn each_platform_has_the_instructions_that_are_chosen() {
         let options = Options { target: Some(triple.into()), ..Options::default() };
         let code = listing(&program, &options, Listing::Assembly).expect(triple);
         assert!(code.split_whitespace().any(|word| word == high_product), "{triple}\n{code}");
+    }
+}
+
+/// Whether the code has a vector loop, on every platform.
+pub fn uses_vectors(source: &str) -> bool {
+    let program = program("test.schrodie", source);
+    ["x86_64-unknown-linux-gnu", "x86_64-pc-windows-gnu", "aarch64-apple-darwin"].iter().all(
+        |&triple| {
+            let options = Options { target: Some(triple.into()), ..Options::default() };
+            let code = listing(&program, &options, Listing::Clif).expect(triple);
+            ["i8x16", "i16x8", "i32x4", "i64x2"].iter().any(|vector| code.contains(vector))
+        },
+    )
+}
+
+#[test]
+fn loops_along_arrays_use_vectors_and_agree_at_every_length() {
+    for body in [
+        "DO ,2 SUB .9 <- ,1 SUB .9",
+        "DO ,2 SUB .9 <- \",1 SUB .9\"~#1",
+        "DO ;;1 SUB .9 <- ::7",
+        "DO .1 <- ,1 SUB .9 DO .2 <- .9 DO (1039) NEXT DO ;1 SUB .9 <- .3",
+        "DO .1 <- ,1 SUB .9 DO .2 <- #9 DO (1040) NEXT DO ,1 SUB .9 <- .3",
+        "DO .1 <- .7 DO .2 <- ,1 SUB .9 DO (1009) NEXT DO .7 <- .3",
+        "DO .1 <- ,1 SUB .9 DO .2 <- .7 DO (1010) NEXT DO .7 <- .1 DO ,2 SUB .9 <- .3",
+        // In some round this overflows.
+        "DO .1 <- ,1 SUB .9 DO .2 <- #300 DO (1030) NEXT DO ,2 SUB .9 <- .3",
+    ] {
+        let source = format!(
+            "DO WRITE IN .8 + ::7 DO ,1 <- .8 DO ,2 <- .8 DO ;1 <- .8 DO ;;1 <- .8
+            DO .9 <- .8 {} DO .9 <- .8 {} DO .9 <- .8 {} DO READ OUT .7 DO GIVE UP",
+            repeat(10, "DO WRITE IN ,1 SUB .9"),
+            repeat(20, body),
+            repeat(30, "DO READ OUT ,1 SUB .9 + ,2 SUB .9 + ;1 SUB .9 + ;;1 SUB .9"),
+        );
+        assert!(uses_vectors(&source), "{body}");
+        for length in [1, 2, 4, 5, 8, 9, 16, 17, 18, 35] {
+            let elements: String = (0..length).map(|n| format!("{}\n", 11 * n + 1)).collect();
+            agreed_output(&source, &format!("{length}\n77\n{elements}"));
+        }
     }
 }

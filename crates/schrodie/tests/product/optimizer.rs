@@ -1,6 +1,8 @@
 //! The passes together: that they change nothing, and that they do remove what they should.
 
+use schrodie_driver::{Options, check_sources, desugar};
 use schrodie_opt::Level;
+use schrodie_syntax::SourceFile;
 use schrodie_testkit::run::{ALL_WAYS, Runnable, program};
 use schrodie_testkit::{differential, fuzz, large};
 
@@ -88,6 +90,40 @@ fn long_lists_of_counters_and_watchers_share_their_code() {
 fn optimized(source: &str, level: Level) -> String {
     let ir = schrodie_opt::optimize(schrodie_lower::lower(&program("test.i", source)), level);
     ir.to_string()
+}
+
+#[test]
+fn an_abstention_that_is_used_as_an_if_keeps_no_count() {
+    let source = "DO COME FROM (2) DO WRITE IN .1 DO ABSTAIN .1~#1 FROM (1) (1) DO .2 <- .1
+        DO REINSTATE (1) (2) DO READ OUT .2";
+    let ir = optimized(source, Level::Full);
+    assert!(!ir.contains("abstained"), "{ir}");
+}
+
+#[test]
+fn the_option_for_threads_costs_nothing_if_no_thread_or_choice_can_be_made() {
+    let ir = |rest: &str| {
+        let source =
+            format!("DO WRITE IN .1 DO (1) NEXT DO READ OUT .1 DO GIVE UP (1) DO RESUME #1 {rest}");
+        let options =
+            Options { politeness: Some(false), threads: Some(true), ..Options::default() };
+        let analysis = check_sources(vec![SourceFile::new("test.i", source)], Vec::new(), &options);
+        assert!(!analysis.has_errors(), "{rest}");
+        let ir =
+            schrodie_opt::optimize(schrodie_lower::lower(&desugar(analysis.program)), Level::Full);
+        let text = ir.to_string();
+        text[text.find("b0:").unwrap()..].to_string()
+    };
+    for dead in [
+        "DO GO AHEAD",
+        "DO GO BACK",
+        "MAYBE DO .1 <- #1",
+        "DO .1 <- #1 WHILE .1 <- #2",
+        "(2) DO .1 <- #1 DO COME FROM (2) DO COME FROM (2)",
+    ] {
+        assert_eq!(ir(dead), ir(""), "{dead}");
+    }
+    assert_ne!(ir("DO COME FROM (1) MAYBE DO .1 <- #1 DO COME FROM (1)"), ir(""));
 }
 
 #[test]

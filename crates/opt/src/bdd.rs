@@ -181,7 +181,17 @@ impl Diagrams {
                 let is_greater = self.sum(true, b, a, 64).1;
                 from_bit(self.not(is_greater))
             }
-            BinaryOp::Shl | BinaryOp::Shr | BinaryOp::Gather | BinaryOp::Scatter => {
+            BinaryOp::Min | BinaryOp::Max => {
+                let is_less = self.sum(true, a, b, 64).1;
+                let [if_less, if_not] = if op == BinaryOp::Min { [a, b] } else { [b, a] };
+                self.choose_word(is_less, if_less, if_not)
+            }
+            BinaryOp::Shl
+            | BinaryOp::Shr
+            | BinaryOp::Rotate32
+            | BinaryOp::Rotate64
+            | BinaryOp::Gather
+            | BinaryOp::Scatter => {
                 let by = as_constant(b)?;
                 moved(a, |bit| op.apply(bit, by))
             }
