@@ -12,9 +12,7 @@ use schrodie_syntax::SourceFile;
 use std::collections::BTreeMap;
 use std::{fmt, panic};
 
-/// A program that the interpreter has not finished by then is taken to be endless, and skipped.
-/// A long program gets more, in proportion to its lines.
-const MAX_STEPS: usize = 100_000;
+/// A long program gets more steps than its own limit, in proportion to its lines.
 const MAX_STEPS_PER_LINE: usize = 300;
 const MAX_WRITES: usize = 300;
 
@@ -235,7 +233,7 @@ fn interpret(
     case: &Case,
 ) -> Option<(Option<Failure>, usize)> {
     let mut statements = 0;
-    for _ in 0..MAX_STEPS.max(MAX_STEPS_PER_LINE * case.source.lines().count()) {
+    for _ in 0..case.step_limit.max(MAX_STEPS_PER_LINE * case.source.lines().count()) {
         statements += usize::from(!program.is_bundled(interpreter.current()));
         match interpreter.step() {
             Ok(Step::Ended) => return Some((None, statements)),

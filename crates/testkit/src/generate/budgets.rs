@@ -116,9 +116,9 @@ impl Generator {
         self.put_at(end, "FORGET #1");
     }
 
-    /// More loops than may be peeled.
+    /// More loops than may get a second version.
     fn many_invariant_checks(&mut self) {
-        for _ in 0..100 {
+        for _ in 0..200 {
             self.put(".8 <- ',2 SUB #1 #1'$#1");
             self.times(3, |this| this.stir(".7", "',1 SUB .8'"));
         }

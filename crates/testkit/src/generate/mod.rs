@@ -12,9 +12,11 @@ mod dispatch;
 mod expression;
 mod extensions;
 mod huge;
+mod idioms;
 mod routines;
 mod statement;
 mod storage;
+mod sweeps;
 mod word;
 
 use extensions::Extensions;
@@ -32,6 +34,8 @@ pub struct Case {
     pub input: String,
     pub next_limit: u32,
     pub settings: Settings,
+    /// A program that the interpreter has not finished in this many steps is taken to be endless.
+    pub step_limit: usize,
 }
 
 impl Case {
@@ -72,6 +76,7 @@ struct Generator {
     appendix: Vec<String>,
     next_limit: u32,
     memory_limit: u64,
+    step_limit: usize,
 }
 
 /// One program in this many is huge. It costs as much as a hundred others.
@@ -90,6 +95,9 @@ pub fn generate(seed: u64) -> Case {
     } else if is_huge {
         generator.past_one_budget();
         generator.ending(2);
+    } else if has_shapes && random.u32(..3) == 0 {
+        generator.sweeps();
+        generator.ending(2);
     } else if has_shapes {
         generator.shapes();
         generator.ending(2);
@@ -105,6 +113,7 @@ pub fn generate(seed: u64) -> Case {
         base: 2,
         input: (0..200).map(number).collect(),
         next_limit: generator.next_limit,
+        step_limit: generator.step_limit,
         settings: Settings { memory_limit: generator.memory_limit, ..Settings::with_seed(seed) },
         source: generator.finish(),
     }
@@ -130,6 +139,7 @@ impl Generator {
             appendix: Vec::new(),
             next_limit: if random.u32(..6) == 0 { random.u32(2..12) } else { 80 },
             memory_limit: if random.u32(..8) == 0 { random.u64(300..900) } else { 1 << 20 },
+            step_limit: 100_000,
             random: random.fork(),
         }
     }
@@ -193,7 +203,7 @@ impl Generator {
                 if this.one_in(3) {
                     this.sequence(2, 1);
                 }
-                match this.random.u32(..34) {
+                match this.random.u32(..40) {
                     0..=13 => this.arithmetic(),
                     14..=17 => this.diamond(),
                     18 | 19 => this.guarded(),
@@ -201,8 +211,11 @@ impl Generator {
                     23..=25 => this.dispatch(),
                     26 | 27 => this.constant_stores(),
                     28 => this.text(),
-                    29 | 30 => this.recursion(),
-                    31 | 32 => this.byte_functions(),
+                    29..=31 => this.recursion(),
+                    32 | 33 => this.byte_functions(),
+                    34 | 35 => this.rotation(),
+                    36 | 37 => this.abstention_as_if(),
+                    38 => this.growing_stash(),
                     _ => this.crowded_loop(),
                 }
             }

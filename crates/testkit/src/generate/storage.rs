@@ -139,7 +139,7 @@ impl Generator {
         }
     }
 
-    /// A subroutine that stashes and calls itself, to about the depth of the NEXT stack, or of memory.
+    /// A subroutine that stashes and calls itself, to about the depth of the NEXT stack.
     pub(super) fn recursion(&mut self) {
         let [depth, kept] = [(); 2].map(|()| self.new_variable(16));
         let calls_twice = self.one_in(3);
@@ -147,10 +147,11 @@ impl Generator {
         if self.random.bool() {
             stashed += &format!(" + {}", self.variable_list());
         }
-        if self.one_in(3) {
-            self.memory_limit = self.random.u64(300..3000);
-        }
+        let stashes_at_entry = self.one_in(3);
         let routine = self.subroutine(|this, itself| {
+            if stashes_at_entry {
+                this.put(format!("STASH {kept} + {kept}"));
+            }
             this.only(When::Set(&nonzero(&depth)), |this| {
                 this.library_sum(16, &depth, &depth, "#65535");
                 for _ in 0..=u32::from(calls_twice) {
@@ -165,9 +166,12 @@ impl Generator {
                     this.put(format!(".7 <- '?\"'.7$#0'~'#32767$#1'\"${kept}'~'#0$#65535'"));
                 }
             });
+            if stashes_at_entry {
+                this.put(format!("RETRIEVE {kept} + {kept}"));
+            }
         });
         let levels = match self.random.u32(..3) {
-            _ if calls_twice => self.random.u32(1..5),
+            _ if calls_twice => self.random.u32(1..7),
             0 => self.random.u32(1..20),
             _ => self.next_limit.saturating_sub(self.random.u32(1..7)),
         };
@@ -175,6 +179,18 @@ impl Generator {
         self.assign(&kept, ".2");
         self.call(routine);
         self.put(format!("READ OUT .7 + {kept}"));
+    }
+
+    /// Stashes a scalar until that is charged to the program's memory, which may then run out.
+    pub(super) fn growing_stash(&mut self) {
+        self.memory_limit = self.random.u64(300..9000);
+        let stashed = self.scalar_of(16);
+        self.times(16, |this| {
+            for _ in 0..this.random.u32(4..12) {
+                this.put(format!("STASH {stashed} + .7"));
+            }
+            this.put("RETRIEVE .7");
+        });
     }
 
     /// A loop in which 40 or more variables are live.

@@ -61,6 +61,9 @@ impl Generator {
     }
 
     pub(super) fn float_call(&mut self) {
+        if self.one_in(3) {
+            return self.float_chain();
+        }
         let routine = self.pick(&labels(Family::Float));
         for operand in [":1", ":2"] {
             let value = match self.random.u32(..8) {
@@ -74,6 +77,29 @@ impl Generator {
         }
         self.put_adorned(format!("({routine}) NEXT"));
         self.put("READ OUT :1 + :2 + :3 + .5");
+    }
+
+    /// A loop of operators that feed each other, so that their results stay in registers.
+    fn float_chain(&mut self) {
+        let floats = [(); 3].map(|()| self.new_variable(WIDE));
+        for float in &floats {
+            let bits = self.float_bits();
+            self.assign(float, &self.literal(WIDE, bits.into()));
+        }
+        self.times(3, |this| {
+            for _ in 0..this.random.u32(2..6) {
+                let bits = this.float_bits();
+                let constant = this.literal(WIDE, bits.into());
+                let operands = [&floats[0], &floats[1], &floats[2], &constant];
+                let [result, a, b] = [3, 3, 4].map(|count| this.pick(&operands[..count]));
+                this.assign(":1", a);
+                this.assign(":2", b);
+                let routine = this.pick(&[5000, 5000, 5010, 5010, 5030, 5030, 5040, 5060]);
+                this.call(routine);
+                this.assign(result, if routine == 5060 { ":2" } else { ":3" });
+            }
+        });
+        self.put(format!("READ OUT {}", floats.join(" + ")));
     }
 
     fn float_bits(&mut self) -> u32 {

@@ -93,6 +93,7 @@ pub fn extended(seed: u64) -> Case {
         // The option must do no harm to a program that makes no threads.
         threads: generator.needs_threads() || random.u32(..10) == 0,
         base: generator.extensions.base,
+        step_limit: generator.step_limit,
         next_limit: generator.next_limit,
         settings: Settings { memory_limit: generator.memory_limit, ..Settings::with_seed(seed) },
         source: generator.finish(),
