@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "files are read and written here")]
 
 mod appended;
+mod breadth;
 mod calls;
 mod extensions;
 mod long_loop;
@@ -26,6 +27,9 @@ struct Options {
     /// A folder of more classic programs: NAME.i, with its input in NAME.in
     #[arg(long, value_name = "FOLDER")]
     programs: Option<PathBuf>,
+    /// A folder of more programs with twins in C: NAME.i or NAME.schrodie, NAME.c and NAME.in
+    #[arg(long, value_name = "FOLDER")]
+    twins: Option<PathBuf>,
     /// A library to append to each outside program, which is then timed against ours
     #[arg(long, value_name = "FILE", required_if_eq("only", "appended"))]
     append: Option<PathBuf>,
@@ -56,6 +60,7 @@ enum Part {
     Appended,
     Stores,
     Tours,
+    Breadth,
     Scaling,
 }
 
@@ -81,7 +86,7 @@ fn main() -> Result {
     }
 
     if wants(Part::Twins) {
-        twins::compare(scratch.path(), runs)?;
+        twins::compare(from_top(&options.twins).as_deref(), scratch.path(), runs)?;
     }
     if wants(Part::LongLoop) {
         long_loop::compare(scratch.path(), runs)?;
@@ -106,6 +111,9 @@ fn main() -> Result {
     }
     if wants(Part::Tours) {
         tours::compare(scratch.path(), runs)?;
+    }
+    if wants(Part::Breadth) {
+        breadth::compare(scratch.path(), runs)?;
     }
     if wants(Part::Scaling) {
         scaling::compare(scratch.path(), runs)?;

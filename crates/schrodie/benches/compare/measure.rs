@@ -81,8 +81,12 @@ pub fn median_times(jobs: &[Job], runs: usize) -> Result<Vec<f64>> {
             times.push(job.run()?);
         }
     }
-    times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
-    Ok(times.iter().map(|times| times[runs / 2]).collect())
+    Ok(times.into_iter().map(median).collect())
+}
+
+pub fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
 }
 
 pub fn require_equal_outputs(jobs: &[Job]) -> Result {

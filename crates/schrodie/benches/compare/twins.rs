@@ -6,43 +6,41 @@ use crate::measure::{
 };
 use crate::{Result, SCHRODIE, prose, repository};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const PROSE_BYTES: usize = 20_000_000;
 
-pub fn compare(scratch: &Path, runs: usize) -> Result {
+/// `outside` is a folder of more programs with twins, which get a table of their own.
+pub fn compare(outside: Option<&Path>, scratch: &Path, runs: usize) -> Result {
     let twins = repository().join("crates/schrodie/benches/twins");
-    let standard = twins.join("standard");
     let text = scratch.join("prose.txt");
     fs::write(&text, prose::generate(PROSE_BYTES))?;
+    let measure = |program: &PathBuf| {
+        let name = name_of(program);
+        eprintln!("measuring {name}");
+        // A program with no input of its own is a filter.
+        let own_input = Some(program.with_extension("in")).filter(|input| input.exists());
+        let input = own_input.unwrap_or_else(|| text.clone());
+        Job::new(scratch, SCHRODIE).with(["build", "-o", "ours"]).with([program]).run()?;
+        Job::new(scratch, "cc")
+            // A fused multiply-add would round differently.
+            .with(["-O2", "-ffp-contract=off", "-o", "twin", "-I"])
+            .with([&twins.join("standard"), &program.with_extension("c")])
+            .run()?;
+        let jobs = ["ours", "twin"]
+            .map(|built| Job::new(scratch, scratch.join(built)).reading(Some(&input)));
+        require_equal_outputs(&jobs).map_err(|error| format!("{name}: {error}"))?;
+        let times = median_times(&jobs, runs)?;
+        Ok((name, times[0], times[1]))
+    };
 
-    let groups = [
-        ("Workload", "standard"),
-        ("Other spelling", "variants"),
-        ("Text routines", "text"),
-        ("Floating point", "floats"),
-    ];
-    for (title, folder) in groups {
-        let mut rows = Vec::new();
-        for program in programs_in(&twins.join(folder))? {
-            let name = name_of(&program);
-            eprintln!("measuring {name}");
-            // A program with no input of its own is a filter.
-            let own_input = Some(program.with_extension("in")).filter(|input| input.exists());
-            let input = own_input.unwrap_or_else(|| text.clone());
-            Job::new(scratch, SCHRODIE).with(["build", "-o", "ours"]).with([&program]).run()?;
-            Job::new(scratch, "cc")
-                // A fused multiply-add would round differently.
-                .with(["-O2", "-ffp-contract=off", "-o", "twin", "-I"])
-                .with([&standard, &program.with_extension("c")])
-                .run()?;
-            let jobs = ["ours", "twin"]
-                .map(|built| Job::new(scratch, scratch.join(built)).reading(Some(&input)));
-            require_equal_outputs(&jobs).map_err(|error| format!("{name}: {error}"))?;
-            let times = median_times(&jobs, runs)?;
-            rows.push((name, times[0], times[1]));
-        }
-        print_ratios([title, "schrodie", "`cc -O2`"], &rows);
+    let mut own = Vec::new();
+    for folder in ["standard", "styles", "variants", "text", "floats"] {
+        own.extend(programs_in(&twins.join(folder))?);
+    }
+    for programs in [Some(own), outside.map(programs_in).transpose()?].into_iter().flatten() {
+        let rows: Vec<_> = programs.iter().map(measure).collect::<Result<_>>()?;
+        print_ratios(["Workload", "schrodie", "`cc -O2`"], &rows);
     }
     Ok(())
 }
