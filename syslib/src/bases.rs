@@ -1,7 +1,8 @@
 //! The library in bases 3 to 7. It takes the place of every file but the kernels.
 
-use crate::{BundledRoutine, Ending, spot, twospot};
-use schrodie_runtime::{Digits, Variable};
+use crate::routines::routine;
+use crate::{BundledRoutine, spot, twospot};
+use schrodie_runtime::Digits;
 
 /// The routines that base 2 does not have. Each base has only some of them.
 pub const ROUTINES: &[BundledRoutine] = &[
@@ -11,14 +12,6 @@ pub const ROUTINES: &[BundledRoutine] = &[
     routine("1710", &[twospot(1)], &[twospot(2), spot(1)]),
     routine("1720", &[twospot(1), spot(1)], &[twospot(2), spot(2)]),
 ];
-
-const fn routine(
-    label: &'static str,
-    operands: &'static [Variable],
-    results: &'static [Variable],
-) -> BundledRoutine {
-    BundledRoutine { label, classic_entry: None, operands, results, ending: Ending::Returns }
-}
 
 /// The name and the text of each file.
 pub fn files(base: u8) -> Vec<(&'static str, String)> {

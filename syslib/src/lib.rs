@@ -6,7 +6,7 @@
 pub mod bases;
 mod routines;
 
-pub use routines::{BundledRoutine, Ending, ROUTINES};
+pub use routines::{BundledRoutine, Ending, Formula, ROUTINES};
 
 use schrodie_runtime::{TrapKind, Variable, VariableKind};
 use std::ops::RangeInclusive;

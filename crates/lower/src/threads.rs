@@ -276,16 +276,12 @@ fn statements_reaching_out(program: &Program) -> EntitySet<StatementId> {
         let unlabelled = |&id: &StatementId| {
             program.successor(id).filter(|&next| program.statements[next].label.is_none())
         };
-        let mut reaches_out = routine.ending == schrodie_syslib::Ending::Branches;
-        let mut resumes = Vec::new();
-        for id in iter::successors(Some(entry), unlabelled) {
-            if let Op::Control(Control::Resume { count, .. }) = &program.statements[id].op {
-                reaches_out |= count.as_constant().is_some_and(|count| count > 1);
-                resumes.push(id);
-            }
-        }
-        if reaches_out {
-            found.extend(resumes.into_iter().chain([entry]));
+        if routine.ending == schrodie_syslib::Ending::ReachesOut {
+            let is_resume = |&id: &StatementId| {
+                matches!(program.statements[id].op, Op::Control(Control::Resume { .. }))
+            };
+            found
+                .extend(iter::successors(Some(entry), unlabelled).filter(is_resume).chain([entry]));
         }
     }
     found

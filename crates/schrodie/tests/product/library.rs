@@ -39,6 +39,8 @@ fn flagged(value: u128, width: u32) -> Option<Vec<u128>> {
 const ADD: Model = |a, b| Some(vec![a + b]);
 const MINUS: Model = |a, b| Some(vec![a.wrapping_sub(b)]);
 const TIMES: Model = |a, b| Some(vec![a * b]);
+const LESS: Model = |a, b| Some(vec![(a < b).into()]);
+const EQUAL: Model = |a, b| Some(vec![(a == b).into()]);
 const DIVIDE: Model =
     |a, b| Some(vec![a.checked_div(b).unwrap_or(0), a.checked_rem(b).unwrap_or(a)]);
 const MODULO: Model = |a, b| Some(vec![a.checked_rem(b).unwrap_or(a)]);
@@ -63,7 +65,13 @@ const NAMED: &[Routine] = &[
     routine("BITINDEX", "::1 ::2", "::3", |a, _| Some(vec![(a as u64).trailing_zeros().into()])),
     routine("LSHIFT64", "::1 ::2", "::3", |a, b| Some(vec![a << b.min(64)])),
     routine("RSHIFT64", "::1 ::2", "::3", |a, b| Some(vec![a >> b.min(64)])),
-    routine("LESS64", "::1 ::2", "::3", |a, b| Some(vec![(a < b).into()])),
+    routine("LESS16", ".1 .2", ".3", LESS), routine("LESS32", ":1 :2", ":3", LESS), routine("LESS64", "::1 ::2", "::3", LESS),
+    routine("EQUAL16", ".1 .2", ".3", EQUAL), routine("EQUAL32", ":1 :2", ":3", EQUAL), routine("EQUAL64", "::1 ::2", "::3", EQUAL),
+    routine("LESSINT", "::1 ::2", "::3", |a, b| Some(vec![((a as i64) < b as i64).into()])),
+    routine("DIVINT", "::1 ::2", "::3 ::4", |a, b| match (a as i64, b as i64) {
+        (_, 0) => Some(vec![0, a]),
+        (a, b) => Some(vec![a.wrapping_div(b) as u128, a.wrapping_rem(b) as u128]),
+    }),
     routine("PACK32", ":1 :2", "::1", |a, b| Some(vec![a << 32 | b])),
     routine("4920558940556964667", ":1 :2", "::1", |a, b| Some(vec![a << 32 | b])),
 ];
@@ -214,9 +222,10 @@ fn every_routine_is_tested_and_documented() {
     let offered: BTreeSet<Label> =
         analysis.labels.callable(Program::MAIN_UNIT, Dialect::Schrodie).collect();
     let elsewhere = ["1001", "1021", "1999", "1900", "1910", "RANDOM16", "RANDOM32", "RANDOM64"];
-    let elsewhere = elsewhere
-        .into_iter()
-        .chain(["PUTBYTE", "PUTTEXT", "PUTNUM", "GETBYTE", "GETNUM", "GETINT"]);
+    let elsewhere = elsewhere.into_iter().chain([
+        "PUTBYTE", "PUTTEXT", "PUTNUM", "GETBYTE", "GETNUM", "GETINT", "PUTINT", "NEWLINE",
+        "PEEKBYTE",
+    ]);
     let elsewhere = elsewhere.chain(crate::float_library::labels());
     let tested: Vec<&str> =
         NAMED.iter().chain(NUMBERED).map(|routine| routine.label).chain(elsewhere).collect();

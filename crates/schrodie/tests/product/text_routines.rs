@@ -1,4 +1,4 @@
-//! `PUTBYTE`, `PUTTEXT`, `PUTNUM`, `GETBYTE`, `GETNUM` and `GETINT`, and the statements that `text` writes.
+//! The library's routines that print and read, and the statements that `text` writes.
 
 use crate::support::{Finished, SCHRODIE, Scratch, finish};
 use schrodie_driver::text::on_tape;
@@ -15,6 +15,22 @@ fn every_byte_is_copied() {
         (COPY) DO COME FROM (PUT) DO (GETBYTE) NEXT DO RESUME .3~#256
         DO .1 <- 'V.3$#43520'~'#0$#65535' (PUT) DO (PUTBYTE) NEXT";
     assert!(run(copy, &bytes).stdout == [&bytes[..], b"256\n256\n"].concat());
+}
+
+#[test]
+fn signed_numbers_are_padded_and_a_peek_leaves_its_byte() {
+    let mut input = String::new();
+    let mut expected = String::new();
+    for number in [0, 7, -7, 10, -10, -99_999, i64::MAX, i64::MIN] {
+        for width in [0, 1, 2, 3, 21] {
+            input += &format!("{width} {number};");
+            expected += &format!("{number:width$}\n59\n59\n");
+        }
+    }
+    let echo = "DO COME FROM (SHOWN) DO (GETINT) NEXT DO (MORE) NEXT DO .1 <- ::3 DO (GETINT) NEXT DO ::1 <- ::3
+        DO (PUTINT) NEXT DO (NEWLINE) NEXT DO (PEEKBYTE) NEXT DO READ OUT .3 DO (GETBYTE) NEXT (SHOWN) DO READ OUT .3
+        (MORE) DO RESUME .4~#1 DO (PEEKBYTE) NEXT DO READ OUT .3";
+    assert_eq!(run(echo, input.as_bytes()).quiet_output(), expected + "256\n");
 }
 
 #[test]

@@ -4,8 +4,8 @@ use schrodie_syslib::{Ending, FLOAT_LABELS, ROUTINES};
 
 /// These often stop the program with an overflow, so they are called more rarely.
 const FALLIBLE: [u64; 6] = [1000, 1030, 1050, 1500, 1540, 1910];
-/// These must be called in a way of their own, and only base 2 has them.
-const PECULIAR: [u64; 2] = [1021, 1525];
+/// Only base 2 has this one.
+const BINARY_ONLY: u64 = 1525;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Family {
@@ -29,7 +29,7 @@ fn family_of(label: &str) -> Option<Family> {
     match label.parse::<u16>().map(u64::from) {
         // 2030 is another label for `DIVIDE16`.
         Err(_) | Ok(2030) => Some(Family::Named),
-        Ok(number) if PECULIAR.contains(&number) => None,
+        Ok(BINARY_ONLY) => None,
         Ok(number) if FALLIBLE.contains(&number) => Some(Family::Fallible),
         Ok(number) if FLOAT_LABELS.contains(&number) => Some(Family::Float),
         Ok(_) => Some(Family::Wrapping),
