@@ -12,11 +12,12 @@
 //! ```
 
 use crate::{
-    Binding, Control, Data, Expr, ExprKind, Labels, Op, Options, Output, Place, Program, Signature,
-    StatementId, UnitId, UnitKind, VariableId,
+    Binding, Contract, Control, Data, Expr, ExprKind, Labels, Op, Options, Output, Place, Program,
+    Signature, StatementId, UnitId, UnitKind, VariableId, routine_call,
 };
 use rustc_hash::FxHashSet;
-use schrodie_syntax::{Diagnostic, ErrorCode, SourceFile, Variable};
+use schrodie_syntax::notes::Clause;
+use schrodie_syntax::{Diagnostic, ErrorCode, SourceFile, Variable, VariableKind};
 
 pub(crate) fn source(options: &Options) -> Option<SourceFile> {
     let mut text = String::new();
@@ -24,7 +25,38 @@ pub(crate) fn source(options: &Options) -> Option<SourceFile> {
         text += &format!("{} DO NOTE Calls C: {import}\nDO GIVE UP\nDO RESUME #1\n", import.label);
     }
     text += &"DO GIVE UP\nDO GIVE UP\n".repeat(options.exports.len());
+    text += &"DO GIVE UP\n".repeat(options.call.as_ref().map_or(0, routine_call::statement_count));
     (!text.is_empty()).then(|| SourceFile::new("imports.schrodie", text))
+}
+
+/// Gives an export the names in its routine's contract, and the variables too if it lists none.
+pub(crate) fn complete(export: &mut Signature, contract: Option<&Contract>) -> Option<Diagnostic> {
+    let label = export.label;
+    let error = |problem: &str| {
+        Diagnostic::error(ErrorCode::NoSource)
+            .note(format!("{label} cannot be exported by its label alone: {problem}"))
+            .advise("open it with a comment such as `DO NOTE takes ::1 a; gives ::3 b`")
+    };
+    let Some(contract) = contract.filter(|contract| !contract.is_partial) else {
+        return export.follows_contract.then(|| error("it has no contract that parses"));
+    };
+    for (clause, listed) in &contract.items {
+        let is_result = match clause {
+            Clause::Takes => false,
+            Clause::Gives => true,
+            Clause::Changes => continue,
+        };
+        let list = if is_result { &mut export.results } else { &mut export.operands };
+        if export.follows_contract && !list.contains(&listed.variable) {
+            if listed.variable.kind == VariableKind::CatBox {
+                return Some(error("C cannot pass a cat box"));
+            }
+            list.push(listed.variable);
+        }
+        let names = if is_result { &mut export.result_names } else { &mut export.operand_names };
+        names.extend(listed.name.clone().map(|name| (listed.variable, name)));
+    }
+    None
 }
 
 /// The variables that the signatures name.

@@ -13,3 +13,8 @@ entity_impl!(VariableId, "var");
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct UnitId(pub(crate) u32);
 entity_impl!(UnitId, "unit");
+
+/// A routine, as `schrodie_flow` numbers them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RoutineId(u32);
+entity_impl!(RoutineId, "routine");

@@ -18,6 +18,8 @@ mod foreign;
 mod ids;
 mod labels;
 mod limits;
+mod names;
+mod notes;
 mod op;
 mod other_dialect;
 mod passes;
@@ -25,6 +27,7 @@ pub mod politeness;
 mod program;
 mod reachability;
 mod resolve;
+mod routine_call;
 mod rules;
 mod threads;
 mod units;
@@ -41,8 +44,11 @@ pub use labels::Labels;
 pub use limits::{
     MAX_SOURCE_BYTES, MAX_STATEMENTS, STEPS_OF_WHILE, source_too_large, too_many_tokens,
 };
+pub use names::Names;
+pub use notes::{Contract, Naming, Notes};
 pub use op::*;
 pub use program::*;
+pub use routine_call::LinkedCall;
 pub use rules::Rules;
 pub use schrodie_options::Signature;
 pub use wide_constants::wide_constant;

@@ -241,7 +241,55 @@ pub enum Part<'a> {
     Place(&'a Place),
 }
 
+impl Part<'_> {
+    /// The variable that it reads or stores to, if it is one, or an element of one.
+    pub fn variable(self) -> Option<VariableId> {
+        match self {
+            Self::Expr(Expr { kind, .. }) => match *kind {
+                ExprKind::Scalar(id) | ExprKind::Element(id, _) | ExprKind::Cat(id) => Some(id),
+                _ => None,
+            },
+            Self::Place(place) => Some(place.variable),
+        }
+    }
+}
+
 impl Op {
+    /// Every variable that it names, with repeats.
+    pub fn variables(&self) -> Vec<VariableId> {
+        let mut variables = Vec::new();
+        let steps = match self {
+            Self::Data(data) => data.steps(),
+            Self::Control(_) => &[],
+        };
+        for step in steps {
+            match step {
+                Data::Dimension(array, _) => variables.push(*array),
+                Data::Turn { to, from, .. } => variables.extend([to, from]),
+                Data::Stash(list)
+                | Data::Retrieve(list)
+                | Data::Ignore(list)
+                | Data::Remember(list)
+                | Data::Entangle(list) => variables.extend(list),
+                Data::ReadOut { items, .. } => {
+                    variables.extend(items.iter().filter_map(|item| match item {
+                        Output::Text(array) => Some(array),
+                        Output::Number(_) => None,
+                    }));
+                }
+                Data::WriteIn { items, .. } => {
+                    variables.extend(items.iter().filter_map(|item| match item {
+                        Input::Text(array) => Some(array),
+                        Input::Number(_) => None,
+                    }));
+                }
+                _ => {}
+            }
+        }
+        self.walk(&mut |part| variables.extend(part.variable()));
+        variables
+    }
+
     /// Visits every expression and every place that is stored to, each before its own parts.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
         match self {
@@ -262,7 +310,18 @@ impl Op {
 }
 
 impl Control {
-    fn operand(&self) -> Option<&Expr> {
+    /// The statements that a `NEXT` may go to.
+    pub fn callees(&self) -> impl Iterator<Item = StatementId> {
+        let (single, arms) = match self {
+            Self::Next(callee) => (Some(*callee), &[][..]),
+            Self::ThornNext(arms) => (None, &arms[..]),
+            _ => (None, &[][..]),
+        };
+        single.into_iter().chain(arms.iter().map(|&(_, callee)| callee))
+    }
+
+    /// Its count, or its computed label.
+    pub fn operand(&self) -> Option<&Expr> {
         match self {
             Self::Forget(count) | Self::Resume { count, .. } => Some(count),
             Self::Create { label, .. } => Some(label),
@@ -362,7 +421,14 @@ impl Place {
 }
 
 impl Expr {
-    fn walk<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
+    /// The scalars, arrays and boxes that it reads, with repeats.
+    pub fn variables(&self) -> Vec<VariableId> {
+        let mut variables = Vec::new();
+        self.walk(&mut |part| variables.extend(part.variable()));
+        variables
+    }
+
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
         visit(Part::Expr(self));
         match &self.kind {
             ExprKind::Constant(_) | ExprKind::Scalar(_) | ExprKind::Cat(_) => {}

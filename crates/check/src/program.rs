@@ -1,13 +1,16 @@
 //! The checked program: labels are statements, names are indices, and widths are known.
 
-use crate::{Control, Op, Part, Signature, StatementId, Target, Trigger, UnitId, VariableId};
+use crate::{
+    Control, LinkedCall, Names, Op, Part, RoutineId, Signature, StatementId, Target, Trigger,
+    UnitId, VariableId,
+};
 use cranelift_entity::{EntityRef, PrimaryMap};
 use rustc_hash::FxHashMap;
 use schrodie_runtime::{Digits, Location};
 use schrodie_syntax::{
     Dialect, FileId, Gerund, Label, Sources, Span, Syntax, Variable, VariableKind,
 };
-use schrodie_syslib::{BundledRoutine, Ending, Kernel};
+use schrodie_syslib::{BundledRoutine, Kernel};
 use std::iter;
 use std::ops::Range;
 
@@ -35,6 +38,12 @@ pub struct Program {
     pub private_variables: FxHashMap<Variable, VariableId>,
     pub imports: Vec<Binding>,
     pub exports: Vec<Binding>,
+    /// What a test runs in place of its start.
+    pub call: Option<LinkedCall>,
+    /// What comments call its variables. `schrodie_flow` fills in this and the next.
+    pub names: Names,
+    /// Whether a full NEXT stack is due to a recursion that returns, and not to a loop that leaks.
+    pub has_plain_recursion: bool,
     /// Whether it may make a thread or a choice.
     pub has_threads: bool,
     /// For a static `COME FROM` site, the one before it in the text that names the same label.
@@ -95,6 +104,11 @@ pub struct Statement {
     pub op: Op,
     /// The `COME FROM` or `NEXT FROM` that names its label. With threads, the last of them.
     pub static_come_from: Option<StatementId>,
+    /// The routine that it belongs to. `schrodie_flow` fills this in.
+    pub routine: Option<RoutineId>,
+    /// Whether a `NEXT` to it is a call. The checker says so of one that has a contract, or is
+    /// exported or tested, and `schrodie_flow` finds the rest.
+    pub starts_routine: bool,
 }
 
 /// What `ONCE` or `AGAIN` does to the statement's own count, each time it is reached.
@@ -107,7 +121,8 @@ pub enum Toggle {
 }
 
 impl UnitKind {
-    pub(crate) fn is_sealed(self) -> bool {
+    /// Whether the compiler wrote it, and not the user.
+    pub fn is_sealed(self) -> bool {
         matches!(self, Self::Foreign | Self::Bundled)
     }
 }
@@ -175,6 +190,9 @@ impl Program {
             private_variables: FxHashMap::default(),
             imports: Vec::new(),
             exports: Vec::new(),
+            call: None,
+            names: Names::default(),
+            has_plain_recursion: false,
             has_threads: false,
             earlier_come_froms: FxHashMap::default(),
         }
@@ -310,26 +328,34 @@ impl Program {
         })
     }
 
-    /// Whether a `NEXT` to this statement is a call. INTERCAL also uses `NEXT` to jump, which lands
-    /// on a `FORGET`, and to branch, which comes to a computed `RESUME` in one or two steps.
-    pub fn is_routine_entry(&self, id: StatementId) -> bool {
-        let is_test = |id: StatementId| {
-            matches!(&self.statements[id].op, Op::Control(Control::Resume { count, .. }) if count.as_constant().is_none())
-                || self.routines.get(&id).is_some_and(|routine| routine.ending == Ending::Branches)
-        };
-        match self.statements[id].op {
-            Op::Control(Control::Forget(_)) => false,
-            Op::Control(Control::Next(inner)) => !is_test(inner),
-            _ => !is_test(id),
-        }
+    /// Whether there is a first statement to run. A library has none.
+    pub fn has_start(&self) -> bool {
+        !self.units[Self::MAIN_UNIT].range.is_empty() && self.exports.is_empty()
+    }
+
+    /// This statement, and those after it in its unit.
+    pub fn onward(&self, id: StatementId) -> impl Iterator<Item = StatementId> {
+        iter::successors(Some(id), |&id| self.successor(id))
+    }
+
+    /// The first statement from `id` on that is no comment, if there is one soon.
+    pub fn first_code(&self, id: StatementId) -> Option<StatementId> {
+        const MAX_COMMENTS: usize = 64;
+        self.onward(id).take(MAX_COMMENTS).find(|&id| !self.statements[id].is_comment())
     }
 
     /// The statement as a run-time error shows it.
     pub fn locate(&self, id: StatementId) -> Location {
         let Statement { span, op, .. } = &self.statements[id];
-        match op {
-            Op::Control(Control::Unparsable(defect)) => self.sources.locate(*span, defect),
-            _ => self.sources.locate(*span, ""),
+        let defect = match op {
+            Op::Control(Control::Unparsable(defect)) => defect,
+            _ => "",
+        };
+        Location {
+            defect: defect.into(),
+            names: self.names_in(id),
+            has_plain_recursion: self.has_plain_recursion,
+            ..self.sources.locate(*span)
         }
     }
 }
@@ -351,7 +377,14 @@ impl Statement {
             thorn: None,
             op,
             static_come_from: None,
+            routine: None,
+            starts_routine: false,
         }
+    }
+
+    /// Whether it does not parse, and starts abstained.
+    pub fn is_comment(&self) -> bool {
+        self.starts_abstained && matches!(self.op, Op::Control(Control::Unparsable(_)))
     }
 
     pub fn is_next_from(&self) -> bool {

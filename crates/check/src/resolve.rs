@@ -103,6 +103,9 @@ pub(crate) fn resolve(
         private_variables,
         imports: Vec::new(),
         exports: Vec::new(),
+        call: None,
+        names: Default::default(),
+        has_plain_recursion: false,
         has_threads: false,
         earlier_come_froms: FxHashMap::default(),
     };
@@ -182,6 +185,8 @@ impl Resolver<'_> {
             thorn: tree.thorn.map(|thorn| self.check.variable(thorn)),
             op: self.op(tree).unwrap_or(Op::Data(Data::Nothing)),
             static_come_from: None,
+            routine: None,
+            starts_routine: false,
         }
     }
 

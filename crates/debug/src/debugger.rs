@@ -4,7 +4,7 @@ use crate::breakpoints::{BreakpointId, Breakpoints};
 use crate::console::{CStreams, Console, InputKind};
 use crate::error::Error;
 use crate::event::{Event, Reason, Stop, Takeover};
-use crate::frames::{Frame, frames, threads};
+use crate::frames::{Frame, current_statement, frames, threads};
 use crate::inspector::Inspector;
 use crate::watch::Watch;
 use crate::watchpoints::{Change, Watchpoints};
@@ -100,7 +100,10 @@ impl<'a> Debugger<'a> {
         condition: Option<&str>,
     ) {
         let condition = match condition {
-            Some(text) if !text.trim().is_empty() => Some(Watch::parse(text, self.program)),
+            Some(text) if !text.trim().is_empty() => {
+                let at = statements.first().copied().unwrap_or(Program::START);
+                Some(Watch::parse(text, self.program, at))
+            }
             _ => None,
         };
         self.breakpoints.set(id, statements, condition);
@@ -108,7 +111,7 @@ impl<'a> Debugger<'a> {
 
     /// Stops after each statement that changes the value of a watch expression.
     pub fn set_watchpoint(&mut self, id: BreakpointId, expression: &str) -> Result<(), Error> {
-        let watch = Watch::parse(expression, self.program)?;
+        let watch = Watch::parse(expression, self.program, self.current())?;
         let value = watch.value(self.program, &mut self.interpreter).ok();
         self.watchpoints.set(id, watch, value);
         Ok(())
@@ -116,7 +119,12 @@ impl<'a> Debugger<'a> {
 
     /// Whether the text is a watch expression, though it need not have a value yet.
     pub fn check_expression(&self, text: &str) -> Result<(), Error> {
-        Watch::parse(text, self.program).map(drop)
+        Watch::parse(text, self.program, self.current()).map(drop)
+    }
+
+    /// The user's statement that is to run next, or the one that has failed.
+    pub fn current(&self) -> StatementId {
+        current_statement(self.program, &self.interpreter)
     }
 
     /// Removes a breakpoint or a watchpoint.
@@ -253,7 +261,7 @@ impl<'a> Debugger<'a> {
         let mut changes = std::mem::take(&mut self.changes);
         changes.extend(self.watchpoints.update(self.program, &mut self.interpreter));
         (!changes.is_empty())
-            .then(|| Reason::Watchpoint { changes, by: self.program.locate(self.previous) })
+            .then(|| Reason::Watchpoint { changes, by: self.program.locate(self.previous).into() })
     }
 
     fn arrival_at(&self, goal: Goal) -> Option<Reason> {

@@ -9,6 +9,7 @@ pub enum Error {
     /// The checker or the interpreter rejected the expression, in these words.
     Rejected(String),
     UnknownVariable(Variable),
+    UnknownName(String),
     Unobserved(Variable),
     Undimensioned(Variable),
     NoSuchElement,
@@ -22,6 +23,7 @@ impl fmt::Display for Error {
             Self::NotAnExpression(text) => write!(f, "`{text}` is not an expression"),
             Self::Rejected(cause) => f.write_str(cause),
             Self::UnknownVariable(name) => write!(f, "the program has no {name}"),
+            Self::UnknownName(name) => write!(f, "no variable is called `{name}`"),
             Self::Unobserved(name) => {
                 write!(f, "{name} has no value until the program observes it")
             }

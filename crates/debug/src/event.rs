@@ -38,7 +38,7 @@ pub enum Reason {
     Watchpoint {
         changes: Vec<Change>,
         /// The statement that has just run.
-        by: Location,
+        by: Box<Location>,
     },
     /// The statement would read more input than there is so far.
     Input(InputKind),

@@ -34,6 +34,13 @@ impl fmt::Display for FrameName {
     }
 }
 
+/// The user's statement that is to run next, or that has called the library.
+pub(crate) fn current_statement(program: &Program, interpreter: &Interpreter) -> StatementId {
+    let calls = interpreter.stack().iter().rev().map(|entry| entry.site);
+    let mut statements = [interpreter.current()].into_iter().chain(calls);
+    statements.find(|&id| !program.is_bundled(id)).unwrap_or(Program::START)
+}
+
 /// In the order of their turns, from the one that is running.
 pub(crate) fn threads<'a>(interpreter: &'a Interpreter) -> impl Iterator<Item = ThreadView<'a>> {
     let running = ThreadView {

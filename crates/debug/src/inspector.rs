@@ -1,13 +1,14 @@
 //! The state of a program as a tree: scopes hold variables, which hold elements or stashed values.
 
 use crate::error::Error;
-use crate::frames::{frames, threads};
+use crate::frames::{current_statement, frames, threads};
 use crate::value::{Cat, PREVIEW_LENGTH, Value};
-use crate::watch::Watch;
+use crate::watch::{Watch, without_names};
 use cranelift_entity::EntityRef;
-use schrodie_check::{Control, Expr, ExprKind, Op, Program, VariableId};
+use schrodie_check::{Control, Expr, ExprKind, Op, Program, StatementId, VariableId};
 use schrodie_interp::Interpreter;
 use schrodie_runtime::{Array, Fate, Variable, VariableKind};
+use schrodie_syntax::notes::leading_variable;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -61,6 +62,8 @@ pub enum Parent {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
     pub name: String,
+    /// What comments call its variable here.
+    pub called: Option<String>,
     pub value: Value,
     /// Whether the name is a variable's and the value is its present one.
     pub is_variable: bool,
@@ -76,20 +79,31 @@ pub struct Children {
 
 impl Item {
     fn leaf(name: String, value: Value) -> Self {
-        Self { name, value, is_variable: false, children: None }
+        Self { name, called: None, value, is_variable: false, children: None }
+    }
+
+    /// Such as `.10 (row)`.
+    pub fn title(&self) -> String {
+        match &self.called {
+            Some(called) => format!("{} ({called})", self.name),
+            None => self.name.clone(),
+        }
     }
 }
 
 pub struct Inspector<'a, 'p> {
     program: &'a Program,
     interpreter: &'a mut Interpreter<'p>,
+    /// The statement whose names hold.
+    at: StatementId,
     /// The unobserved boxes by the group that they are entangled in, once one has been shown.
     entangled: OnceCell<BTreeMap<usize, Vec<Variable>>>,
 }
 
 impl<'a, 'p> Inspector<'a, 'p> {
     pub(crate) fn new(program: &'a Program, interpreter: &'a mut Interpreter<'p>) -> Self {
-        Self { program, interpreter, entangled: OnceCell::new() }
+        let at = current_statement(program, interpreter);
+        Self { program, interpreter, at, entangled: OnceCell::new() }
     }
 
     /// How many items are under a parent.
@@ -164,7 +178,7 @@ impl<'a, 'p> Inspector<'a, 'p> {
             return self.evaluate(place);
         }
         let Watch::Single(Expr { kind: ExprKind::Element(id, subscripts), .. }) =
-            Watch::parse(place, self.program)?
+            Watch::parse(place, self.program, self.at)?
         else {
             return Err(Error::NotAssignable);
         };
@@ -179,7 +193,7 @@ impl<'a, 'p> Inspector<'a, 'p> {
     }
 
     fn number(&mut self, expression: &str) -> Result<u128, Error> {
-        Watch::parse(expression, self.program)?.value(self.program, self.interpreter)
+        Watch::parse(expression, self.program, self.at)?.value(self.program, self.interpreter)
     }
 
     fn number_that_fits(&mut self, expression: &str, id: VariableId) -> Result<u64, Error> {
@@ -191,10 +205,17 @@ impl<'a, 'p> Inspector<'a, 'p> {
         }
     }
 
-    fn variable_named(&self, name: &str) -> Option<VariableId> {
-        let mut variables = self.program.shared_variables.iter();
-        let (_, &id) = variables.find(|(variable, _)| variable.to_string() == name.trim())?;
-        Some(id)
+    /// `text` is a variable, its name, or an item's title.
+    fn variable_named(&self, text: &str) -> Option<VariableId> {
+        let written = text.trim().split(" (").next()?;
+        let written = without_names(written, self.program, self.at);
+        let (variable, _) =
+            leading_variable(&written).filter(|&(_, length)| length == written.len())?;
+        self.program.shared_variables.get(&variable).copied()
+    }
+
+    fn called(&self, id: VariableId) -> Option<String> {
+        self.program.name_of(self.program.variables[id], self.at).map(String::from)
     }
 
     /// The variables that the program names, and those in which the library has left a result.
@@ -239,7 +260,13 @@ impl<'a, 'p> Inspector<'a, 'p> {
         };
         let children =
             array.map(|array| Children { parent: Parent::Elements(id), count: array.length() });
-        Item { name: variable.to_string(), value, is_variable: true, children }
+        Item {
+            name: variable.to_string(),
+            called: self.called(id),
+            value,
+            is_variable: true,
+            children,
+        }
     }
 
     fn array(&self, id: VariableId) -> Result<&Array, Error> {
@@ -280,6 +307,7 @@ impl<'a, 'p> Inspector<'a, 'p> {
             if depth > 0 {
                 items.push(Item {
                     name: self.program.variables[id].to_string(),
+                    called: self.called(id),
                     value: Value::Stash { depth },
                     is_variable: false,
                     children: Some(Children { parent: Parent::Stash(id), count: depth }),

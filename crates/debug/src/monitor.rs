@@ -43,6 +43,17 @@ impl<'a> Monitor<'a> {
         settings: Settings,
         is_interrupted: impl Fn() -> bool,
     ) -> Option<Failure> {
+        self.run_and_inspect(io, settings, is_interrupted, |_| {})
+    }
+
+    /// The same, with a look at the variables when it has ended.
+    pub fn run_and_inspect(
+        &mut self,
+        io: &mut dyn Io,
+        settings: Settings,
+        is_interrupted: impl Fn() -> bool,
+        inspect: impl FnOnce(&Interpreter),
+    ) -> Option<Failure> {
         let mut interpreter = match self.trace {
             Some(_) => Interpreter::new(self.program, Unbuffered(io), settings),
             None => Interpreter::new(self.program, io, settings),
@@ -52,6 +63,7 @@ impl<'a> Monitor<'a> {
         } else {
             run_unobserved(&mut interpreter, is_interrupted)
         };
+        inspect(&interpreter);
         match result.err()? {
             Ending::Failed(failure) => Some(*failure),
             Ending::Stopped(stop) => interpreter.blame(stop),
@@ -69,7 +81,7 @@ impl<'a> Monitor<'a> {
             let statement = interpreter.current();
             let thread = interpreter.thread();
             let depth = interpreter.stack().len();
-            let is_step = !interpreter.is_at_comment();
+            let is_step = !interpreter.is_at_comment() && !self.program.is_bundled(statement);
             if is_step {
                 if self.max_steps == Some(steps) {
                     return Err(out_of_steps(steps));

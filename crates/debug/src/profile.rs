@@ -1,7 +1,7 @@
 //! Counts of steps, by routine and by line.
 //!
-//! INTERCAL declares no routines. One is taken to be running while the NEXT entry of its call is on
-//! the stack. The entry of a jump or of a trampoline belongs to the routine that made it.
+//! A routine is taken to be running while the NEXT entry of its call is on the stack. The entry
+//! of a jump or of a trampoline belongs to the routine that made it.
 
 use crate::visit::Visit;
 use cranelift_entity::SecondaryMap;
@@ -81,7 +81,7 @@ impl<'a> Profile<'a> {
             }
         }
         if let Some(&entry) = actual.get(self.stack.len()) {
-            let is_call = self.program.is_routine_entry(interpreter.current());
+            let is_call = self.program.statements[interpreter.current()].starts_routine;
             let routine = if is_call { Some(interpreter.current()) } else { self.running() };
             self.stack.push((entry, routine));
             let tally = self.routines.entry(routine).or_default();

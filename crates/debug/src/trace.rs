@@ -92,13 +92,13 @@ impl<'a> Trace<'a> {
                 break;
             }
             shown.push(store);
-            effects.push(self.describe(store, interpreter));
+            effects.push(self.describe(store, step.statement, interpreter));
         }
         effects
     }
 
-    fn describe(&self, store: Store, interpreter: &mut Interpreter) -> String {
-        let name = self.program.variables[store.variable];
+    fn describe(&self, store: Store, at: StatementId, interpreter: &mut Interpreter) -> String {
+        let name = self.program.with_name(store.variable, at);
         if interpreter.is_ignored(store.variable) {
             return format!("{name} is ignored");
         }

@@ -1,13 +1,14 @@
 //! Watch expressions and conditions. Evaluating one never changes the program.
 //!
 //! A watch is an INTERCAL expression, a plain number such as `12` or `0xF0`, or a comparison of
-//! two of those, which is 1 or 0.
+//! two of those, which is 1 or 0. A variable's name may stand for it.
 
 use crate::error::Error;
 use cranelift_entity::EntityRef;
-use schrodie_check::{Expr, ExprKind, ExpressionChecker, Program, Rules, VariableId};
+use schrodie_check::{Expr, ExprKind, ExpressionChecker, Program, Rules, StatementId, VariableId};
 use schrodie_interp::Interpreter;
 use schrodie_runtime::Fate;
+use schrodie_syntax::notes::leading_name;
 use schrodie_syntax::{Dialect, Syntax, ast, parse_expression, plain_number};
 
 type Comparison = fn(&u128, &u128) -> bool;
@@ -28,7 +29,9 @@ pub(crate) enum Watch {
 }
 
 impl Watch {
-    pub fn parse(text: &str, program: &Program) -> Result<Self, Error> {
+    /// Names mean what they do at the statement `at`.
+    pub fn parse(text: &str, program: &Program, at: StatementId) -> Result<Self, Error> {
+        let text = &without_names(text, program, at);
         for (symbol, comparison) in COMPARISONS {
             if let Some((left, right)) = text.split_once(symbol) {
                 let left = operand(left, program)?;
@@ -51,6 +54,22 @@ impl Watch {
     }
 }
 
+/// The text with each name replaced by its variable.
+pub(crate) fn without_names(mut text: &str, program: &Program, at: StatementId) -> String {
+    let mut plain = String::new();
+    while let Some(first) = text.chars().next() {
+        // The `x` of `0xF0` starts no name.
+        let name = leading_name(text).filter(|_| !plain.ends_with(|c: char| c.is_ascii_digit()));
+        let length = name.map_or(first.len_utf8(), str::len);
+        match name.and_then(|name| program.variable_called(name, at)) {
+            Some(variable) => plain += &variable.to_string(),
+            None => plain += &text[..length],
+        }
+        text = &text[length..];
+    }
+    plain
+}
+
 fn operand(text: &str, program: &Program) -> Result<Expr, Error> {
     let text = text.trim();
     if let Some(number) = plain_number(text) {
@@ -62,7 +81,10 @@ fn operand(text: &str, program: &Program) -> Result<Expr, Error> {
             return check(&tree, syntax, program);
         }
     }
-    Err(Error::NotAnExpression(text.into()))
+    Err(match leading_name(text) {
+        Some(name) if name == text => Error::UnknownName(name.into()),
+        _ => Error::NotAnExpression(text.into()),
+    })
 }
 
 fn check(tree: &ast::Expr, syntax: Syntax, program: &Program) -> Result<Expr, Error> {

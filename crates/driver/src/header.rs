@@ -1,6 +1,7 @@
 //! The C header of a library.
 
-use schrodie_check::Signature;
+use schrodie_check::{Binding, Signature};
+use schrodie_options::CNames;
 use schrodie_syntax::Variable;
 
 /// The first line, by which a header is known to be ours, and so safe to replace.
@@ -16,8 +17,9 @@ pub fn function_names(prefix: &str, exports: &[Signature]) -> Vec<String> {
         .collect()
 }
 
-pub fn text(prefix: &str, exports: &[Signature]) -> String {
-    let functions: String = exports.iter().map(|export| declaration(prefix, export)).collect();
+pub fn text(prefix: &str, exports: &[Binding]) -> String {
+    let functions: String =
+        exports.iter().map(|export| declaration(prefix, &export.signature)).collect();
     format!(
         r#"{FIRST_LINE}
 #ifndef SCHRODIE_{prefix}_H
@@ -53,13 +55,22 @@ const char *{prefix}_error(const {prefix}_state *state);
 
 fn declaration(prefix: &str, export: &Signature) -> String {
     let mut parameters = format!("{prefix}_state *state");
-    let roles = [("operand", "", &export.operands), ("result", "*", &export.results)];
-    for (role, pointer, variables) in roles {
-        for (position, Variable { kind, .. }) in (1..).zip(variables) {
+    let mut names = CNames::default();
+    names.claim("state");
+    let roles = [
+        ("operand", "", &export.operands, &export.operand_names),
+        ("result", "*", &export.results, &export.result_names),
+    ];
+    for (role, pointer, variables, known_names) in roles {
+        for (position, variable @ Variable { kind, .. }) in (1..).zip(variables) {
             let number = format!("uint{}_t", kind.width());
-            let name = format!("{role}{position}");
+            let name = match known_names.iter().find(|(named, _)| named == variable) {
+                Some((_, name)) => names.claim(name),
+                None => names.claim(&format!("{role}{position}")),
+            };
             parameters += &if kind.is_array() {
-                format!(", const {number} *{pointer}{name}, size_t {pointer}{name}_length")
+                let length = names.claim(&format!("{name}_length"));
+                format!(", const {number} *{pointer}{name}, size_t {pointer}{length}")
             } else {
                 format!(", {number} {pointer}{name}")
             };

@@ -15,6 +15,7 @@
 mod codegen;
 #[cfg(feature = "disk")]
 mod disk;
+pub mod expectations;
 mod files;
 pub mod find;
 mod formula;
@@ -25,6 +26,7 @@ mod project;
 mod recognise;
 pub mod render;
 mod spec;
+pub mod table;
 pub mod text;
 
 #[cfg(feature = "codegen")]

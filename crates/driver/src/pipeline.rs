@@ -1,12 +1,13 @@
-//! The stages in order: read, check, lint, and after desugaring, lower and optimize.
+//! The stages in order: read, check, find the routines, lint, and after desugaring, lower and optimize.
 
 use crate::outline::Outline;
 use crate::{Files, Options, Outcome, ProgramSpec, Reader, text};
 use schrodie_check::{Analysis, choose_dialect, too_many_tokens};
 use schrodie_desugar::Desugared;
+use schrodie_flow::Flow;
 use schrodie_ir::Finished;
 use schrodie_opt::Level;
-use schrodie_syntax::{Code, SourceFile, Warning};
+use schrodie_syntax::SourceFile;
 use std::slice;
 
 /// Reads and checks a program. Fails only if its files cannot be read, or are too large together.
@@ -33,7 +34,15 @@ pub fn check_sources(
     libraries: Vec<SourceFile>,
     options: &Options,
 ) -> Analysis {
-    let mut analysis = check_and_lint(files, libraries, options);
+    let mut analysis = schrodie_check::check(files, libraries, options);
+    let flow = Flow::of(&analysis.program);
+    flow.annotate(&mut analysis.program, &analysis.notes);
+    let warnings = schrodie_lint::lint(&analysis, &flow, |text, array| match array {
+        Some(array) => text::on_tape(text, array, 0),
+        None => text::through_library(text),
+    });
+    analysis.diagnostics.extend(warnings);
+    analysis.sort_diagnostics();
     options.apply_warning_levels(&mut analysis.diagnostics);
     analysis
 }
@@ -51,21 +60,6 @@ pub fn optimized_ir(program: &Desugared, options: &Options) -> Finished {
         Level::NoIntrinsics | Level::Full => schrodie_lower::lower_with_tables(program),
     };
     schrodie_opt::optimize(ir, level)
-}
-
-fn check_and_lint(
-    files: Vec<SourceFile>,
-    libraries: Vec<SourceFile>,
-    options: &Options,
-) -> Analysis {
-    let mut analysis = schrodie_check::check(files, libraries, options);
-    let warnings = schrodie_lint::lint(&analysis, |text, array| match array {
-        Some(array) => text::on_tape(text, array, 0),
-        None => text::through_library(text),
-    });
-    analysis.diagnostics.extend(warnings);
-    analysis.sort_diagnostics();
-    analysis
 }
 
 /// The program's files and its libraries.
@@ -91,10 +85,7 @@ fn is_library(file: &SourceFile, libraries: &[SourceFile], options: &Options) ->
     }
     // With a `GIVE UP` it may still be a program, unless running it from the top would fail.
     let copy = |file: &SourceFile| SourceFile::new(file.name(), file.text().into());
-    let trial = check_and_lint(
-        vec![copy(file)],
-        libraries.iter().map(copy).collect(),
-        &Options { politeness: Some(false), ..options.clone() },
-    );
-    trial.diagnostics.iter().any(|found| found.code == Code::Warning(Warning::BadResume))
+    let trial =
+        schrodie_check::check(vec![copy(file)], libraries.iter().map(copy).collect(), options);
+    Flow::of(&trial.program).returns_from_the_start()
 }

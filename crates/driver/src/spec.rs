@@ -1,6 +1,7 @@
 //! A program before it is read: the names of its files, its options and its tests.
 
 use crate::Options;
+use schrodie_options::RoutineCall;
 use schrodie_syntax::ErrorCode;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -22,7 +23,8 @@ pub struct ProgramSpec {
 /// One run of a program, and what it must do.
 #[derive(Clone, Debug, Default)]
 pub struct Test {
-    pub name: Option<String>,
+    /// Its own, or its output file's, or its routine's, or `test N`.
+    pub name: String,
     /// The first lines of input, in place of the program's own `args`.
     pub args: Option<Vec<Vec<u8>>>,
     /// A file with the rest of the input.
@@ -33,6 +35,8 @@ pub struct Test {
     /// The error that it must end with.
     pub error: Option<ErrorCode>,
     pub timeout: Option<Duration>,
+    /// The routine that it calls, in place of running the program from its start.
+    pub call: Option<RoutineCall>,
     /// Each may be a misspelt check, so a test that has one cannot pass.
     pub unknown_keys: Vec<String>,
 }
@@ -63,6 +67,17 @@ impl ProgramSpec {
 
     pub fn contains(&self, path: &Path) -> bool {
         self.sources().any(|source| source == path)
+    }
+
+    /// Makes a run start as a test does, but for its input file.
+    pub fn start_as(&mut self, test: &Test) {
+        let options = &mut self.options;
+        options.args = test.args.clone().or(options.args.take());
+        options.seed = test.seed.or(options.seed);
+        if test.call.is_some() {
+            options.call = test.call.clone();
+            options.interpret = Some(true);
+        }
     }
 
     /// Applies what a command line or a launch configuration says, which wins over a project.

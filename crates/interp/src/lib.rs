@@ -15,7 +15,7 @@ pub use step::{NextEntry, Step};
 pub use threads::ThreadView;
 
 use cranelift_entity::SecondaryMap;
-use schrodie_check::{Access, Binding, Control, Op, Program, StatementId, VariableId};
+use schrodie_check::{Access, Binding, Control, Op, StatementId, VariableId};
 use schrodie_desugar::Desugared;
 use schrodie_runtime::{Failure, Io, Machine, Settings, Stop};
 use step::Interruption;
@@ -42,9 +42,12 @@ impl<'a> Interpreter<'a> {
     /// `program` must have been checked without errors.
     pub fn new(program: &'a Desugared, io: impl Io + 'a, settings: Settings) -> Self {
         let mut machine = Machine::new(program.variables.values().copied().collect(), io, settings);
+        let start = program.start();
         Self {
             program,
-            scheduler: program.has_threads.then(|| threads::Scheduler::new(&mut machine).into()),
+            scheduler: program
+                .has_threads
+                .then(|| threads::Scheduler::new(&mut machine, start).into()),
             machine,
             scalars: SecondaryMap::new(),
             ignored: SecondaryMap::new(),
@@ -54,7 +57,7 @@ impl<'a> Interpreter<'a> {
                 .map(|(id, s)| (id, s.starts_abstained.into()))
                 .collect(),
             stack: Vec::new(),
-            current: Program::START,
+            current: start,
             journal: None,
             created_labels: Vec::new(),
             following: Vec::new(),

@@ -3,7 +3,7 @@
 use crate::step::trap;
 use crate::{Interpreter, Interruption, NextEntry, Skip, Step};
 use cranelift_entity::SecondaryMap;
-use schrodie_check::{Program, StatementId, VariableId};
+use schrodie_check::{StatementId, VariableId};
 use schrodie_runtime::{Backtrack, Machine, Stop, Threads, TrapKind};
 use std::mem;
 
@@ -51,9 +51,9 @@ pub(crate) struct Scheduler {
 }
 
 impl Scheduler {
-    pub fn new(machine: &mut Machine) -> Self {
+    pub fn new(machine: &mut Machine, start: StatementId) -> Self {
         Self {
-            threads: Threads::new(machine, ResumePoint::at(Program::START)),
+            threads: Threads::new(machine, ResumePoint::at(start)),
             scalars: vec![Scalars::default()],
             turn_is_over: false,
             retried: None,

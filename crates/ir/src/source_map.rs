@@ -14,6 +14,9 @@ pub struct SourceMap {
     pub spans: PrimaryMap<StatementId, Span>,
     /// Why each unparsable statement is so.
     pub defects: FxHashMap<StatementId, Box<str>>,
+    /// What the variables of each statement are called, where any has a name.
+    pub names: FxHashMap<StatementId, Box<str>>,
+    pub has_plain_recursion: bool,
     /// The first statement of each routine, in order, with its label.
     pub routines: Vec<(StatementId, Label)>,
     /// The `NEXT`s that call one of those, rather than jump or branch.
@@ -35,6 +38,12 @@ impl SourceMap {
     /// The statement as a run-time error shows it.
     pub fn locate(&self, statement: StatementId) -> Option<Location> {
         let defect = self.defects.get(&statement).map_or("", |defect| defect);
-        Some(self.sources.locate(self.span(statement)?, defect))
+        let names = self.names.get(&statement).map_or("", |names| names);
+        Some(Location {
+            defect: defect.into(),
+            names: names.into(),
+            has_plain_recursion: self.has_plain_recursion,
+            ..self.sources.locate(self.span(statement)?)
+        })
     }
 }

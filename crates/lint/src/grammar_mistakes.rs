@@ -3,7 +3,7 @@
 use crate::infix::{self, grouped};
 use schrodie_runtime::bits;
 use schrodie_syntax::ast::{DefectKind, ExprKind};
-use schrodie_syntax::{Dialect, Lexeme, Token, lex, parse_expression};
+use schrodie_syntax::{Dialect, Lexeme, Token, VariableKind, lex, parse_expression};
 use std::ops::Range;
 
 /// How many arrays before an operator to try as the start of its element.
@@ -25,7 +25,7 @@ pub(crate) fn find(
     kind: DefectKind,
     dialect: Dialect,
 ) -> Option<Mistake> {
-    if kind != DefectKind::Unexpected {
+    if !matches!(kind, DefectKind::Unexpected | DefectKind::UnclosedMark) {
         return None;
     }
     let stop = StoppingPoint {
@@ -35,6 +35,9 @@ pub(crate) fn find(
         dialect,
     };
     stop.other_base()
+        .or_else(|| stop.bare_number())
+        .or_else(|| stop.brackets())
+        .or_else(|| stop.subscripted_scalar())
         .or_else(|| stop.second_sub())
         .or_else(|| stop.bare_element())
         .or_else(|| stop.list_without_plus())
@@ -85,20 +88,7 @@ impl StoppingPoint<'_> {
         let value = u64::from_str_radix(&digits.replace('_', ""), radix).ok()?;
         let start = self.text[..zero].trim_end_matches('#').len();
         let range = start..zero + 2 + digits.len();
-        let fits = |meshes: &usize| value <= bits::low_ones(16 * *meshes as u32);
-        let decimal = match self.dialect {
-            Dialect::Schrodie => {
-                let meshes = [1, 2, 4].into_iter().filter(|&n| n >= zero - start).find(fits)?;
-                format!("{}{value}", "#".repeat(meshes))
-            }
-            Dialect::Classic if fits(&1) => format!("#{value}"),
-            Dialect::Classic if fits(&2) => {
-                let [odd, even] =
-                    [0xAAAA_AAAA, 0x5555_5555].map(|mask| bits::select_wide(value.into(), mask));
-                grouped(&format!("#{odd}$#{even}"), self.open_mark(start))
-            }
-            Dialect::Classic => return None,
-        };
+        let decimal = self.constant(value, zero - start, start)?;
         let mistake = self.mistake(
             "a constant is written in decimal",
             "this is in another base",
@@ -106,6 +96,107 @@ impl StoppingPoint<'_> {
             decimal,
         );
         Some(Mistake { fault: range, ..mistake })
+    }
+
+    /// A constant with no mesh, or a label with no parentheses.
+    fn bare_number(&self) -> Option<Mistake> {
+        if self.token()? != Token::Number {
+            return None;
+        }
+        let digits = &self.text[self.defect.clone()];
+        let range = self.defect.clone();
+        let is_call = self.text[range.end..].trim_start().starts_with("NEXT");
+        let previous = self.before.last()?.token;
+        if is_call
+            || matches!(
+                previous,
+                Token::From | Token::ComeFrom | Token::NextFrom | Token::Reinstate
+            )
+        {
+            let message = "a label is written in parentheses";
+            return Some(self.mistake(
+                message,
+                "this is only a number",
+                range,
+                format!("({digits})"),
+            ));
+        }
+        // After a subscript, a blank parts two numbers that would otherwise be read as one.
+        let constants = digits
+            .split_whitespace()
+            .map(|digits| self.constant(digits.parse().ok()?, 1, range.start));
+        let constants: Vec<String> = constants.collect::<Option<_>>()?;
+        let message = "a constant starts with `#`";
+        Some(self.mistake(message, "this number has no mesh", range, constants.join(" ")))
+    }
+
+    /// A value as the dialect writes it at an offset, with at least so many meshes.
+    fn constant(&self, value: u64, least_meshes: usize, offset: usize) -> Option<String> {
+        let fits = |meshes: &usize| value <= bits::low_ones(16 * *meshes as u32);
+        match self.dialect {
+            Dialect::Schrodie => {
+                let meshes = [1, 2, 4].into_iter().filter(|&n| n >= least_meshes).find(fits)?;
+                Some(format!("{}{value}", "#".repeat(meshes)))
+            }
+            Dialect::Classic if fits(&1) => Some(format!("#{value}")),
+            Dialect::Classic if fits(&2) => {
+                let [odd, even] =
+                    [0xAAAA_AAAA, 0x5555_5555].map(|mask| bits::select_wide(value.into(), mask));
+                Some(grouped(&format!("#{odd}$#{even}"), self.open_mark(offset)))
+            }
+            Dialect::Classic => None,
+        }
+    }
+
+    /// Brackets round a group, or round an array's subscripts.
+    fn brackets(&self) -> Option<Mistake> {
+        let start = self.defect.start;
+        let open = self.text[start..].chars().next()?;
+        let close = [('(', ')'), ('[', ']'), ('{', '}')].into_iter().find(|pair| pair.0 == open)?.1;
+        let mut depth = 0;
+        let (length, _) = self.text[start..].char_indices().find(|&(_, c)| {
+            depth += i32::from(c == open) - i32::from(c == close);
+            depth == 0
+        })?;
+        let inner = self.text[start + 1..start + length].trim();
+        let range = start..start + length + 1;
+        let mistake = match self.before[..] {
+            [.., sigil, _] if matches!(sigil.token, Token::ArraySigil(_)) => {
+                let subscripts = format!(" SUB {}", inner.replace(", ", " "));
+                self.mistake(
+                    "subscripts follow SUB",
+                    "INTERCAL has no brackets",
+                    range.clone(),
+                    subscripts,
+                )
+            }
+            _ => self.mistake(
+                "a group is written in sparks or ears",
+                "parentheses are only for labels, and there are no other brackets",
+                range.clone(),
+                grouped(inner, self.open_mark(start)),
+            ),
+        };
+        Some(Mistake { fault: range, ..mistake })
+    }
+
+    fn subscripted_scalar(&self) -> Option<Mistake> {
+        let [.., sigil, number] = self.before[..] else { return None };
+        let Token::ScalarSigil(kind) = sigil.token else { return None };
+        let mut arrays = VariableKind::ALL.into_iter().filter(|array| array.is_array());
+        let array = arrays.find(|array| array.width() == kind.width())?;
+        if self.token()? != Token::Sub || !kind.is_scalar() {
+            return None;
+        }
+        let [scalar, array_name] =
+            [kind, array].map(|it| format!("{}{}", it.sigil(), &self.text[number.range()]));
+        let mistake = self.mistake(
+            &format!("{scalar} is a scalar, and has no elements"),
+            &format!("the array of this width is {array_name}, which needs a size first"),
+            sigil.range(),
+            array.sigil().into(),
+        );
+        Some(Mistake { fault: sigil.start as usize..self.defect.end, ..mistake })
     }
 
     fn second_sub(&self) -> Option<Mistake> {

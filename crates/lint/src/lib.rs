@@ -5,40 +5,45 @@
 
 mod arithmetic;
 mod comments;
-mod counts;
 mod expansion;
-mod flow;
 mod forgiven;
 mod grammar_mistakes;
 mod infix;
 mod label_names;
+mod line_numbers;
 mod masks;
 mod mistakes;
 mod names;
+mod routines;
 mod strings;
 mod unparsable;
+mod word_order;
 
 pub use strings::TextWriter;
 
-use schrodie_check::{Abstentions, Analysis, Control, Op, Program};
+use routines::Paths;
+use schrodie_check::{Abstentions, Analysis};
+use schrodie_flow::Flow;
 use schrodie_syntax::Diagnostic;
 
 /// The program's warnings, in no particular order.
-pub fn lint(analysis: &Analysis, write_text: TextWriter) -> Vec<Diagnostic> {
-    let mut warnings = Vec::new();
-    // Where a label is missing, the flow is unknown. A library by itself has no start.
-    let has_start = !analysis.program.units[Program::MAIN_UNIT].files.is_empty()
-        && analysis.program.exports.is_empty();
-    let is_extended = is_extended(&analysis.program);
+pub fn lint(analysis: &Analysis, flow: &Flow, write_text: TextWriter) -> Vec<Diagnostic> {
+    let (mut warnings, listings) = line_numbers::check(&analysis.program);
     let abstentions = Abstentions::of(&analysis.program);
-    let flow = (has_start && !analysis.has_errors() && !is_extended)
-        .then(|| flow::Flow::explore(&analysis.program, &abstentions));
+    // Where a label is missing, the flow is not what the author wrote.
+    let paths = (!analysis.has_errors()).then(|| Paths::new(analysis, flow, &abstentions));
     let expander = expansion::Expander::new(analysis, &abstentions);
     let mut repairs = mistakes::Repairs::new();
     let mut renamings = label_names::Renamings::default();
     for id in analysis.program.user_statements() {
+        // Whatever else seems wrong in a listing goes away with its numbers.
+        let span = analysis.trees[id].span;
+        let earlier = listings.partition_point(|it| (it.file, it.end) < (span.file, span.start));
+        if listings.get(earlier).is_some_and(|it| it.file == span.file && it.start <= span.end) {
+            continue;
+        }
         let has_bad_name = renamings.check(analysis, id, &mut warnings);
-        if !has_bad_name && !unparsable::is_deliberate(analysis, id, flow.as_ref()) {
+        if !has_bad_name && !unparsable::is_deliberate(analysis, id, paths.as_ref()) {
             let hidden = comments::hidden_statement(analysis, id);
             warnings.extend(
                 hidden.or_else(|| {
@@ -50,28 +55,17 @@ pub fn lint(analysis: &Analysis, write_text: TextWriter) -> Vec<Diagnostic> {
         comments::statements_in_notes(analysis, id, &mut warnings);
         comments::swallowed_statements(analysis, id, &mut repairs, &mut warnings);
     }
-    // A statement with a mistake in it may be the one that assigns a variable.
-    if warnings.is_empty() && !is_extended {
-        warnings.extend(names::never_assigned(analysis));
-        warnings.extend(names::unset_operands(analysis));
+    // A statement with a mistake in it may be the one that assigns a variable, or names a label.
+    if warnings.is_empty() {
+        warnings.extend(names::never_assigned(analysis, flow));
+        warnings.extend(names::never_filled(analysis, flow));
+        warnings.extend(paths.iter().flat_map(Paths::routine_warnings));
     }
     for id in analysis.program.user_statements() {
         masks::narrow_masks(analysis, id, &mut warnings);
     }
     warnings.extend(arithmetic::slats_for_division(analysis, &expander));
     warnings.extend(names::hidden_routines(analysis));
-    warnings.extend(flow.iter().flat_map(flow::Flow::warnings));
+    warnings.extend(paths.iter().flat_map(Paths::control_warnings));
     [forgiven::warnings(analysis), warnings].concat()
-}
-
-/// Whether it uses an extension under which these analyses cannot follow control or values.
-fn is_extended(program: &Program) -> bool {
-    let creates_or_backtracks = |id| {
-        use Control::{Create, GoAhead, GoBack};
-        matches!(program.statements[id].op, Op::Control(Create { .. } | GoBack | GoAhead))
-    };
-    program.has_threads
-        || program.base() > 2
-        || program.user_statements().any(creates_or_backtracks)
-        || !program.overloaded_scalars().is_empty()
 }

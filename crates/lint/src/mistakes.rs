@@ -2,7 +2,9 @@
 
 use crate::grammar_mistakes;
 use schrodie_syntax::ast::{Defect, DefectKind};
-use schrodie_syntax::{Diagnostic, Dialect, Edit, FileId, KEYWORDS, Span, Warning, parse};
+use schrodie_syntax::{
+    Diagnostic, Dialect, Edit, FileId, KEYWORDS, Span, Warning, is_blank, parse,
+};
 use std::ops::Range;
 
 /// Repairs are slow, and after this many the reader has stopped looking.
@@ -77,7 +79,8 @@ impl Repairs {
                 [only] if only.span.range().is_empty() => {
                     format!("add `{}`", only.replacement.trim())
                 }
-                [only] => format!("write `{}`", only.replacement),
+                [only] => format!("write `{}`", only.replacement.trim()),
+                [first, ..] if first.replacement.contains("DO NOTE") => "write `DO NOTE`".into(),
                 _ => {
                     let repaired = suspect.edited(&edits);
                     let start = (edits[0].span.start - suspect.span.start) as usize;
@@ -93,11 +96,27 @@ impl Repairs {
         };
         let marks = "the sparks and ears here do not pair up";
         attempt(
-            straight_quotes(text),
-            Warning::CurlyQuotes,
-            "curly quotes are not sparks or ears",
-            "a word processor may have put this here",
+            foreign_comments(suspect),
+            Warning::Unparsable,
+            "a comment starts with DO NOTE",
+            "this starts a comment in another language, but here it spoils a statement",
         )
+        .or_else(|| {
+            attempt(
+                overstrikes(text),
+                Warning::CurlyQuotes,
+                "an overstrike has lost its backspace",
+                "these two characters were printed one over the other",
+            )
+        })
+        .or_else(|| {
+            attempt(
+                straight_quotes(text),
+                Warning::CurlyQuotes,
+                "curly quotes are not sparks or ears",
+                "a word processor may have put this here",
+            )
+        })
         .or_else(|| {
             attempt(
                 arrows(text),
@@ -199,6 +218,63 @@ impl Suspect<'_> {
         let start = line_start.map(|at| self.text.len() - self.text[at..].trim_start().len());
         start.map(|at| (at..at, "DO ".into())).into_iter().collect()
     }
+}
+
+/// The mark at which the text stops parsing, if that starts a comment, and any more at the starts of lines.
+pub(crate) fn foreign_comments(suspect: &Suspect) -> Vec<Change> {
+    const MARKS: [&str; 11] = ["//", "/*", "(*", "<!--", "--", "{-", "REM ", "#", ";", "%", "!"];
+    let text = suspect.text;
+    let Some(defect) = suspect.defect_offset() else { return Vec::new() };
+    let comment_at = |start: usize| {
+        let line = text[start..].split(['\r', '\n']).next()?;
+        let mark = MARKS.into_iter().find(|mark| line.starts_with(mark))?;
+        let words = line[mark.len()..].trim_start_matches(['/', '*', '-', '#', ';', '%']);
+        // A mark of one character is also a sigil or the like.
+        let is_set_off = text[..start].ends_with(is_blank)
+            && words.contains(char::is_alphabetic)
+            && !words.starts_with(|c: char| c.is_ascii_digit());
+        let end = start + line.len() - words.trim_start().len();
+        let blank = if text[..start].ends_with(is_blank) { "" } else { " " };
+        (mark.len() > 1 || is_set_off).then(|| (start..end, format!("{blank}DO NOTE ")))
+    };
+    // The parser may have taken the mark itself for a part of the statement.
+    let line_start = text[..defect].rfind(['\r', '\n']).map_or(0, |at| at + 1);
+    let mut starts = (line_start..=defect).filter(|&at| text.is_char_boundary(at));
+    let is_near = |change: &Change| {
+        text[change.0.end.min(defect)..defect].bytes().all(|b| !b.is_ascii_alphabetic())
+    };
+    let Some(first) = starts.find_map(|at| comment_at(at).filter(is_near)) else {
+        return Vec::new();
+    };
+    let line_ends = text.match_indices(['\r', '\n']).filter(|&(at, _)| at >= first.0.end);
+    let firsts =
+        line_ends.map(|(at, _)| text.len() - text[at + 1..].trim_start_matches([' ', '\t']).len());
+    let later: Vec<Change> = firsts.filter_map(comment_at).collect();
+    [vec![first], later].concat()
+}
+
+/// Pairs that were one character, until a copy dropped or replaced the backspace between them.
+pub(crate) fn overstrikes(text: &str) -> Vec<Change> {
+    const BACKSPACES: [&str; 6] = ["", "\\b", "␈", "\u{FFFD}", "\x7F", " "];
+    const PAIRS: [(char, char, &str); 3] = [('c', '/', "$"), ('c', '|', "$"), ('V', '-', "?")];
+    let mut changes: Vec<Change> = Vec::new();
+    for (at, c) in text.char_indices() {
+        if changes.last().is_some_and(|last| at < last.0.end) {
+            continue;
+        }
+        let spellings = PAIRS.into_iter().flat_map(|(a, b, plain)| [(a, b, plain), (b, a, plain)]);
+        for (_, second, plain) in spellings.filter(|spelling| spelling.0 == c) {
+            let rest = &text[at + 1..];
+            let after =
+                BACKSPACES.iter().find_map(|lost| rest.strip_prefix(lost)?.strip_prefix(second));
+            // The dash of an arrow is no part of one.
+            if let Some(after) = after.filter(|_| !text[..at].ends_with('<')) {
+                changes.push((at..text.len() - after.len(), plain.into()));
+                break;
+            }
+        }
+    }
+    changes
 }
 
 fn straight_quotes(text: &str) -> Vec<Change> {

@@ -1,44 +1,48 @@
 //! Variables that nothing assigns, and labels that hide a library routine.
 
-use rustc_hash::FxHashSet;
-use schrodie_check::{
-    Analysis, Control, Data, Op, Part, Program, StatementId, UnitKind, VariableId,
-};
+use rustc_hash::{FxHashMap, FxHashSet};
+use schrodie_check::{Analysis, Data, Op, Output, Program, StatementId, UnitKind, VariableId};
+use schrodie_flow::{Flow, Use};
 use schrodie_syntax::ast::{self, Body, ExprKind, Name};
+use schrodie_syntax::notes::Clause;
 use schrodie_syntax::{Diagnostic, Label, Variable, VariableKind, Warning};
 use schrodie_syslib::FLOAT_LABELS;
 
-fn assigned_variables(program: &Program) -> FxHashSet<VariableId> {
-    let mut assigned = FxHashSet::default();
-    assigned.extend(program.imports.iter().flat_map(|import| &import.results));
-    assigned.extend(program.exports.iter().flat_map(|export| &export.operands));
+/// The variables that something uses in this way, or that may be set unseen: by C, by a test, or
+/// through an overloaded scalar.
+fn variables_with(analysis: &Analysis, flow: &Flow, wanted: Use) -> FxHashSet<VariableId> {
+    let program = &analysis.program;
+    let mut found: FxHashSet<_> =
+        program.variables.keys().filter(|&id| flow.is_overloaded(id)).collect();
+    found.extend(program.exports.iter().flat_map(|export| &export.operands));
+    for entry in &analysis.called_from_outside {
+        let reads = flow.routine_at(*entry).map(|routine| flow.routines[routine].summary.reads);
+        found.extend(flow.variables.members(reads.unwrap_or_default()));
+    }
+    // A caller that does not set an operand gets a warning of its own.
+    for (_, contract) in analysis.notes.contracts.iter().filter(|(id, _)| !program.is_bundled(**id))
+    {
+        let operands = contract.listed(Clause::Takes).filter(|_| wanted == Use::Write);
+        found.extend(operands.filter_map(|listed| program.shared_variables.get(&listed.variable)));
+    }
     for callee in callees(program) {
-        if let Some(routine) = program.routines.get(&callee) {
-            assigned.extend(routine.results.iter().map(|result| program.shared_variables[result]));
-        }
+        let results = program.routines.get(&callee).map_or(&[][..], |routine| routine.results);
+        found.extend(results.iter().map(|result| program.shared_variables[result]));
     }
     for id in program.user_statements() {
-        let op = &program.statements[id].op;
-        if let Op::Data(Data::Dimension(array, _) | Data::Turn { to: array, .. }) = op {
-            assigned.insert(*array);
-        }
-        op.walk(&mut |part| {
-            if let Part::Place(place) = part
-                && place.subscripts.is_empty()
-            {
-                assigned.insert(place.variable);
-            }
+        flow.uses(program, id, &mut |variable, how| {
+            found.extend((how == wanted).then_some(variable))
         });
     }
-    assigned
+    found
 }
 
 fn callees(program: &Program) -> impl Iterator<Item = StatementId> {
-    program.user_statements().flat_map(|id| match &program.statements[id].op {
-        Op::Control(Control::Next(callee)) => vec![*callee],
-        Op::Control(Control::ThornNext(arms)) => arms.iter().map(|arm| arm.1).collect(),
-        _ => Vec::new(),
-    })
+    let controls = program.user_statements().filter_map(|id| match &program.statements[id].op {
+        Op::Control(control) => Some(control),
+        Op::Data(_) => None,
+    });
+    controls.flat_map(|control| control.callees())
 }
 
 fn names_in(expr: &ast::Expr, names: &mut Vec<Name>) {
@@ -58,9 +62,9 @@ pub(crate) fn mentions(expr: &ast::Expr, variable: Variable) -> bool {
         .any(|name| (name.kind, name.number) == (variable.kind, Some(variable.number.into())))
 }
 
-pub(crate) fn never_assigned(analysis: &Analysis) -> Vec<Diagnostic> {
+pub(crate) fn never_assigned(analysis: &Analysis, flow: &Flow) -> Vec<Diagnostic> {
     let program = &analysis.program;
-    let mut settled = assigned_variables(program);
+    let mut settled = variables_with(analysis, flow, Use::Write);
     let mut reads = Vec::new();
     // A library may read a variable that only some of its users set.
     for id in program.units[Program::MAIN_UNIT].statements() {
@@ -76,7 +80,7 @@ pub(crate) fn never_assigned(analysis: &Analysis) -> Vec<Diagnostic> {
         }
     }
     let warn = |name: Name| {
-        let variable = Variable { kind: name.kind, number: name.number?.try_into().ok()? };
+        let variable = name.variable()?;
         let (lack, effect) = match name.kind {
             VariableKind::CatBox => ("filled", "using it is E200"),
             kind if kind.is_array() => ("given a size", "using it is E241"),
@@ -96,62 +100,53 @@ pub(crate) fn never_assigned(analysis: &Analysis) -> Vec<Diagnostic> {
     reads.into_iter().filter_map(warn).collect()
 }
 
-/// Calls whose operands nothing assigns, made just after setting the same numbers at another width.
-pub(crate) fn unset_operands(analysis: &Analysis) -> Vec<Diagnostic> {
+/// Arrays that are printed, though all that they were ever given is a size.
+pub(crate) fn never_filled(analysis: &Analysis, flow: &Flow) -> Vec<Diagnostic> {
     let program = &analysis.program;
-    let assigned = assigned_variables(program);
-    let is_assigned = |variable: &Variable| assigned.contains(&program.shared_variables[variable]);
-    let mut warnings = Vec::new();
-    for id in program.units[Program::MAIN_UNIT].statements() {
-        let Op::Control(Control::Next(callee)) = &program.statements[id].op else { continue };
-        let Some(routine) = program.routines.get(callee) else { continue };
-        let mut unset = Vec::new();
-        let mut set = Vec::new();
-        for operand in routine.operands {
-            // (PUTNUM) and (1050) read one number at two widths.
-            let mut alike = routine.operands.iter().filter(|other| other.number == operand.number);
-            if !alike.any(is_assigned)
-                && let Some(other) = just_set(program, id, operand.number)
-                && !set.contains(&other.to_string())
+    let mut settled = variables_with(analysis, flow, Use::Update);
+    let mut sized_at = FxHashMap::default();
+    let mut printed = Vec::new();
+    for id in program.user_statements() {
+        match &program.statements[id].op {
+            Op::Data(Data::Dimension(array, _)) => drop(sized_at.insert(*array, id)),
+            Op::Data(Data::Turn { to, .. }) => drop(settled.insert(*to)),
+            Op::Data(Data::ReadOut { items, .. })
+                if program.unit_of(id).kind == UnitKind::Program =>
             {
-                unset.push(operand.to_string());
-                set.push(other.to_string());
+                for item in items {
+                    if let Output::Text(array) = item {
+                        printed.push((*array, id));
+                    }
+                }
             }
+            _ => {}
         }
-        if !unset.is_empty() {
-            let verb = if unset.len() == 1 { "is" } else { "are" };
-            let unset = unset.join(" and ");
-            let message = format!("({}) reads {unset}, which {verb} never set", routine.label);
+    }
+    let mut warnings = Vec::new();
+    for (array, id) in printed {
+        if let Some(&dimension) = sized_at.get(&array)
+            && settled.insert(array)
+        {
+            let name = program.variables[array];
+            let mut scalars = VariableKind::ALL.into_iter().filter(|kind| kind.is_scalar());
+            let kind = scalars.find(|kind| kind.width() == name.kind.width()).unwrap_or(name.kind);
+            let scalar = Variable { kind, ..name };
+            let message = format!("{name} is printed, but none of its elements is ever set");
             warnings.push(
-                Diagnostic::warning(Warning::UnsetOperands, message)
-                    .at(program.statements[id].span, format!("you set {}", set.join(" and ")))
-                    .note("variables with the same number but different sigils are not related")
-                    .advise(format!("set {unset} instead, or call a routine of the other width")),
+                Diagnostic::warning(Warning::NeverAssigned, message)
+                    .at(
+                        program.statements[id].span,
+                        "this prints its elements as text, and all are 0",
+                    )
+                    .at(program.statements[dimension].span, "this gives it a size, and not a value")
+                    .advise(format!(
+                        "for one number use a scalar such as {scalar}, or set an element with \
+                         `DO {name} SUB #1 <- …`"
+                    )),
             );
         }
     }
     warnings
-}
-
-/// The scalar with this number that the statements leading straight to `id` assign.
-fn just_set(program: &Program, id: StatementId, number: u16) -> Option<Variable> {
-    const NEARBY: usize = 8;
-    let mut found = None;
-    for earlier in (0..id.as_u32()).rev().take(NEARBY).map(StatementId::from_u32) {
-        match &program.statements[earlier].op {
-            Op::Control(Control::Unparsable(_) | Control::ComeFrom { .. }) => {}
-            Op::Control(_) => break,
-            op => op.walk(&mut |part| {
-                if let Part::Place(place) = part {
-                    let variable = program.variables[place.variable];
-                    if variable.kind.is_scalar() && variable.number == number {
-                        found.get_or_insert(variable);
-                    }
-                }
-            }),
-        }
-    }
-    found
 }
 
 pub(crate) fn hidden_routines(analysis: &Analysis) -> Vec<Diagnostic> {

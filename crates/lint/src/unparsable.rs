@@ -1,15 +1,15 @@
 //! Statements that do not parse and are not comments.
 
-use crate::arithmetic;
 use crate::expansion::Expander;
-use crate::flow::Flow;
-use crate::mistakes::{Repairs, Suspect};
+use crate::mistakes::{self, Repairs, Suspect};
+use crate::routines::Paths;
 use crate::strings::{self, TextWriter};
+use crate::{arithmetic, word_order};
 use schrodie_check::{
     Analysis, Control, Feature, Op, StatementId, Unit, UnitKind, uncovered_feature,
 };
 use schrodie_syntax::ast::{Defect, DefectKind, Statement};
-use schrodie_syntax::{Diagnostic, Sources, Warning, is_blank};
+use schrodie_syntax::{Diagnostic, Sources, Span, Warning, is_blank};
 
 pub(crate) fn check(
     analysis: &Analysis,
@@ -44,14 +44,18 @@ pub(crate) fn check(
     }
     let suspect =
         Suspect { text, span: tree.span, dialect, defect: Some(defect), may_become_comment: true };
-    let mistake = repairs.diagnose(&suspect).or_else(|| {
+    let mistake = word_order::check(analysis, id).or_else(|| giving_up(tree, defect, text));
+    let mistake = mistake.or_else(|| repairs.diagnose(&suspect)).or_else(|| {
         // The idioms that these offer are binary.
         repairs.spend(text).filter(|_| syntax.base == 2)?;
         strings::check(analysis, id, expander, write_text)
             .or_else(|| arithmetic::check(analysis, id, expander))
     });
-    let warning = match uncovered_feature(tree, defect, &program.sources, syntax, program.interface)
-    {
+    // These are no operators, though they have a slat in them.
+    let is_plain_mistake =
+        mistakes::foreign_comments(&suspect).len() + mistakes::overstrikes(text).len() > 0;
+    let feature = uncovered_feature(tree, defect, &program.sources, syntax, program.interface);
+    let warning = match feature.filter(|_| !is_plain_mistake || mistake.is_none()) {
         Some(feature) => {
             let warning = not_covered(defect.span, feature);
             let is_operator = program.sources.text(defect.span).starts_with(['/', '^']);
@@ -79,6 +83,17 @@ pub(crate) fn check(
     Some(warning.note("the statement stops the program with E000 if it is reached"))
 }
 
+fn giving_up(tree: &Statement, defect: Defect, text: &str) -> Option<Diagnostic> {
+    let rest = text.get((defect.span.start - tree.span.start) as usize..)?;
+    let after = rest.strip_prefix("GIVING")?.trim_start_matches(is_blank).strip_prefix("UP")?;
+    let words = Span { end: tree.span.end - after.len() as u32, ..defect.span };
+    Some(
+        Diagnostic::warning(Warning::Unparsable, "GIVE UP has no gerund")
+            .at(words, "a program cannot abstain from giving up in general, or reinstate it")
+            .advise("to skip one GIVE UP, give it a label and ABSTAIN FROM that"),
+    )
+}
+
 fn is_wordy(text: &str) -> bool {
     !text.contains(|c: char| c.is_ascii_digit() || c == '#') && text.contains(char::is_alphabetic)
 }
@@ -88,19 +103,19 @@ fn is_sentence(text: &str) -> bool {
 }
 
 /// Prose after a jump is a comment in all but name if control never reaches it, and an error
-/// message if control reaches it only when a test says so. Without `flow` it gets the benefit of
+/// message if control reaches it only when a test says so. Without `paths` it gets the benefit of
 /// the doubt.
-pub(crate) fn is_deliberate(analysis: &Analysis, id: StatementId, flow: Option<&Flow>) -> bool {
+pub(crate) fn is_deliberate(analysis: &Analysis, id: StatementId, paths: Option<&Paths>) -> bool {
     let tree = &analysis.trees[id];
     let Some(defect) = tree.defect().filter(|_| !tree.negated && follows_jump(analysis, id)) else {
         return false;
     };
     let text = analysis.program.sources.text(tree.body_span);
     let is_prose = defect.kind == DefectKind::Prose;
-    match flow.filter(|flow| flow.reaches(id)) {
+    match paths.filter(|paths| paths.plainly_reaches(id) || paths.surely_reaches(id)) {
         None => is_sentence(text) || (is_wordy(text) && !starts_misspelt(text)),
-        Some(flow) => {
-            is_prose && is_sentence(text) && !flow.surely_reaches(id) && !starts_misspelt(text)
+        Some(paths) => {
+            is_prose && is_sentence(text) && !paths.surely_reaches(id) && !starts_misspelt(text)
         }
     }
 }

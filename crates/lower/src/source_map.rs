@@ -6,16 +6,21 @@ use schrodie_ir::SourceMap;
 
 pub(crate) fn of(program: &Program) -> SourceMap {
     let mut map = SourceMap { sources: program.sources.clone(), ..SourceMap::default() };
+    map.has_plain_recursion = program.has_plain_recursion;
     for id in program.user_statements() {
         let statement = &program.statements[id];
         map.spans.push(statement.span);
+        let names = program.names_in(id);
+        if !names.is_empty() {
+            map.names.insert(ir_statement(id), names.into());
+        }
         match statement.op {
             Op::Control(Control::Unparsable(ref defect)) => {
                 map.defects.insert(ir_statement(id), defect.clone());
             }
             Op::Control(Control::Next(callee))
                 if !program.is_bundled(callee)
-                    && program.is_routine_entry(callee)
+                    && program.statements[callee].starts_routine
                     && let Some(label) = program.statements[callee].label =>
             {
                 map.routines.push((ir_statement(callee), label));

@@ -79,9 +79,10 @@ pub fn encode(header: &Header, constants: &Constants, tables: &FaultTables) -> V
         // An empty name repeats the one before it.
         out.text(if at.file == file { "" } else { &at.file });
         file = &at.file;
-        out.numbers([at.line, at.column]);
+        out.numbers([at.line, at.column, at.has_plain_recursion.into()]);
         out.text(&at.text);
         out.text(&at.defect);
+        out.text(&at.names);
     });
     let optional = |index: Option<u32>| index.map_or(0, |index| index + 1);
     out.list(&tables.calls, |out, call| out.numbers([call.location, call.older].map(optional)));
@@ -160,8 +161,10 @@ impl<'a> Reader<'a> {
                     file: file.clone(),
                     line: this.number(),
                     column: this.number(),
+                    has_plain_recursion: this.number() == 1,
                     text: String::from_utf8_lossy(this.bytes()).into(),
                     defect: String::from_utf8_lossy(this.bytes()).into(),
+                    names: String::from_utf8_lossy(this.bytes()).into(),
                 }
             }),
             calls: self.list(|this| Call { location: this.optional(), older: this.optional() }),

@@ -57,10 +57,14 @@ macro_rules! options {
         #[derive(Clone, Debug, Default)]
         pub struct Options {
             $(#[doc = $help] pub $field: $type,)*
-            /// Only a front end sets these last two. This one is whether the executable takes
+            /// Only a front end sets these last four. This one is whether the executable takes
             /// C-INTERCAL's switches, such as `+wimpmode`.
             pub ick_switches: bool,
             pub interface: Interface,
+            /// The routines that the program's tests call.
+            pub tested: Vec<Label>,
+            /// What the interpreter runs in place of the program's start.
+            pub call: Option<RoutineCall>,
         }
 
         pub const DECLARATIONS: &[Declaration<Options>] = &[$(
@@ -81,6 +85,8 @@ macro_rules! options {
                     $($field: $form.over(self.$field, base.$field),)*
                     ick_switches: self.ick_switches || base.ick_switches,
                     interface: self.interface,
+                    tested: [self.tested, base.tested].concat(),
+                    call: self.call.or(base.call),
                 }
             }
         }

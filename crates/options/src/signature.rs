@@ -1,8 +1,13 @@
-//! What joins a routine to a C function: `[C_NAME=]LABEL(OPERANDS)[->RESULTS]`.
+//! What joins a routine to a C function: `[C_NAME=]LABEL(OPERANDS)[->RESULTS]`, or for an export
+//! with a contract, `[C_NAME=]LABEL`.
 
+use crate::is_c_identifier;
 use schrodie_runtime::{MAX_C_ARGUMENTS, printable};
+use schrodie_syntax::notes::leading_variable;
 use schrodie_syntax::{Label, Variable, VariableKind, is_blank};
 use std::fmt;
+
+const FORM: &str = "a signature has the form `GCD(::1,::2)->::3`, or `sum=100(.1,.2)->.3,.4`";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Signature {
@@ -10,6 +15,11 @@ pub struct Signature {
     pub label: Label,
     pub operands: Vec<Variable>,
     pub results: Vec<Variable>,
+    /// Whether it has no brackets, so that the checker fills in its variables.
+    pub follows_contract: bool,
+    /// What the routine's contract calls them. The checker fills these in.
+    pub operand_names: Vec<(Variable, String)>,
+    pub result_names: Vec<(Variable, String)>,
 }
 
 impl Signature {
@@ -27,6 +37,9 @@ impl Signature {
 
     pub fn of_import(text: &str) -> Result<Self, String> {
         let signature = Self::parse(text)?;
+        if signature.follows_contract {
+            return Err(FORM.into());
+        }
         if signature.results.len() > 1 || signature.results.iter().any(|v| v.kind.is_array()) {
             return Err("a C function has at most one result, and that is a scalar".into());
         }
@@ -41,13 +54,12 @@ impl Signature {
     }
 
     fn parse(text: &str) -> Result<Self, String> {
-        const FORM: &str =
-            "a signature has the form `GCD(::1,::2)->::3`, or `sum=100(.1,.2)->.3,.4`";
         let (c_name, rest) = match text.split_once('=') {
             Some((name, rest)) => (Some(name.trim()), rest),
             None => (None, text),
         };
-        let (label, rest) = rest.split_once('(').ok_or(FORM)?;
+        let follows_contract = !rest.contains('(');
+        let (label, rest) = rest.split_once('(').unwrap_or((rest, ")"));
         let (operands, rest) = rest.split_once(')').ok_or(FORM)?;
         let results = match rest.trim() {
             "" => "",
@@ -70,13 +82,16 @@ impl Signature {
                 ));
             }
         };
-        Ok(Self { c_name, label, operands: variables(operands)?, results: variables(results)? })
+        Ok(Self {
+            c_name,
+            label,
+            operands: variables(operands)?,
+            results: variables(results)?,
+            follows_contract,
+            operand_names: Vec::new(),
+            result_names: Vec::new(),
+        })
     }
-}
-
-pub fn is_c_identifier(name: &str) -> bool {
-    name.starts_with(|c: char| !c.is_ascii_digit())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// A list with commas between. A comma after one of those is a sigil, as in `.1,,2`.
@@ -91,15 +106,10 @@ fn variables(list: &str) -> Result<Vec<Variable>, String> {
         if !variables.is_empty() {
             rest = rest.strip_prefix(',').ok_or_else(malformed)?;
         }
-        let after_sigil = rest.trim_start_matches(|c: char| !c.is_ascii_digit());
-        let after_number = after_sigil.trim_start_matches(|c: char| c.is_ascii_digit());
-        let sigil = &rest[..rest.len() - after_sigil.len()];
-        let mut kinds = VariableKind::ALL.into_iter().filter(|&kind| kind != VariableKind::CatBox);
-        let kind = kinds.find(|kind| kind.sigil() == sigil).ok_or_else(malformed)?;
-        let number = after_sigil[..after_sigil.len() - after_number.len()].parse().ok();
-        let number = number.filter(|&number| number > 0).ok_or_else(malformed)?;
-        variables.push(Variable { kind, number });
-        rest = after_number;
+        let found = leading_variable(rest).filter(|found| found.0.kind != VariableKind::CatBox);
+        let (variable, length) = found.ok_or_else(malformed)?;
+        variables.push(variable);
+        rest = &rest[length..];
     }
     Ok(variables)
 }

@@ -4,10 +4,11 @@ use crate::declaration::{Declaration, Group, options};
 use crate::forms::{
     Choice, FileName, Given, Lines, List, Number, Single, Switch, Text, TraceStart, Tracing,
 };
+use crate::routine_call::RoutineCall;
 use crate::signature::Signature;
 use crate::warning_levels::{self, WARNINGS, WarningLists};
 use schrodie_runtime::{Interface, Numerals};
-use schrodie_syntax::{Diagnostic, Dialect};
+use schrodie_syntax::{Diagnostic, Dialect, Label};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
@@ -26,7 +27,7 @@ options! {
     allow: WarningLists = Checking "allow" 'A', WARNINGS;
     /// Make a warning an error, or all `warnings`
     deny: WarningLists = Checking "deny" 'D', WARNINGS;
-    /// Make a routine a C function of the library, as in 'GCD(::1,::2)->::3'
+    /// Make a routine a C function of the library, as in 'GCD(::1,::2)->::3', or GCD to follow its contract
     exports: Vec<Signature> = Checking "export", EXPORTS;
     /// Make a C function a routine, as in 'toupper=UPPER(:1)->:3'
     imports: Vec<Signature> = Checking "import", IMPORTS;

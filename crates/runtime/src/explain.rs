@@ -74,6 +74,13 @@ impl Store {
                 ErrorCode::NextToNowhere,
                 "no statement and no library routine has the label that this calls".into(),
             ),
+            TrapKind::StackFull if at.is_some_and(|at| at.has_plain_recursion) => (
+                ErrorCode::StackFull,
+                format!(
+                    "the NEXT stack is full, at {depth} entries; a recursion can go deeper with {}",
+                    interface.words_for(Switch::NextLimit)
+                ),
+            ),
             TrapKind::StackFull => (
                 ErrorCode::StackFull,
                 format!(

@@ -15,6 +15,7 @@ pub enum Switch {
     Schrodie,
     Threads,
     NoPoliteness,
+    NextLimit,
 }
 
 impl Interface {
@@ -24,6 +25,7 @@ impl Interface {
             Switch::Classic => ("`--dialect classic`", "the Classic dialect (under Options)"),
             Switch::Schrodie => ("`--dialect schrodie`", "the SCHRODIE dialect (under Options)"),
             Switch::Threads => ("`--threads`", "Threads (under Options)"),
+            Switch::NextLimit => ("`--next-limit N`", "a larger NEXT limit (under Options)"),
             Switch::NoPoliteness => {
                 ("`--no-politeness`", "unticking Check politeness (under Options)")
             }

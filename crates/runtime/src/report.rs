@@ -15,6 +15,10 @@ pub struct Location {
     pub text: String,
     /// Why the statement is unparsable, if it is.
     pub defect: String,
+    /// What its variables are called, such as `.10 is row, ,1 is grid`, if any has a name.
+    pub names: String,
+    /// Whether a full NEXT stack here is due to a recursion that returns, and not to a loop that leaks.
+    pub has_plain_recursion: bool,
 }
 
 impl Location {
@@ -81,6 +85,9 @@ impl Failure {
             writeln!(out, "{blue}{} │{plain} {}\n{margin} {blue}│{plain}", at.line, at.text)?;
         }
         writeln!(out, "{margin} {blue}={plain} {cause}")?;
+        if let Some(at) = self.at.as_ref().filter(|at| !at.names.is_empty()) {
+            writeln!(out, "{margin} {blue}={plain} here {}", at.names)?;
+        }
         if !self.calls.is_empty() {
             writeln!(out, "{margin} {blue}={plain} NEXT stack, newest first:")?;
         }

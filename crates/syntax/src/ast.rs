@@ -1,6 +1,6 @@
 //! The tree of a statement, as written. Numbers are not yet checked against their limits.
 
-use crate::{Gerund, Label, Span, UnaryOp, VariableKind};
+use crate::{Gerund, Label, Span, UnaryOp, Variable, VariableKind};
 
 #[derive(Clone, Debug)]
 pub struct Statement {
@@ -50,6 +50,13 @@ pub struct Name {
     pub kind: VariableKind,
     pub number: Option<u64>,
     pub span: Span,
+}
+
+impl Name {
+    /// `None` if its number is out of range.
+    pub fn variable(self) -> Option<Variable> {
+        Some(Variable { kind: self.kind, number: self.number?.try_into().ok()? })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -265,6 +272,33 @@ impl Body {
             Self::ThornNext(arms) => arms.iter().map(|arm| arm.1).collect(),
             _ => Vec::new(),
         }
+    }
+
+    /// Each variable that it names, with whether it changes that. They are in no particular order.
+    pub fn variables(&self) -> Vec<(Name, bool)> {
+        let mut found: Vec<(Name, bool)> = match self {
+            Self::Assign(places, _) | Self::WriteIn(places) => {
+                places.iter().map(|place| (place.name, true)).collect()
+            }
+            Self::Dimension(array, _) => vec![(*array, true)],
+            Self::Turn { to, from, .. } => vec![(*to, true), (*from, false)],
+            Self::Retrieve(names) | Self::Entangle(names) => {
+                names.iter().map(|&it| (it, true)).collect()
+            }
+            Self::Stash(names) | Self::Ignore(names) | Self::Remember(names) => {
+                names.iter().map(|&it| (it, false)).collect()
+            }
+            Self::ThornNext(arms) => arms.iter().map(|&(thorn, _)| (thorn, false)).collect(),
+            _ => Vec::new(),
+        };
+        let mut pending = self.expressions();
+        while let Some(expr) = pending.pop() {
+            if let ExprKind::Variable(name) | ExprKind::Element(name, _) = expr.kind {
+                found.push((name, false));
+            }
+            pending.extend(expr.operands());
+        }
+        found
     }
 
     /// Its outermost expressions, subscripts of targets included.

@@ -34,6 +34,7 @@ warnings! {
     LowerCase = "W014" "lower-case",
     Misspelt = "W015" "misspelt-keyword",
     NotCovered = "W016" "not-covered",
+    LineNumbers = "W017" "line-numbers",
     HiddenStatement = "W020" "hidden-statement",
     HiddenLabel = "W021" "hidden-label",
     SwallowedStatement = "W022" "swallowed-statement",
@@ -42,6 +43,8 @@ warnings! {
     UnsetOperands = "W032" "unset-operands",
     NarrowMask = "W033" "narrow-mask",
     SlatForDivision = "W034" "slat-for-division",
+    StaleResult = "W035" "stale-result",
+    UnusedLabel = "W036" "unused-label",
     BadResume = "W040" "bad-resume",
     LeakingLoop = "W041" "leaking-loop",
     RunsOffEnd = "W042" "runs-off-end",
@@ -49,7 +52,12 @@ warnings! {
     ForgottenReturn = "W044" "forgotten-return",
     FileOrder = "W045" "file-order",
     DeadCall = "W046" "dead-call",
+    FallsIntoRoutine = "W047" "falls-into-routine",
+    UnbalancedStash = "W048" "unbalanced-stash",
     UnknownKey = "W050" "unknown-key",
+    MalformedContract = "W060" "malformed-contract",
+    BrokenContract = "W061" "broken-contract",
+    MisusedRoutine = "W062" "misused-routine",
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

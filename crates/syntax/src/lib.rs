@@ -13,6 +13,7 @@ mod highlight;
 mod label;
 mod lexer;
 mod marks;
+pub mod notes;
 mod source;
 mod source_names;
 mod statements;

@@ -137,12 +137,13 @@ impl Sources {
         (0..).map(FileId).zip(self.0.iter().map(Arc::as_ref))
     }
 
-    /// A statement as a run-time error shows it. `defect` says why it does not parse, if so.
-    pub fn locate(&self, statement: Span, defect: &str) -> Location {
+    /// The place and the text of a statement, as a run-time error shows them.
+    pub fn locate(&self, statement: Span) -> Location {
         let file = &self[statement.file];
         let (line, column) = file.position(statement.start);
         let text = printable(self.text(statement));
-        Location { file: printable(file.name()), line, column, text, defect: defect.into() }
+        let file = printable(file.name());
+        Location { file, line, column, text, ..Location::default() }
     }
 }
 

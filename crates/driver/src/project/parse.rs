@@ -2,24 +2,24 @@
 //!
 //! Parsing goes on past a mistake, so that an editor can use the rest while the file is typed.
 
+mod test;
+
 use super::PROJECT_FILE;
-use crate::{ProgramSpec, Test, normalize};
+use crate::{ProgramSpec, normalize};
 use jsonc_parser::ast::{ObjectProp, Value as Node};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
-use schrodie_options::forms::{Given, Lines, Single, Text};
-use schrodie_options::{DECLARATIONS, Declaration, SEED};
-use schrodie_syntax::{Code, Diagnostic, ErrorCode, FileId, SourceFile, Span, Warning};
+use schrodie_options::forms::{Given, Single, Text};
+use schrodie_options::{DECLARATIONS, Declaration};
+use schrodie_syntax::{Diagnostic, ErrorCode, FileId, SourceFile, Span, Warning};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 /// Editors use `$schema`, and it means nothing to us.
 const PROJECT_KEYS: &[&str] = &["programs", "$schema"];
 /// A program also has the keys of the options.
 const PROGRAM_KEYS: &[&str] = &["name", "files", "libs", "tests"];
-const TEST_KEYS: &[&str] = &["name", "args", "input", "output", "seed", "error", "timeout"];
 
 /// JSON with comments and trailing commas, as editors have it, and with no other liberty.
 const JSONC: ParseOptions = ParseOptions {
@@ -115,7 +115,10 @@ impl Parser<'_> {
             *file = self.resolve(file);
         }
         for node in self.list(&fields, "tests") {
-            program.tests.extend(self.test(node));
+            program.tests.extend(self.test(node, program.tests.len() + 1));
+        }
+        for call in program.tests.iter().filter_map(|test| test.call.as_ref()) {
+            program.options.tested.extend(call.setup.iter().chain([&call.label]));
         }
 
         // A program's `allow` and `deny` also cover the warnings about its own keys.
@@ -134,21 +137,6 @@ impl Parser<'_> {
             );
         }
         Some(name)
-    }
-
-    fn test(&mut self, node: &Node) -> Option<Test> {
-        let fields = self.fields(node, "a test", TEST_KEYS)?;
-        let keys = node.as_object()?.properties.iter().map(|member| member.name.as_str());
-        Some(Test {
-            unknown_keys: keys.filter(|key| !TEST_KEYS.contains(key)).map(String::from).collect(),
-            name: self.field(&fields, "name", string),
-            args: self.field(&fields, "args", |value| Lines.parse(Given::Json(value))),
-            input: fields.get("input").and_then(|&name| self.file(name)),
-            output: fields.get("output").and_then(|&name| self.file(name)),
-            seed: self.field(&fields, "seed", |value| SEED.parse(Given::Json(value))),
-            error: self.field(&fields, "error", error_code),
-            timeout: self.field(&fields, "timeout", seconds),
-        })
     }
 
     fn files(&mut self, fields: &Fields, key: &str) -> Vec<PathBuf> {
@@ -247,20 +235,6 @@ impl Parser<'_> {
 
 fn string(value: &Value) -> Result<String, String> {
     Text("").parse(Given::Json(value))
-}
-
-fn error_code(value: &Value) -> Result<ErrorCode, String> {
-    match value.as_str().and_then(Code::find) {
-        Some(Code::Error(code)) => Ok(code),
-        _ => Err(r#"the code of an error, such as "E241"; `schrodie explain` lists them"#.into()),
-    }
-}
-
-fn seconds(value: &Value) -> Result<Duration, String> {
-    match value.as_f64().map(Duration::try_from_secs_f64) {
-        Some(Ok(time)) if !time.is_zero() => Ok(time),
-        _ => Err("a number of seconds, above 0".into()),
-    }
 }
 
 fn unknown_key(key: &str, span: Span, what: &str, known: &[&str]) -> Diagnostic {

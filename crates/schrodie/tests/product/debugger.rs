@@ -31,7 +31,7 @@ fn the_tour_stops_at_a_breakpoint_and_shows_its_board() {
 
     assert_eq!(debugger.frames()[0], format!("(TOUR):{line}"));
     let unvisited = !(1u64 << 28 | 1 << 38 | 1 << 55);
-    assert!(debugger.in_scope("Scalars").contains(&format!("::20 = {unvisited}")));
+    assert!(debugger.in_scope("Scalars").contains(&format!("::20 (unvisited) = {unvisited}")));
     assert_eq!(debugger.watch("::20"), format!("{unvisited} ({unvisited:#x}, {unvisited:#b})"));
     assert_eq!(debugger.printed("stdout"), "29\n39\n56\n");
     assert_eq!(debugger.go("continue")["exitCode"], 0);
