@@ -3,7 +3,7 @@
 use crate::cli::{self, Command, MessageFormat};
 use crate::imports::{self, DebuggerStreams};
 use crate::report::{self, CommandResult, Error};
-use crate::{build, check, debug, eval, explain, fmt, host, ick, stdio, test, text};
+use crate::{build, check, debug, eval, explain, fmt, host, ick, new, stdio, table, test, text};
 use clap::CommandFactory;
 use schrodie_driver::unwritable;
 use schrodie_editor::CHost;
@@ -34,6 +34,8 @@ pub fn run(arguments: &[OsString]) -> ExitCode {
 
 fn dispatch(command: Command, arguments: &[OsString]) -> CommandResult<ExitCode> {
     match command {
+        Command::New { name } => new::run(&name)?,
+        Command::Table { array } => table::run(&array)?,
         Command::Build(command) => build::run(&command)?,
         Command::Run(command) => return crate::run::run(&command),
         Command::Check(command) => check::run(&command)?,

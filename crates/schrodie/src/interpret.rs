@@ -3,7 +3,6 @@
 use crate::report::{CommandResult, Error};
 use crate::settings::with_project_seed;
 use crate::stdio;
-use schrodie_check::Program;
 use schrodie_debug::{Monitor, Profile, SourceLocation, Trace};
 use schrodie_driver::Desugared;
 use schrodie_driver::Options;
@@ -26,7 +25,7 @@ pub fn monitor<'a>(program: &'a Desugared, options: &Options) -> CommandResult<M
         monitor.profile = Some(Profile::new(program));
     }
     if let Some(Tracing::FromStart | Tracing::From(_)) = options.trace {
-        let mut start = vec![Program::START];
+        let mut start = vec![program.start()];
         if let Some(Tracing::From(label)) = options.trace {
             start = SourceLocation::Label(label).statements(program);
             if start.is_empty() {

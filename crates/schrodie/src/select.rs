@@ -1,6 +1,6 @@
 //! Which programs a command works on: the files that it is given, or those of a project.
 
-use crate::cli::{MessageFormat, Selection};
+use crate::cli::{MessageFormat, Selection, Source, Start};
 use crate::files::{DiskAndStdin, is_dash};
 use crate::report::{self, CommandResult, Error};
 use schrodie_driver::{Desugared, Disk, Options, PROJECT_FILE, ProgramSpec, Project, desugar};
@@ -47,7 +47,70 @@ pub fn programs(
     Ok(selected)
 }
 
+/// Where a run's input comes from, after its first lines.
+pub enum Input {
+    /// Standard input, or for a debugger, what is typed when the program needs it.
+    Usual,
+    File(PathBuf),
+    Empty,
+}
+
+/// The one program that `run` or `debug` is to start, and its input.
+pub fn to_start(
+    source: &Source,
+    options: &Options,
+    start: &Start,
+) -> CommandResult<(Selected, Input)> {
+    let mut selected =
+        programs(&source.selection, &source.libraries, options, MessageFormat::Human)?;
+    let mut input = Input::Usual;
+    if let Some(name) = &start.test {
+        selected.keep_tests(name)?;
+        for spec in &mut selected.programs {
+            let [test] = &spec.tests.clone()[..] else {
+                return Err(Error::usage(&format!(
+                    "several tests are called `{}`; give each a `name`",
+                    printable(name)
+                )));
+            };
+            spec.start_as(test);
+            input = test.input.clone().map_or(Input::Empty, Input::File);
+        }
+    }
+    if !start.arguments.is_empty() {
+        let lines = start.arguments.iter().map(|line| line.as_encoded_bytes().to_vec());
+        for spec in &mut selected.programs {
+            spec.options.args = Some(lines.clone().collect());
+        }
+    }
+    Ok((selected, start.input.clone().map_or(input, Input::File)))
+}
+
 impl Selected {
+    /// Drops the tests with other names, and the programs that are left with none.
+    pub fn keep_tests(&mut self, name: &str) -> CommandResult {
+        if self.project.is_none() {
+            return Err(Error::usage(&format!(
+                "tests are listed in {PROJECT_FILE}; give its folder, not files"
+            )));
+        }
+        let tests = self.programs.iter().flat_map(|spec| &spec.tests);
+        let known = Vec::from_iter(tests.map(|test| format!("`{}`", printable(&test.name))));
+        for spec in &mut self.programs {
+            spec.tests.retain(|test| test.name == name);
+        }
+        self.programs.retain(|spec| !spec.tests.is_empty());
+        if self.programs.is_empty() {
+            let others = if known.is_empty() {
+                "and no other".into()
+            } else {
+                format!("only {}", known.join(", "))
+            };
+            return Err(Error::usage(&format!("there is no test `{}`, {others}", printable(name))));
+        }
+        Ok(())
+    }
+
     /// For a command that takes one program: that program, checked and free of errors.
     pub fn check_only_program(&self) -> CommandResult<(&ProgramSpec, Desugared)> {
         let [spec] = &self.programs[..] else {
@@ -56,16 +119,21 @@ impl Selected {
                 "the project has several programs; pick one with `-p NAME`: {names}"
             )));
         };
-        self.require_runnable(spec)?;
+        self.require_runnable(spec, false)?;
         let analysis = schrodie_driver::check(spec, &DiskAndStdin)?;
         let sources = &analysis.program.sources;
         report::stop_on_errors(&analysis.diagnostics, sources, MessageFormat::Human)?;
         Ok((spec, desugar(analysis.program)))
     }
 
-    /// Fails unless the program has a file to start in, and all of its files are there.
-    pub fn require_runnable(&self, spec: &ProgramSpec) -> CommandResult {
-        if spec.files.is_empty() {
+    /// Fails unless the program has a file to start in, or only routines are called, and all of its files are there.
+    pub fn require_runnable(&self, spec: &ProgramSpec, for_tests: bool) -> CommandResult {
+        let calls_routines = spec.options.call.is_some()
+            || (!spec.tests.is_empty()
+                && spec.tests.iter().all(|test| test.call.is_some())
+                && !spec.libs.is_empty()
+                && for_tests);
+        if spec.files.is_empty() && !calls_routines {
             let name = printable(&spec.name_or_stem());
             return Err(Diagnostic::error(ErrorCode::NoSource)
                 .note(format!("the program `{name}` has no file to start in"))

@@ -51,6 +51,11 @@ pub fn run(command: Text) -> CommandResult {
     if statements.lines().count() > MAX_STATEMENTS {
         return Err(too_long().into());
     }
+    print_politely(&statements, dialect)
+}
+
+/// Lays out statements that each have a line and start with `DO`.
+pub fn print_politely(statements: &str, dialect: Dialect) -> CommandResult {
     let margin = " ".repeat(format::MARGIN);
     let laid_out: String = statements.lines().flat_map(|line| [&margin, line, "\n"]).collect();
     Ok(stdio::print(make_polite(&[&laid_out], dialect)[0].as_bytes())?)

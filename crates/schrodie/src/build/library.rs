@@ -43,7 +43,7 @@ impl Outputs<'_> {
         } else {
             (link::archive(&object, prefix, self.target)?, Kind::Archive)
         };
-        let header = header::text(prefix, &options.exports);
+        let header = header::text(prefix, &program.exports);
         let mut outputs = vec![Output { path, bytes: &bytes, kind }];
         if !is_stream {
             outputs.push(Output {

@@ -17,6 +17,11 @@ use std::path::PathBuf;
 #[derive(Parser)]
 #[command(name = "schrodie", version, after_help = legacy::HELP)]
 pub enum Command {
+    /// Make a folder with a new project
+    New {
+        /// The folder, whose name is also the program's
+        name: PathBuf,
+    },
     /// Compile to a native executable
     Build(Build),
     /// Compile in memory and run
@@ -38,6 +43,11 @@ pub enum Command {
     Fmt(Fmt),
     /// Print the statements that output a text
     Text(Text),
+    /// Print the statements that fill an array with the numbers on standard input
+    Table {
+        /// An array, such as ,1 or ';;2', in quotes for the shell
+        array: String,
+    },
     /// Compile with the command line of C-INTERCAL
     Ick(Ick),
     /// Serve the Debug Adapter Protocol on standard input and output
@@ -98,6 +108,19 @@ pub struct Run {
     pub source: Source,
     #[command(flatten)]
     pub flags: Flags<{ groups(&[Checking, Tuning, Engine, Limiting, Observing]) }>,
+    #[command(flatten)]
+    pub start: Start,
+}
+
+/// What a run starts with.
+#[derive(Args)]
+pub struct Start {
+    /// Read the program's input from this file
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// Start as this test of the project does: with its input, its seed and its call
+    #[arg(long, value_name = "NAME")]
+    pub test: Option<String>,
     /// The first lines of the program's input
     #[arg(last = true, value_name = "ARG")]
     pub arguments: Vec<OsString>,
@@ -112,6 +135,12 @@ pub struct Test {
     pub source: Source,
     #[command(flatten)]
     pub flags: Flags<{ groups(&[Checking, Tuning, Engine, Limiting]) }>,
+    /// Run only the tests with this name
+    #[arg(long, value_name = "NAME")]
+    pub test: Option<String>,
+    /// Write what each test prints to its `output` file
+    #[arg(long)]
+    pub bless: bool,
     #[command(flatten)]
     pub worker: Worker,
 }
@@ -140,12 +169,6 @@ pub struct Check {
     /// `json` writes one object a line to standard output
     #[arg(long, default_value = "human")]
     pub message_format: MessageFormat,
-}
-
-/// The arguments after `--`. With none, the lines are left to `schrodie.json`.
-pub fn input_lines(arguments: &[OsString]) -> Option<Vec<Vec<u8>>> {
-    let lines = arguments.iter().map(|line| line.as_encoded_bytes().to_vec());
-    (!arguments.is_empty()).then(|| lines.collect())
 }
 
 #[derive(Args)]
@@ -200,12 +223,8 @@ pub struct Debug {
     pub source: Source,
     #[command(flatten)]
     pub flags: Flags<{ groups(&[Checking]) }>,
-    /// The program's input [default: asked for when the program needs it]
-    #[arg(long, value_name = "FILE")]
-    pub input: Option<PathBuf>,
-    /// The first lines of the program's input
-    #[arg(last = true, value_name = "ARG")]
-    pub arguments: Vec<OsString>,
+    #[command(flatten)]
+    pub start: Start,
 }
 
 #[derive(Args)]

@@ -1,7 +1,7 @@
 //! The commands that show a stopped program, and `set`.
 
 use super::{Reply, Shell};
-use schrodie_check::{Program, StatementId};
+use schrodie_check::StatementId;
 use schrodie_debug::{Item, Parent, Scope, SourceLocation, Value, in_three_bases};
 use schrodie_runtime::{is_unprintable, printable};
 use schrodie_syntax::FileId;
@@ -22,7 +22,7 @@ const TOPICS: [(&str, &[Scope]); 6] = [
 impl Shell<'_> {
     /// The statement to run next, or the one that has failed.
     pub(super) fn current(&self) -> StatementId {
-        self.debugger.frames().first().map_or(Program::START, |frame| frame.statement)
+        self.debugger.current()
     }
 
     pub(super) fn backtrace(&mut self) -> Reply {
@@ -97,7 +97,7 @@ impl Shell<'_> {
         let inspector = self.debugger.inspector();
         for item in inspector.items(Parent::Scope(scope), 0..usize::MAX)? {
             let separator = if item.is_variable { " = " } else { "  " };
-            lines.push(format!("{}{separator}{}", item.name, item.value));
+            lines.push(format!("{}{separator}{}", item.title(), item.value));
             if let (Scope::Stashes, Some(children)) = (scope, item.children) {
                 for entry in inspector.items(children.parent, 0..LISTED_LINES)? {
                     lines.push(format!("    {}: {}", entry.name, entry.value));
@@ -142,7 +142,7 @@ impl Shell<'_> {
 }
 
 fn equation(item: &Item) -> String {
-    let name = printable(&item.name);
+    let name = printable(&item.title());
     match &item.value {
         Value::Number(number) => format!("{name} = {}", in_three_bases(*number)),
         value => format!("{name} = {value}"),

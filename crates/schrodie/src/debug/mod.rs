@@ -6,16 +6,16 @@ mod motion;
 mod terminal;
 mod verb;
 
-use crate::cli::{self, Debug, MessageFormat};
+use crate::cli::Debug;
 use crate::files::is_dash;
 use crate::imports::{self, DebuggerStreams};
 use crate::report::{CommandResult, Error};
-use crate::select;
+use crate::select::{self, Input};
 use crate::settings::{settings, with_project_seed};
 use breakpoints::Breakpoint;
 use schrodie_debug::{BreakpointId, Debugger, Motion};
 use schrodie_driver::Desugared;
-use schrodie_driver::{Disk, Options, Reader};
+use schrodie_driver::{Disk, Reader};
 use schrodie_runtime::{Settings, printable};
 use schrodie_syntax::FileId;
 use std::collections::BTreeMap;
@@ -62,16 +62,14 @@ pub fn run(command: &Debug) -> CommandResult {
         .files
         .iter()
         .chain(&source.libraries)
-        .chain(&command.input)
+        .chain(&command.start.input)
         .any(|path| is_dash(path))
     {
         return Err(Error::usage(
             "the debugger reads its commands from standard input; give a file, not `-`",
         ));
     }
-    let options = Options { args: cli::input_lines(&command.arguments), ..command.flags.0.clone() };
-    let selected =
-        select::programs(&source.selection, &source.libraries, &options, MessageFormat::Human)?;
+    let (selected, given_input) = select::to_start(source, &command.flags.0, &command.start)?;
     let (spec, program) = selected.check_only_program()?;
 
     let mut input = Vec::new();
@@ -79,7 +77,7 @@ pub fn run(command: &Debug) -> CommandResult {
         input.extend(line);
         input.push(b'\n');
     }
-    if let Some(path) = &command.input {
+    if let Input::File(path) = &given_input {
         input.extend(Reader::input(&Disk, path)?);
     }
     let imports = imports::load(&spec.options)?;
@@ -88,7 +86,7 @@ pub fn run(command: &Debug) -> CommandResult {
         program: &program,
         settings,
         input,
-        is_all_input: command.input.is_some(),
+        is_all_input: !matches!(given_input, Input::Usual),
         c_streams: DebuggerStreams::default(),
     };
     let mut shell = Shell {

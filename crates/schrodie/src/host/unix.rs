@@ -113,11 +113,18 @@ fn standard_streams() -> io::Result<[File; 2]> {
     Ok([input.into(), io::stdout().as_fd().try_clone_to_owned()?.into()])
 }
 
+pub const EMPTY_FILE: &str = "/dev/null";
+
+/// Makes a file the standard input, for good.
+pub fn replace_input(file: File) -> io::Result<()> {
+    Ok(dup2_stdin(file)?)
+}
+
 /// Takes standard input and output for a protocol. Other code finds the first empty from now on, and what
 /// it prints goes to standard error.
 pub fn take_streams() -> io::Result<[File; 2]> {
     let taken = standard_streams()?;
-    dup2_stdin(File::open("/dev/null")?)?;
+    replace_input(File::open(EMPTY_FILE)?)?;
     dup2_stdout(io::stderr())?;
     Ok(taken)
 }

@@ -95,11 +95,22 @@ fn set_standard_streams(files: [File; 2]) {
     }
 }
 
+pub const EMPTY_FILE: &str = "NUL";
+
+/// Makes a file the standard input, for good.
+pub fn replace_input(file: File) -> io::Result<()> {
+    let [_, output] = standard_streams()?;
+    // A C library that is loaded already has kept the handle that it found.
+    let _ = Redirection::new(&file, &output);
+    set_standard_streams([file, output]);
+    Ok(())
+}
+
 /// Takes standard input and output for a protocol. Other code finds the first empty from now on, and what
 /// it prints goes to standard error.
 pub fn take_streams() -> io::Result<[File; 2]> {
     let taken = standard_streams()?;
-    let others = [File::open("NUL")?, io::stderr().as_handle().try_clone_to_owned()?.into()];
+    let others = [File::open(EMPTY_FILE)?, io::stderr().as_handle().try_clone_to_owned()?.into()];
     // A C library that is loaded already has kept the handles that it found. If it is a static one, no
     // import uses it.
     let _ = Redirection::new(&others[0], &others[1]);

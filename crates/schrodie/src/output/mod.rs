@@ -6,7 +6,7 @@ mod protection;
 mod replacement;
 
 pub use kind::Kind;
-pub use protection::Protected;
+pub use protection::{Protected, includes, is_named_as_source};
 
 use crate::files::is_dash;
 use crate::{host, stdio};

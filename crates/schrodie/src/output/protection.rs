@@ -88,13 +88,13 @@ fn is_regular(path: &Path) -> bool {
     path.is_file() && !is_dash(path)
 }
 
-fn includes<'a>(files: impl Iterator<Item = &'a PathBuf>, path: &Path) -> bool {
+pub fn includes<'a>(files: impl Iterator<Item = &'a PathBuf>, path: &Path) -> bool {
     let mut regular_files = files.filter(|file| is_regular(file));
     regular_files.any(|file| same_file::is_same_file(file, path).unwrap_or(false))
 }
 
 /// By its own name, or by that of the file that it leads to.
-fn is_named_as_source(path: &Path) -> bool {
+pub fn is_named_as_source(path: &Path) -> bool {
     let target = fs::canonicalize(path).unwrap_or_default();
     [path, &target].iter().any(|name| SourceKind::of(name).is_some())
 }

@@ -8,12 +8,18 @@ use std::path::Path;
 use std::{fs, io};
 
 const NORMAL: &str = "normal";
+const UNMET: &str = "unmet";
 const TIMED_OUT: &str = "timed out";
 
 pub enum Ending {
     Normal,
-    Error { code: String, report: String },
+    Error {
+        code: String,
+        report: String,
+    },
     TimedOut,
+    /// A routine has left the wrong values, or could not be called. This says how, in whole lines.
+    Unmet(String),
 }
 
 impl Ending {
@@ -31,6 +37,7 @@ impl Ending {
         let (first_line, rest) = match self {
             Self::Normal => (NORMAL, ""),
             Self::TimedOut => (TIMED_OUT, ""),
+            Self::Unmet(lines) => (UNMET, lines.as_str()),
             Self::Error { code, report } => (code.as_str(), report.as_str()),
         };
         fs::write(path, format!("{first_line}\n{rest}"))
@@ -40,6 +47,7 @@ impl Ending {
         Some(match fs::read_to_string(path).ok()?.split_once('\n')? {
             (NORMAL, _) => Self::Normal,
             (TIMED_OUT, _) => Self::TimedOut,
+            (UNMET, lines) => Self::Unmet(lines.into()),
             (code, report) => Self::Error { code: code.into(), report: report.into() },
         })
     }

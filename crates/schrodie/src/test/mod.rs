@@ -1,5 +1,6 @@
 //! `schrodie test`: runs the tests of a project's programs, each in a process of its own.
 
+mod bless;
 mod diff;
 mod ending;
 mod process;
@@ -17,6 +18,7 @@ use schrodie_native::interrupt::DeferredInterrupts;
 use schrodie_runtime::printable;
 use schrodie_syntax::{Code, Diagnostic};
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::{fs, io};
 use tempfile::TempDir;
 
@@ -25,7 +27,9 @@ const MAX_EXCESS_BYTES: usize = 64 << 10;
 
 enum Verdict {
     Passed,
-    /// It ended with no error, but the test has neither `output` nor `error`.
+    /// It has passed, now that its output has been written to this file.
+    Blessed(PathBuf),
+    /// It ended with no error, but the test has no `output`, `error` or `expect`.
     NothingToCompare,
     /// With what is wrong, in whole lines.
     Failed(String),
@@ -34,6 +38,7 @@ enum Verdict {
 struct Session<'a> {
     arguments: &'a [OsString],
     selected: &'a Selected,
+    blesses: bool,
     passed: usize,
     uncompared: usize,
     failed: usize,
@@ -56,13 +61,17 @@ pub fn run(command: &cli::Test, arguments: &[OsString]) -> CommandResult {
     // A malformed variable is reported once, and not by each test.
     settings::settings()?;
     for spec in &selected.programs {
-        selected.require_files(spec.sources().chain(spec.test_files()), MessageFormat::Human)?;
+        let inputs = spec.tests.iter().filter_map(|test| test.input.as_ref());
+        let outputs = spec.test_files().filter(|_| !command.bless);
+        selected
+            .require_files(spec.sources().chain(inputs).chain(outputs), MessageFormat::Human)?;
     }
     let interrupts = DeferredInterrupts::begin();
     let records = link::scratch_folder()?;
     let mut session = Session {
         arguments,
         selected: &selected,
+        blesses: command.bless,
         passed: 0,
         uncompared: 0,
         failed: 0,
@@ -83,6 +92,9 @@ fn select_programs(command: &cli::Test, format: MessageFormat) -> CommandResult<
         let message = format!("tests are listed in {PROJECT_FILE}; give its folder, not files");
         return Err(Error::usage(&message));
     }
+    if let Some(name) = &command.test {
+        selected.keep_tests(name)?;
+    }
     for spec in &mut selected.programs {
         if spec.options.max_steps.is_some() && command.flags.0.interpret != Some(false) {
             spec.options.interpret = Some(true);
@@ -95,7 +107,7 @@ impl Session<'_> {
     fn test_program(&mut self, position: usize) -> CommandResult {
         let spec = &self.selected.programs[position];
         if !spec.tests.is_empty() {
-            self.selected.require_runnable(spec)?;
+            self.selected.require_runnable(spec, true)?;
         }
         let analysis = schrodie_driver::check(spec, &Disk)?;
         let diagnostics = &analysis.diagnostics;
@@ -115,7 +127,10 @@ impl Session<'_> {
 
         for (index, test) in spec.tests.iter().enumerate() {
             // The name comes first, so that a slow test can be told.
-            say(&format!("{} ... ", printable(&title(spec, test, index))))?;
+            say(&format!(
+                "{} ... ",
+                printable(&format!("{}: {}", spec.name_or_stem(), test.name))
+            ))?;
             let verdict = match (&libraries, test.unknown_keys.first()) {
                 (_, Some(key)) => Verdict::Failed(format!(
                     "a test has no key `{}`, so it checks nothing\n",
@@ -136,15 +151,18 @@ impl Session<'_> {
 
     fn run_test(&self, program: usize, index: usize, libraries: &Libraries) -> io::Result<Verdict> {
         let test = &self.selected.programs[program].tests[index];
-        let expected = test.output.as_ref().map(fs::read).transpose()?;
+        let blessed_file = test.output.as_ref().filter(|_| self.blesses);
+        let is_new = blessed_file.is_some_and(|path| !path.exists());
+        let expected = test.output.as_ref().filter(|_| !is_new).map(fs::read).transpose()?;
+        // Decoding the expected file can make it up to three times as long.
+        let output_limit = expected.as_ref().map(|bytes| 3 * bytes.len() + MAX_EXCESS_BYTES);
         let launch = Launch {
             arguments: self.arguments,
             program,
             test: index,
             libraries: &libraries.files,
             input: test.input.as_deref(),
-            // Decoding the expected file can make it up to three times as long.
-            output_limit: expected.as_ref().map(|bytes| 3 * bytes.len() + MAX_EXCESS_BYTES),
+            output_limit: blessed_file.map(|_| bless::MAX_OUTPUT_BYTES).or(output_limit),
             record: &self.records.path().join(format!("{program}-{index}")),
         };
         let run = launch.run(&self.interrupts)?;
@@ -156,10 +174,22 @@ impl Session<'_> {
         {
             complaints.extend(diff::difference(&path.to_string_lossy(), &expected, &run.output));
         }
-        complaints.extend(wrong_ending(test, run));
+        let wrong_ending = wrong_ending(test, &run);
+        // A run that has ended wrongly is no model for later ones.
+        if let Some((path, project)) = blessed_file.zip(self.selected.project.as_ref())
+            && wrong_ending.is_none()
+            && (is_new || !complaints.is_empty())
+        {
+            return Ok(match bless::write(path, &run.output, project) {
+                Ok(()) => Verdict::Blessed(path.clone()),
+                Err(error) => Verdict::Failed(format!("{}\n", printable(&error.notes.join("; ")))),
+            });
+        }
+        complaints.extend(wrong_ending);
+        let expects_values = test.call.as_ref().is_some_and(|call| !call.expect.is_empty());
         Ok(if !complaints.is_empty() {
             Verdict::Failed(complaints)
-        } else if test.output.is_none() && test.error.is_none() {
+        } else if test.output.is_none() && test.error.is_none() && !expects_values {
             Verdict::NothingToCompare
         } else {
             Verdict::Passed
@@ -172,9 +202,12 @@ impl Session<'_> {
         }
         let (count, words) = match verdict {
             Verdict::Passed => (&mut self.passed, "ok\n".into()),
+            Verdict::Blessed(path) => {
+                (&mut self.passed, format!("wrote {}\n", printable(&path.to_string_lossy())))
+            }
             Verdict::NothingToCompare => (
                 &mut self.uncompared,
-                "ran, with nothing to compare: it has no `output` or `error`\n".into(),
+                "ran, with nothing to compare: it has no `output`, `error` or `expect`\n".into(),
             ),
             Verdict::Failed(complaints) => (&mut self.failed, format!("FAILED\n{complaints}")),
         };
@@ -216,20 +249,9 @@ fn expects_one_of(test: &Test, diagnostics: &[Diagnostic]) -> bool {
     diagnostics.iter().any(|diagnostic| Some(diagnostic.code) == expected)
 }
 
-/// The program's name, and the test's: its own, or its output file's, or its number.
-fn title(spec: &ProgramSpec, test: &Test, index: usize) -> String {
-    let output_stem = test.output.as_ref().and_then(|path| path.file_stem());
-    let name = match (&test.name, output_stem) {
-        (Some(name), _) => name.clone(),
-        (None, Some(stem)) => stem.to_string_lossy().into(),
-        (None, None) => format!("test {}", index + 1),
-    };
-    format!("{}: {name}", spec.name_or_stem())
-}
-
-fn wrong_ending(test: &Test, run: Run) -> Option<String> {
+fn wrong_ending(test: &Test, run: &Run) -> Option<String> {
     let expected = test.error.map(|code| code.name());
-    Some(match (run.ending, expected) {
+    Some(match (&run.ending, expected) {
         _ if run.was_stopped => {
             "the program printed far more than expected, and was stopped\n".into()
         }
@@ -246,7 +268,8 @@ fn wrong_ending(test: &Test, run: Run) -> Option<String> {
         (None, _) => "the process was ended early, by a call of `exit` in C\n".into(),
         (Some(Ending::Normal), None) => return None,
         (Some(Ending::Normal), Some(code)) => format!("expected {code}, but there was no error\n"),
-        (Some(Ending::Error { report, .. }), None) => report,
+        (Some(Ending::Unmet(lines)), _) => lines.clone(),
+        (Some(Ending::Error { report, .. }), None) => report.clone(),
         (Some(Ending::Error { code, .. }), Some(expected)) if code == expected => return None,
         (Some(Ending::Error { report, .. }), Some(expected)) => {
             format!("expected {expected}, but got:\n{report}")

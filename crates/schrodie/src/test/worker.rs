@@ -6,7 +6,7 @@ use crate::report::{CommandResult, Error};
 use crate::settings::with_project_seed;
 use crate::{imports, stdio};
 use schrodie_debug::Monitor;
-use schrodie_driver::{Disk, ProgramSpec, Runnable, Test, unwritable};
+use schrodie_driver::{Disk, ProgramSpec, Runnable, Test, expectations, unwritable};
 use schrodie_native::interrupt::DeferredInterrupts;
 use schrodie_native::{os, process};
 use schrodie_runtime::{Failure, Settings};
@@ -21,7 +21,16 @@ pub fn time_limit(test: &Test) -> Duration {
 }
 
 pub fn run(spec: &ProgramSpec, test: &Test, libraries: &[PathBuf], record: &Path) -> CommandResult {
+    let mut spec = spec.clone();
+    spec.start_as(test);
+    let spec = &spec;
     let analysis = schrodie_driver::check(spec, &Disk)?;
+    let finish =
+        |ending: Ending| Ok(ending.write(record).map_err(|error| unwritable(record, &error))?);
+    if let Some(error) = analysis.diagnostics.iter().find(|it| it.is_error() && test.call.is_some())
+    {
+        return finish(Ending::Unmet(format!("{}\n", error.notes.join("\n"))));
+    }
     if analysis.has_errors() {
         return Err(Error::usage("the program has changed while its tests were running"));
     }
@@ -31,8 +40,7 @@ pub fn run(spec: &ProgramSpec, test: &Test, libraries: &[PathBuf], record: &Path
     start_clock(time_limit(test), record.into());
     let imports = imports::load_from(libraries, &spec.options)?;
 
-    let lines = test.args.as_ref().or(spec.options.args.as_ref());
-    let lines = lines.into_iter().flatten().map(Vec::as_slice);
+    let lines = spec.options.args.iter().flatten().map(Vec::as_slice);
     let with_seed = |settings| {
         let settings = with_project_seed(settings, &spec.options);
         Settings { seed: test.seed.unwrap_or(settings.seed), ..settings }
@@ -48,13 +56,25 @@ pub fn run(spec: &ProgramSpec, test: &Test, libraries: &[PathBuf], record: &Path
         }
         None
     };
+    let mut unmet = None;
     let status = match runnable {
         Runnable::Interpreted(program) => {
             let interrupts = DeferredInterrupts::with_deadline();
             let mut monitor = Monitor::new(program);
             monitor.max_steps = spec.options.max_steps;
             process::run_polling(read_until_interrupted, lines, imports, |io, settings| {
-                note_ending(monitor.run(io, with_seed(settings), || interrupts.is_pending()))
+                let is_interrupted = || interrupts.is_pending();
+                note_ending(monitor.run_and_inspect(
+                    io,
+                    with_seed(settings),
+                    is_interrupted,
+                    |state| {
+                        unmet = test
+                            .call
+                            .as_ref()
+                            .and_then(|call| expectations::unmet(call, program, state));
+                    },
+                ))
             })
         }
         Runnable::Compiled(_) => process::run(lines, imports, |io, settings| {
@@ -64,7 +84,12 @@ pub fn run(spec: &ProgramSpec, test: &Test, libraries: &[PathBuf], record: &Path
     if status != 0 {
         return Err(Error::Reported);
     }
-    Ok(ending.write(record).map_err(|error| unwritable(record, &error))?)
+    let expected_code = test.error.map(|code| code.name());
+    let ends_as_expected = match &ending {
+        Ending::Error { code, .. } => Some(code.as_str()) == expected_code,
+        _ => expected_code.is_none(),
+    };
+    finish(unmet.filter(|_| ends_as_expected).map_or(ending, Ending::Unmet))
 }
 
 /// The limit is kept here, so that an endless test ends even if the process that started it is killed.

@@ -11,6 +11,7 @@ mod c_streams;
 #[cfg(unix)]
 mod colours;
 mod commands;
+mod contracts;
 mod debugger;
 mod declarations;
 mod dialects;
@@ -44,9 +45,14 @@ mod outputs;
 mod platforms;
 mod projects;
 mod protocol;
+mod routine_navigation;
+mod routine_tests;
 mod saved_files;
+mod slips;
+mod summaries;
 #[path = "../support/mod.rs"]
 mod support;
+mod table_command;
 mod tables;
 mod terminal_debugger;
 mod test_command;
