@@ -26,7 +26,10 @@ fn server(project: &Project) -> Answer<LanguageServer> {
     let files = || project.files.iter().enumerate();
     let names = files().map(|(position, file)| (path(position), file.name.clone())).collect();
     let mut server = LanguageServer::for_program(program, names);
-    let capabilities = json!({ "textDocument": { "hover": { "contentFormat": ["plaintext"] } } });
+    let capabilities = json!({ "textDocument": {
+        "hover": { "contentFormat": ["plaintext"] },
+        "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+    } });
     let params = json!({ "capabilities": capabilities });
     server.exchange(json!({ "id": 0, "method": "initialize", "params": params }));
     for (position, file) in files() {

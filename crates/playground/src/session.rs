@@ -220,7 +220,7 @@ fn item(item: &Item) -> Value {
         _ => None,
     };
     json!({
-        "name": item.name,
+        "name": item.title(),
         "value": item.value.to_string(),
         "binary": binary,
         "children": item.children.map_or(0, |children| children.count),

@@ -60,7 +60,7 @@ impl From<Item> for Variable {
             variables_reference: item.children.map_or(0, |children| reference_to(children.parent)),
             indexed_variables: item.children.map(|children| children.count),
             evaluate_name: item.is_variable.then(|| item.name.clone()),
-            name: item.name,
+            name: item.title(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What the client says that it can do, and what the server offers in return.
 
+use super::semantic_tokens::{MODIFIERS, TYPES};
 use lsp_types::{MarkupKind, TextDocumentSyncKind};
 use schrodie_driver::PROJECT_FILE;
 use schrodie_syntax::SOURCE_EXTENSIONS;
@@ -48,6 +49,11 @@ impl Client {
         }
     }
 
+    /// The protocol's older outline is a flat list of locations.
+    pub fn has_nested_symbols(&self) -> bool {
+        self.0["textDocument"]["documentSymbol"]["hierarchicalDocumentSymbolSupport"] == true
+    }
+
     fn has_action_literals(&self) -> bool {
         self.0["textDocument"]["codeAction"]["codeActionLiteralSupport"].is_object()
     }
@@ -66,6 +72,13 @@ impl Client {
             "completionProvider": { "triggerCharacters": ["("] },
             "codeActionProvider": self.fix_form() != FixForm::Unsupported,
             "documentFormattingProvider": true,
+            "documentHighlightProvider": true,
+            "documentSymbolProvider": true,
+            "callHierarchyProvider": true,
+            "inlayHintProvider": true,
+            "semanticTokensProvider": {
+                "legend": { "tokenTypes": TYPES, "tokenModifiers": MODIFIERS }, "full": true,
+            },
         });
         if self.0["textDocument"]["rename"]["prepareSupport"] == true {
             capabilities["renameProvider"] = json!({ "prepareProvider": true });

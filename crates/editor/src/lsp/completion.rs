@@ -2,7 +2,7 @@
 
 use super::Answer;
 use super::documents::Documents;
-use super::hover::contract;
+use super::hover::opening_comments;
 use super::positions::range_of;
 use super::view::View;
 use lsp_types::{self as lsp, CompletionItem, CompletionItemKind, TextEdit};
@@ -51,7 +51,7 @@ pub fn complete(
         items.push(CompletionItem {
             label: label.name().unwrap_or_else(|| label.0.to_string()),
             kind: Some(CompletionItemKind::FUNCTION),
-            detail: entry.and_then(|entry| contract(analysis, entry)),
+            detail: entry.and_then(|entry| opening_comments(analysis, entry)),
             insert_text: (!is_in_label).then(|| format!("{label} NEXT")),
             ..Default::default()
         });

@@ -1,20 +1,22 @@
-//! What a label or an expression is.
+//! What a label, a routine, a variable or an expression is.
 
 use super::Answer;
 use super::documents::Documents;
 use super::navigation::{Mention, mention_at};
 use super::positions::range_of;
+use super::variables::use_at;
 use super::view::View;
 use lsp_types::{self as lsp, MarkupKind};
 use schrodie_check::{Analysis, StatementId};
 use schrodie_driver::Formula;
 use schrodie_driver::text::unpacked;
+use schrodie_flow::Flow;
 use schrodie_syntax::Span;
 use schrodie_syntax::ast::{Expr, ExprKind};
 use std::fmt::Display;
 use std::iter;
 
-const MAX_CONTRACT_LINES: usize = 8;
+const MAX_COMMENT_LINES: usize = 8;
 
 pub fn hover(
     documents: &Documents,
@@ -27,7 +29,15 @@ pub fn hover(
     let mut page = Page { markup, paragraphs: Vec::new() };
     let subject = match mention_at(&view, offset) {
         Some(mention) => describe_label(&view.analysis, mention, &mut page),
-        None => describe_expression(&view, offset, &mut page),
+        None => {
+            let variable = describe_variable(&view, offset, &mut page);
+            // A variable by itself is all that its expression means.
+            let mut rest = Page { markup: page.markup.clone(), paragraphs: Vec::new() };
+            let expression = describe_expression(&view, offset, &mut rest)
+                .filter(|&span| Some(span) != variable);
+            page.paragraphs.extend(rest.paragraphs.into_iter().filter(|_| expression.is_some()));
+            expression.or(variable)
+        }
     };
     let text = lsp::MarkupContent { kind: page.markup, value: page.paragraphs.join("\n\n") };
     Ok(subject.map(|span| lsp::Hover {
@@ -73,8 +83,13 @@ fn describe_label(analysis: &Analysis, mention: Mention, page: &mut Page) -> Opt
     }
     page.add_sentence(heading);
     if let Some(target) = mention.target {
-        if let Some(text) = contract(analysis, target) {
+        if let Some(text) = opening_comments(analysis, target) {
             page.add_block(text);
+        }
+        if program.statements[target].starts_routine {
+            let flow = Flow::of(program);
+            let summary = flow.routine_at(target).map(|routine| flow.describe(program, routine));
+            page.add_block(summary.unwrap_or_default().join("\n"));
         }
         if let Some(come_from) = program.statements[target].static_come_from {
             let at = program.locate(come_from);
@@ -86,25 +101,36 @@ fn describe_label(analysis: &Analysis, mention: Mention, page: &mut Page) -> Opt
     Some(mention.number.span)
 }
 
+fn describe_variable(view: &View, offset: u32, page: &mut Page) -> Option<Span> {
+    let (id, found) = use_at(view, offset)?;
+    let name = view.analysis.program.name_of(found.variable, id)?;
+    page.add_sentence(format!("{} is {}", page.code(found.variable), page.code(name)));
+    Some(found.span)
+}
+
 /// The comments that start at a labelled statement, or else those just above it.
-pub fn contract(analysis: &Analysis, entry: StatementId) -> Option<String> {
+pub fn opening_comments(analysis: &Analysis, entry: StatementId) -> Option<String> {
     let Analysis { program, trees, .. } = analysis;
     let is_comment =
         |id: &StatementId| trees[*id].is_comment() && (*id == entry || trees[*id].label.is_none());
     let onward = iter::successors(Some(entry), |&id| program.successor(id));
-    let mut comments: Vec<_> = onward.take_while(is_comment).take(MAX_CONTRACT_LINES).collect();
+    let mut comments: Vec<_> = onward.take_while(is_comment).take(MAX_COMMENT_LINES).collect();
     if comments.is_empty() {
         let earlier = (0..entry.as_u32()).rev().map(StatementId::from_u32);
         let same_file = earlier.take_while(|&id| trees[id].span.file == trees[entry].span.file);
-        comments = same_file.take_while(is_comment).take(MAX_CONTRACT_LINES).collect();
+        comments = same_file.take_while(is_comment).take(MAX_COMMENT_LINES).collect();
         comments.reverse();
     }
-    // In the bundled library, only the first comment is the contract.
-    comments.truncate(if program.is_bundled(entry) { 1 } else { MAX_CONTRACT_LINES });
     let words = |id: &StatementId| {
         let text = program.sources.text(trees[*id].span);
         text.split_once("NOTE").map_or(text, |(_, rest)| rest).trim()
     };
+    // In the bundled library, what follows the contract is about the routine's insides.
+    let is_contract =
+        |id: &StatementId| words(id).starts_with("takes ") || words(id).starts_with("gives ");
+    if program.is_bundled(entry) {
+        comments.truncate(comments.iter().position(is_contract).unwrap_or(0) + 1);
+    }
     (!comments.is_empty()).then(|| comments.iter().map(words).collect::<Vec<_>>().join("\n"))
 }
 

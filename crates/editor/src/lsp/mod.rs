@@ -10,10 +10,13 @@ mod hover;
 mod library;
 mod navigation;
 mod positions;
+mod routines;
+mod semantic_tokens;
 mod spellings;
 mod toggle;
 #[cfg_attr(target_family = "wasm", path = "uris_web.rs")]
 mod uris;
+mod variables;
 mod view;
 
 use crate::transport::{self, Incoming};
@@ -178,6 +181,28 @@ impl LanguageServer {
                 .handle::<request::HoverRequest>(request, |documents, params| {
                     hover::hover(documents, self.client.hover_format(), params)
                 }),
+            (_, request::DocumentHighlightRequest::METHOD) => {
+                self.handle::<request::DocumentHighlightRequest>(request, variables::highlights)
+            }
+            (_, request::InlayHintRequest::METHOD) => {
+                self.handle::<request::InlayHintRequest>(request, variables::inlay_hints)
+            }
+            (_, request::SemanticTokensFullRequest::METHOD) => {
+                self.handle::<request::SemanticTokensFullRequest>(request, semantic_tokens::tokens)
+            }
+            (_, request::DocumentSymbolRequest::METHOD) => self
+                .handle::<request::DocumentSymbolRequest>(request, |documents, params| {
+                    routines::outline(documents, self.client.has_nested_symbols(), params)
+                }),
+            (_, request::CallHierarchyPrepare::METHOD) => {
+                self.handle::<request::CallHierarchyPrepare>(request, routines::prepare_hierarchy)
+            }
+            (_, request::CallHierarchyIncomingCalls::METHOD) => {
+                self.handle::<request::CallHierarchyIncomingCalls>(request, routines::callers)
+            }
+            (_, request::CallHierarchyOutgoingCalls::METHOD) => {
+                self.handle::<request::CallHierarchyOutgoingCalls>(request, routines::callees)
+            }
             (_, request::Completion::METHOD) => {
                 self.handle::<request::Completion>(request, completion::complete)
             }

@@ -1,4 +1,4 @@
-//! Definitions, references and renaming, for labels.
+//! Definitions, references and renaming, for labels. A variable has only references.
 
 use super::Answer;
 use super::documents::Documents;
@@ -6,6 +6,7 @@ use super::edits::workspace_edit;
 use super::library;
 use super::positions::range_of;
 use super::uris::{is_old_version, path_of};
+use super::variables::uses_of;
 use super::view::View;
 use lsp_types as lsp;
 use schrodie_check::{Analysis, Rules, StatementId};
@@ -17,10 +18,10 @@ use schrodie_syntax::{Label, Span};
 pub struct Mention {
     pub number: Number,
     pub target: Option<StatementId>,
-    is_definition: bool,
+    pub is_definition: bool,
 }
 
-fn mentions_in(analysis: &Analysis, id: StatementId) -> impl Iterator<Item = Mention> {
+pub fn mentions_in(analysis: &Analysis, id: StatementId) -> impl Iterator<Item = Mention> {
     let tree = &analysis.trees[id];
     let unit = analysis.program.statements[id].unit;
     let resolve = move |label| match tree.body {
@@ -110,12 +111,15 @@ pub fn references(
     documents: &Documents,
     params: lsp::ReferenceParams,
 ) -> Answer<Option<Vec<lsp::Location>>> {
-    Ok(target_at(documents, &params.text_document_position).map(|(view, _, target)| {
-        mentions_of(
-            documents,
-            &sharing_programs(documents, view, target),
-            params.context.include_declaration,
-        )
+    let Some((view, offset)) = View::at(documents, &params.text_document_position) else {
+        return Ok(None);
+    };
+    if let Some(uses) = uses_of(&view, offset) {
+        return Ok(Some(uses.iter().filter_map(|it| view.location(documents, it.span)).collect()));
+    }
+    Ok(mention_at(&view, offset).and_then(|mention| mention.target).map(|target| {
+        let programs = sharing_programs(documents, view, target);
+        mentions_of(documents, &programs, params.context.include_declaration)
     }))
 }
 

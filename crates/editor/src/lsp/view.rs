@@ -93,6 +93,12 @@ impl View {
         location(documents, &self.analysis.program.sources, &self.paths, span)
     }
 
+    /// The user's statements in this file.
+    pub fn statements(&self) -> impl Iterator<Item = StatementId> {
+        let program = &self.analysis.program;
+        program.user_statements().filter(|&id| program.statements[id].span.file == self.file)
+    }
+
     /// The statement that the cursor is in, or else the last one before it.
     pub fn statement_at(&self, offset: u32) -> Option<StatementId> {
         let trees = self.analysis.trees.iter().filter(|(_, tree)| tree.span.file == self.file);

@@ -3,24 +3,14 @@
 import { type Action, type Diagnostic, openLintPanel, setDiagnostics } from "@codemirror/lint";
 import { Decoration } from "@codemirror/view";
 import type * as lsp from "vscode-languageserver-types";
-import { byId, onClick, reporting } from "./dom";
-import { applyEdits, positionOf, request, spanOf } from "./language";
+import { byId, debounced, onClick } from "./dom";
+import { applyEdits, positionOf, positionOfUri, request, spanOf } from "./language";
 import { colours } from "./marks";
+import { showMeanings } from "./meanings";
 import { service } from "./toolchain";
 import type { Workspace } from "./workspace";
 
 const SEVERITIES = ["error", "warning", "info", "hint"] as const;
-
-/** Runs the task once changes pause, and never twice at a time. */
-function debounced(delay: number, task: () => Promise<void>): () => void {
-  let timer: number | undefined;
-  let last = Promise.resolve();
-  return () => {
-    clearTimeout(timer);
-    const mine = window.setTimeout(() => (last = last.then(reporting(() => timer === mine && task()))), delay);
-    timer = mine;
-  };
-}
 
 async function colour(workspace: Workspace): Promise<void> {
   const { project, position: file, revision } = workspace;
@@ -39,7 +29,7 @@ function actionOf(workspace: Workspace, { title, edit }: lsp.CodeAction): Action
     apply() {
       if (revision !== workspace.revision) return;
       for (const [uri, edits] of Object.entries(edit?.changes ?? {})) {
-        const file = workspace.files[Number(/^file-(\d+):/.exec(uri)?.[1])];
+        const file = workspace.files[positionOfUri(uri)];
         if (file) applyEdits(workspace, file, edits);
       }
     },
@@ -84,6 +74,7 @@ export function startAnalysis(workspace: Workspace): void {
     const total = counts.reduce((sum, count) => sum + count, 0);
     byId("problems").textContent = `${total || "No"} problem${total === 1 ? "" : "s"}`;
     byId("problems").classList.toggle("bad", total > 0);
+    await showMeanings(workspace);
   }
   workspace.on(["open", "edit", "adopt", "show"], debounced(10, () => colour(workspace)));
   workspace.on(["open", "edit", "adopt", "show"], debounced(200, check));

@@ -57,3 +57,14 @@ export function dismissRemark(): void {
 export function dismiss(): void {
   byId("notice").replaceChildren();
 }
+
+/** Runs the task once changes pause, and never twice at a time. */
+export function debounced(delay: number, task: () => Promise<void>): () => void {
+  let timer: number | undefined;
+  let last = Promise.resolve();
+  return () => {
+    clearTimeout(timer);
+    const mine = window.setTimeout(() => (last = last.then(reporting(() => timer === mine && task()))), delay);
+    timer = mine;
+  };
+}

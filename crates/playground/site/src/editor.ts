@@ -7,7 +7,9 @@ import { searchKeymap } from "@codemirror/search";
 import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap } from "@codemirror/view";
 import { button, byId, onClick } from "./dom";
 import { completions, format, hovers, makePolite } from "./language";
-import { breakpointGutter, colours, currentLine } from "./marks";
+import { breakpointGutter, colours, currentLine, meanings, uses } from "./marks";
+import { followCursor } from "./meanings";
+import { startOutline } from "./outline";
 import type { Workspace } from "./workspace";
 
 const SIGNS = [
@@ -25,7 +27,10 @@ export function startEditor(workspace: Workspace): void {
     highlightSpecialChars(),
     history(),
     colours.field,
+    meanings.field,
+    uses.field,
     currentLine.field,
+    followCursor(workspace),
     hovers(workspace),
     autocompletion({ override: [completions(workspace)], icons: false }),
     // Tab is not bound, so it leaves the editor.
@@ -40,6 +45,7 @@ export function startEditor(workspace: Workspace): void {
     insert.title = insert.ariaLabel = `Insert ${name}`;
     byId("signs").append(insert);
   }
+  startOutline(workspace);
   onClick("format", () => format(workspace));
   onClick("polite", () => makePolite(workspace));
 }

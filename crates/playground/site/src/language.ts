@@ -14,7 +14,7 @@ export function positionOf(doc: Text, offset: number): lsp.Position {
   return { line: line.number - 1, character: offset - line.from };
 }
 
-function offsetOf(doc: Text, { line, character }: lsp.Position): number {
+export function offsetOf(doc: Text, { line, character }: lsp.Position): number {
   if (line >= doc.lines) return doc.length;
   const { from, to } = doc.line(line + 1);
   return Math.min(from + character, to);
@@ -24,11 +24,20 @@ export function spanOf(doc: Text, range: lsp.Range): { from: number; to: number 
   return { from: offsetOf(doc, range.start), to: offsetOf(doc, range.end) };
 }
 
-/** Asks about the file that is shown. The answer is `null` if anything has changed meanwhile. */
-export async function request<T>(workspace: Workspace, name: string, params: object): Promise<T | null> {
-  const { project, position: file, revision } = workspace;
-  const answer = await service.ask("language", { project, file, method: `textDocument/${name}`, params });
+/**
+ * Asks about a file, by default the one that is shown. The answer is `null` if
+ * anything has changed meanwhile.
+ */
+export async function request<T>(workspace: Workspace, name: string, params: object, file = workspace.position): Promise<T | null> {
+  const { project, revision } = workspace;
+  const method = name.startsWith("callHierarchy/") ? name : `textDocument/${name}`;
+  const answer = await service.ask("language", { project, file, method, params });
   return revision === workspace.revision ? (answer as T | null) : null;
+}
+
+/** The position among the workspace's files of the one that the server knows by this URI. */
+export function positionOfUri(uri: string): number {
+  return Number(/^file-(\d+):/.exec(uri)?.[1]);
 }
 
 export function applyEdits(workspace: Workspace, file: OpenFile, edits: lsp.TextEdit[]): void {

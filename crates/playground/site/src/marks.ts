@@ -1,4 +1,4 @@
-// What is drawn over the text: colours, breakpoints and the current line. All of it moves with edits.
+// What is drawn over the text: colours, names, breakpoints and the current line. All of it moves with edits.
 
 import { type EditorState, type Extension, RangeSet, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter, keymap, lineNumbers } from "@codemirror/view";
@@ -15,6 +15,10 @@ function layer() {
 }
 
 export const colours = layer();
+/** Names and routines, which take longer to find than colours do. */
+export const meanings = layer();
+/** The uses of the variable at the cursor. */
+export const uses = layer();
 export const currentLine = layer();
 
 const dot = new (class extends GutterMarker {

@@ -83,3 +83,19 @@ scenario("a phone needs no sideways scroll, the keyboard is not trapped, and the
   await site.visit();
   assert.notEqual(await background(), dark);
 }, { viewport: { width: 375, height: 700 }, colorScheme: "dark" });
+
+scenario("names, routines and the uses of a variable are shown, and the outline leads to them", async (site, page) => {
+  await site.visit(program(["DO NOTE .1 is count", "DO .1 <- #2", "DO (SHOW) NEXT", "DO GIVE UP", "(SHOW) DO READ OUT .1", "DO RESUME #1"]));
+  await page.locator('.named[data-name="count"]').first().waitFor();
+  await page.locator(".token-routine").first().hover();
+  await site.sees(".hover", "Reads .1 (count).");
+  await page.locator(".token-variable").first().click();
+  await site.sees(".use-write", /[.1]/);
+  await site.sees(".use-read", /[.1]/);
+  await site.press("Outline");
+  await site.sees("#uses", /write.*DO \.1 <- #2.*read.*READ OUT \.1/s);
+  await page.locator("#routines summary").last().click({ position: { x: 4, y: 8 } });
+  await site.sees("#routines .related", /Called by\s*main/);
+  await page.locator("#routines summary").getByRole("button", { name: "(SHOW)" }).click();
+  await site.sees(".cm-activeLineGutter:not(:empty)", "5");
+});
