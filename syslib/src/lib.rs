@@ -4,6 +4,8 @@
 //! nothing, and each of its arrays is a buffer of one element, so it takes none of the program's memory budget.
 
 pub mod bases;
+pub mod floats;
+mod kernels;
 mod routines;
 
 pub use routines::{BundledRoutine, Ending, Formula, ROUTINES};

@@ -2,6 +2,7 @@
 
 use crate::error::Error;
 use crate::watch::Watch;
+use cranelift_entity::EntitySet;
 use schrodie_check::{Program, StatementId};
 use schrodie_interp::Interpreter;
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,8 +19,9 @@ struct Breakpoint {
 #[derive(Default)]
 pub(crate) struct Breakpoints {
     by_id: BTreeMap<BreakpointId, Breakpoint>,
-    /// An index of `by_id`, since every statement that runs is looked up.
+    /// Indexes of `by_id`. Every statement that runs is looked up in the second.
     by_statement: BTreeMap<StatementId, BTreeSet<BreakpointId>>,
+    statements: EntitySet<StatementId>,
 }
 
 /// The breakpoints that stop the program at one statement.
@@ -39,6 +41,7 @@ impl Breakpoints {
         self.remove(id);
         for &statement in statements {
             self.by_statement.entry(statement).or_default().insert(id);
+            self.statements.insert(statement);
         }
         self.by_id.insert(id, Breakpoint { statements: statements.to_vec(), condition });
     }
@@ -50,17 +53,26 @@ impl Breakpoints {
         for statement in &breakpoint.statements {
             if let Some(ids) = self.by_statement.get_mut(statement) {
                 ids.remove(&id);
+                if ids.is_empty() {
+                    self.statements.remove(*statement);
+                }
             }
         }
     }
 
+    #[inline]
+    pub fn is_at(&self, statement: StatementId) -> bool {
+        self.statements.contains(statement)
+    }
+
     /// Tests the breakpoints on the interpreter's current statement.
-    pub fn hits(&self, program: &Program, interpreter: &mut Interpreter) -> Hits {
+    #[inline]
+    pub fn hits(&self, program: &Program, interpreter: &mut Interpreter) -> Option<Hits> {
+        if !self.is_at(interpreter.current()) {
+            return None;
+        }
         let mut hits = Hits::default();
-        let Some(ids) = self.by_statement.get(&interpreter.current()) else {
-            return hits;
-        };
-        for id in ids {
+        for id in &self.by_statement[&interpreter.current()] {
             let value = match &self.by_id[id].condition {
                 None => Ok(1),
                 Some(Ok(watch)) => watch.value(program, interpreter),
@@ -73,6 +85,6 @@ impl Breakpoints {
                 hits.broken_condition = Some(error);
             }
         }
-        hits
+        Some(hits).filter(|hits| !hits.ids.is_empty())
     }
 }

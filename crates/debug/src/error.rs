@@ -1,4 +1,4 @@
-//! Why a value cannot be read or set.
+//! Why a value cannot be read or set, or a motion made.
 
 use schrodie_runtime::Variable;
 use std::fmt;
@@ -14,7 +14,12 @@ pub enum Error {
     Undimensioned(Variable),
     NoSuchElement,
     NotAssignable,
+    NotAPlace,
     TooWide(u128, Variable),
+    Busy,
+    NoPast {
+        is_cut: bool,
+    },
 }
 
 impl fmt::Display for Error {
@@ -30,6 +35,12 @@ impl fmt::Display for Error {
             Self::Undimensioned(name) => write!(f, "{name} has no size yet"),
             Self::NoSuchElement => f.write_str("there is no such element"),
             Self::NotAssignable => f.write_str("only a scalar or an element can be set"),
+            Self::NotAPlace => f.write_str("`why` takes a variable, a name or an element"),
+            Self::Busy => f.write_str("the program is running; pause it first"),
+            Self::NoPast { is_cut: false } => f.write_str("no statement has run before this"),
+            Self::NoPast { is_cut: true } => {
+                f.write_str("the history that is kept goes back no further")
+            }
             Self::TooWide(value, name) => write!(f, "{value} does not fit in {name}"),
         }
     }

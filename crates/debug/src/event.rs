@@ -2,7 +2,9 @@
 
 use crate::breakpoints::BreakpointId;
 use crate::console::InputKind;
+use crate::debugger::Explanation;
 use crate::error::Error;
+use crate::upcoming::Upcoming;
 use crate::watchpoints::Change;
 use schrodie_runtime::{Failure, Location};
 use schrodie_syntax::Span;
@@ -11,8 +13,10 @@ use std::fmt;
 #[derive(Debug, PartialEq)]
 pub enum Event {
     /// The program is about to run a statement, and can be resumed.
-    Stopped(Stop),
-    /// A run-time error. The program cannot go on, but its state can still be inspected.
+    Stopped(Box<Stop>),
+    /// The answer to a `why`. The program is as it was.
+    Explained(Box<Explanation>),
+    /// A run-time error. The program cannot go on, but it can be inspected, and can go back.
     Failed(Box<Failure>),
     /// The program ended without an error.
     Ended,
@@ -23,6 +27,26 @@ pub struct Stop {
     pub reason: Reason,
     /// Present if control came here by a `COME FROM` or `NEXT FROM`.
     pub takeover: Option<Takeover>,
+    pub upcoming: Option<Upcoming>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notice {
+    FutureDropped,
+    OldestHistoryDropped,
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::FutureDropped => {
+                "That changes the past, so what came after is dropped. From here the program runs, and prints, anew."
+            }
+            Self::OldestHistoryDropped => {
+                "The history has reached its limit of memory. From now on its oldest part is dropped."
+            }
+        })
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -37,11 +61,26 @@ pub enum Reason {
     },
     Watchpoint {
         changes: Vec<Change>,
-        /// The statement that has just run.
+        /// The statement that has just run, or going back, the one that is about to.
         by: Box<Location>,
     },
     /// The statement would read more input than there is so far.
     Input(InputKind),
+    /// Going back has come to the first statement, or to the oldest that is kept.
+    Beginning {
+        is_cut: bool,
+    },
+}
+
+impl Reason {
+    /// What to tell the user of a [`Self::Beginning`].
+    pub fn remark(&self) -> Option<&'static str> {
+        match self {
+            Self::Beginning { is_cut: false } => Some("This is the start of the run."),
+            Self::Beginning { is_cut: true } => Some("This is as far back as the history is kept."),
+            _ => None,
+        }
+    }
 }
 
 /// A `COME FROM` or `NEXT FROM` has just taken control.

@@ -35,9 +35,14 @@ impl fmt::Display for FrameName {
 }
 
 /// The user's statement that is to run next, or that has called the library.
-pub(crate) fn current_statement(program: &Program, interpreter: &Interpreter) -> StatementId {
-    let calls = interpreter.stack().iter().rev().map(|entry| entry.site);
-    let mut statements = [interpreter.current()].into_iter().chain(calls);
+pub(crate) fn current_statement(
+    program: &Program,
+    interpreter: &Interpreter,
+    thread: u64,
+) -> StatementId {
+    let thread = threads(interpreter).find(|other| other.number == thread);
+    let calls = thread.iter().flat_map(|thread| thread.stack.iter().rev().map(|entry| entry.site));
+    let mut statements = thread.iter().map(|thread| thread.next).chain(calls);
     statements.find(|&id| !program.is_bundled(id)).unwrap_or(Program::START)
 }
 
@@ -59,6 +64,9 @@ pub(crate) fn frames(program: &Program, thread: &ThreadView) -> Vec<Frame> {
     for statement in calls.chain([thread.next]) {
         if !program.is_bundled(statement) {
             frames.push(Frame { statement, routine });
+        }
+        // A test's call has no frame, but it names the next.
+        if !program.is_bundled(statement) || frames.is_empty() {
             routine = called_by(program, statement);
         }
     }

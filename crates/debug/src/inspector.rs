@@ -1,11 +1,13 @@
 //! The state of a program as a tree: scopes hold variables, which hold elements or stashed values.
 
+mod places;
+
 use crate::error::Error;
-use crate::frames::{current_statement, frames, threads};
+use crate::frames::{frames, threads};
 use crate::value::{Cat, PREVIEW_LENGTH, Value};
 use crate::watch::{Watch, without_names};
 use cranelift_entity::EntityRef;
-use schrodie_check::{Control, Expr, ExprKind, Op, Program, StatementId, VariableId};
+use schrodie_check::{Control, Op, Program, StatementId, VariableId};
 use schrodie_interp::Interpreter;
 use schrodie_runtime::{Array, Fate, Variable, VariableKind};
 use schrodie_syntax::notes::leading_variable;
@@ -100,9 +102,20 @@ pub struct Inspector<'a, 'p> {
     entangled: OnceCell<BTreeMap<usize, Vec<Variable>>>,
 }
 
+impl Drop for Inspector<'_, '_> {
+    fn drop(&mut self) {
+        self.interpreter.show_thread(self.interpreter.thread());
+    }
+}
+
 impl<'a, 'p> Inspector<'a, 'p> {
-    pub(crate) fn new(program: &'a Program, interpreter: &'a mut Interpreter<'p>) -> Self {
-        let at = current_statement(program, interpreter);
+    pub(crate) fn new(
+        program: &'a Program,
+        interpreter: &'a mut Interpreter<'p>,
+        thread: u64,
+        at: StatementId,
+    ) -> Self {
+        interpreter.show_thread(thread);
         Self { program, interpreter, at, entangled: OnceCell::new() }
     }
 
@@ -146,67 +159,12 @@ impl<'a, 'p> Inspector<'a, 'p> {
         Ok(Item::leaf(text.into(), Value::Number(self.number(text)?)))
     }
 
-    /// Gives the item called `name` the value of an expression, even if its variable is ignored.
-    pub fn assign(&mut self, parent: Parent, name: &str, expression: &str) -> Result<u64, Error> {
-        match parent {
-            Parent::Scope(Scope::Stashes) | Parent::Stash(_) => Err(Error::NotAssignable),
-            Parent::Scope(_) => {
-                let id = self.variable_named(name).ok_or(Error::NotAssignable)?;
-                if !self.program.variables[id].kind.is_scalar() {
-                    return Err(Error::NotAssignable);
-                }
-                let value = self.number_that_fits(expression, id)?;
-                self.interpreter.set_scalar(id, value);
-                Ok(value)
-            }
-            Parent::Elements(id) => {
-                let index = element_index(self.array(id)?, name).ok_or(Error::NoSuchElement)?;
-                let value = self.number_that_fits(expression, id)?;
-                if let Some(array) = self.interpreter.machine_mut().array_mut(id.index()) {
-                    array.set(index, value);
-                }
-                Ok(value)
-            }
-        }
-    }
-
-    /// [`Self::assign`] to a scalar or an element as a program writes it, such as `,1 SUB .2`.
-    /// Returns it with its subscripts worked out.
-    pub fn set(&mut self, place: &str, expression: &str) -> Result<Item, Error> {
-        if self.variable_named(place).is_some() {
-            self.assign(Parent::Scope(Scope::Scalars), place, expression)?;
-            return self.evaluate(place);
-        }
-        let Watch::Single(Expr { kind: ExprKind::Element(id, subscripts), .. }) =
-            Watch::parse(place, self.program, self.at)?
-        else {
-            return Err(Error::NotAssignable);
-        };
-        let mut name = String::from("SUB");
-        for subscript in subscripts {
-            name +=
-                &format!(" #{}", Watch::Single(subscript).value(self.program, self.interpreter)?);
-        }
-        let value = self.assign(Parent::Elements(id), &name, expression)?;
-        let name = format!("{} {name}", self.program.variables[id]);
-        Ok(Item::leaf(name, Value::Number(value.into())))
-    }
-
     fn number(&mut self, expression: &str) -> Result<u128, Error> {
         Watch::parse(expression, self.program, self.at)?.value(self.program, self.interpreter)
     }
 
-    fn number_that_fits(&mut self, expression: &str, id: VariableId) -> Result<u64, Error> {
-        let variable = self.program.variables[id];
-        let number = self.number(expression)?;
-        match u64::try_from(number) {
-            Ok(value) if value <= self.program.max_value(variable.kind) => Ok(value),
-            _ => Err(Error::TooWide(number, variable)),
-        }
-    }
-
     /// `text` is a variable, its name, or an item's title.
-    fn variable_named(&self, text: &str) -> Option<VariableId> {
+    pub(crate) fn variable_named(&self, text: &str) -> Option<VariableId> {
         let written = text.trim().split(" (").next()?;
         let written = without_names(written, self.program, self.at);
         let (variable, _) =
@@ -379,21 +337,4 @@ pub(crate) fn element_name(array: &Array, index: usize) -> String {
     }
     subscripts.reverse();
     format!("SUB {}", subscripts.join(" "))
-}
-
-/// The inverse of [`element_name`].
-fn element_index(array: &Array, name: &str) -> Option<usize> {
-    let subscripts: Vec<&str> = name.split('#').skip(1).collect();
-    if subscripts.len() != array.extents().len() {
-        return None;
-    }
-    let mut index = 0;
-    for (subscript, &extent) in subscripts.iter().zip(array.extents()) {
-        let subscript: u64 = subscript.trim().parse().ok()?;
-        if !(1..=extent).contains(&subscript) {
-            return None;
-        }
-        index = index * extent + subscript - 1;
-    }
-    usize::try_from(index).ok()
 }

@@ -9,9 +9,10 @@ use crate::inspector::{Inspector, element_name};
 use crate::value::PREVIEW_LENGTH;
 use crate::visit::Visit;
 use cranelift_entity::EntityRef;
-use schrodie_check::{Program, StatementId};
-use schrodie_interp::{Interpreter, Skip, Store};
+use schrodie_check::{Control, Op, Program, StatementId};
+use schrodie_interp::{Interpreter, Resumption, Skip, Store};
 use schrodie_runtime::Stop;
+use schrodie_syslib::Ending;
 
 const TEXT_WIDTH: usize = 40;
 
@@ -82,6 +83,29 @@ impl<'a> Trace<'a> {
                 Skip::Retried => "skipped: a GO BACK is trying the other way",
             }));
         }
+        // Of the library's routines, only one that may return past its caller has a count to show.
+        let is_resume = matches!(
+            self.program.statements[step.statement].op,
+            Op::Control(Control::Resume { .. })
+        );
+        let routine = step.library_entry.and_then(|entry| self.program.routines.get(&entry));
+        if let Some(Resumption { count, site }) = journal.resumed
+            && (is_resume || routine.is_some_and(|routine| routine.ending == Ending::ReachesOut))
+        {
+            effects.push(match site {
+                Some(site) if self.program.is_bundled(site) => {
+                    format!("count {count}: returns to the test")
+                }
+                Some(site) => format!(
+                    "count {count}: returns to {}",
+                    self.program.locate(site).file_and_line()
+                ),
+                None if count == 0 && interpreter.current() != step.statement => {
+                    "count 0: goes on".into()
+                }
+                None => format!("count {count}"),
+            });
+        }
         let mut shown = Vec::new();
         for store in journal.stores {
             if shown.contains(&store) {
@@ -107,7 +131,9 @@ impl<'a> Trace<'a> {
         {
             return format!("{name} {} = {}", element_name(array, index), array.get(index));
         }
-        let value = Inspector::new(self.program, interpreter).variable(store.variable).value;
+        let value = Inspector::new(self.program, interpreter, interpreter.thread(), at)
+            .variable(store.variable)
+            .value;
         format!("{name} = {value}")
     }
 }

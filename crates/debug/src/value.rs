@@ -71,10 +71,15 @@ impl fmt::Display for Value {
         match self {
             Self::Number(number) => write!(f, "{number}"),
             Self::Array(None) => f.write_str("no size yet"),
-            Self::Array(Some(ArrayPreview { extents, first_elements, has_more })) => {
-                let extents: Vec<String> = extents.iter().map(u64::to_string).collect();
+            Self::Array(Some(ArrayPreview { extents: lengths, first_elements, has_more })) => {
+                let extents: Vec<String> = lengths.iter().map(u64::to_string).collect();
                 write!(f, "{}:", extents.join(" BY "))?;
-                write_list(f, first_elements, *has_more)
+                let row_length = lengths.last().copied().unwrap_or(1) as usize;
+                for (position, row) in first_elements.chunks(row_length).enumerate() {
+                    f.write_str(if position == 0 { "" } else { " |" })?;
+                    write_list(f, row, false)?;
+                }
+                f.write_str(if *has_more { " …" } else { "" })
             }
             Self::Cat(cat) => cat.fmt(f),
             Self::Thread { at, has_turn } => {

@@ -1,7 +1,8 @@
 //! Watch expressions and conditions. Evaluating one never changes the program.
 //!
 //! A watch is an INTERCAL expression, a plain number such as `12` or `0xF0`, or a comparison of
-//! two of those, which is 1 or 0. A variable's name may stand for it.
+//! two of those, which is 1 or 0. Those can be joined by `&&` and `||`, and grouped in parentheses.
+//! A variable's name may stand for it.
 
 use crate::error::Error;
 use cranelift_entity::EntityRef;
@@ -26,12 +27,32 @@ const COMPARISONS: [(&str, Comparison); 6] = [
 pub(crate) enum Watch {
     Single(Expr),
     Compared(Expr, Comparison, Expr),
+    All(Vec<Watch>),
+    Any(Vec<Watch>),
 }
 
 impl Watch {
     /// Names mean what they do at the statement `at`.
     pub fn parse(text: &str, program: &Program, at: StatementId) -> Result<Self, Error> {
-        let text = &without_names(text, program, at);
+        Self::parse_plain(&without_names(text, program, at), program, 0)
+    }
+
+    fn parse_plain(text: &str, program: &Program, depth: usize) -> Result<Self, Error> {
+        const MAX_DEPTH: usize = 64;
+        let text = text.trim();
+        if depth > MAX_DEPTH {
+            return Err(Error::NotAnExpression(text.into()));
+        }
+        let parse = |part| Self::parse_plain(part, program, depth + 1);
+        for (operator, join) in [("||", Self::Any as fn(_) -> _), ("&&", Self::All)] {
+            let parts = split(text, operator);
+            if parts.len() > 1 {
+                return parts.into_iter().map(parse).collect::<Result<_, _>>().map(join);
+            }
+        }
+        if let Some(inner) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+            return parse(inner);
+        }
         for (symbol, comparison) in COMPARISONS {
             if let Some((left, right)) = text.split_once(symbol) {
                 let left = operand(left, program)?;
@@ -50,8 +71,47 @@ impl Watch {
                 let right = evaluate(right, program, interpreter)?;
                 Ok(comparison(&left, &right).into())
             }
+            // These stop at the first part that decides, so that an earlier one can guard a subscript.
+            Self::All(parts) | Self::Any(parts) => {
+                let decisive = matches!(self, Self::Any(_));
+                for part in parts {
+                    if (part.value(program, interpreter)? != 0) == decisive {
+                        return Ok(decisive.into());
+                    }
+                }
+                Ok((!decisive).into())
+            }
         }
     }
+}
+
+/// Splits at each `operator` that follows a whole operand, outside parentheses. After a sigil or an
+/// opening mark, the same two characters are unary operators.
+fn split<'a>(text: &'a str, operator: &str) -> Vec<&'a str> {
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut depth = 0;
+    let mut marks = 0;
+    let mut previous = ' ';
+    for (at, c) in text.char_indices() {
+        let ends_operand = previous.is_ascii_alphanumeric() || matches!(previous, ')' | '\'' | '"');
+        if at >= start
+            && depth == 0
+            && marks % 2 == 0
+            && ends_operand
+            && text[at..].starts_with(operator)
+        {
+            parts.push(&text[start..at]);
+            start = at + operator.len();
+        }
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        marks += u32::from(matches!(c, '\'' | '"' | '!') && !text[at..].starts_with("!="));
+        if !c.is_whitespace() {
+            previous = c;
+        }
+    }
+    parts.push(&text[start..]);
+    parts
 }
 
 /// The text with each name replaced by its variable.
@@ -114,9 +174,17 @@ fn check(tree: &ast::Expr, syntax: Syntax, program: &Program) -> Result<Expr, Er
     Ok(expr)
 }
 
-fn evaluate(expr: &Expr, program: &Program, interpreter: &mut Interpreter) -> Result<u128, Error> {
+pub(crate) fn evaluate(
+    expr: &Expr,
+    program: &Program,
+    interpreter: &mut Interpreter,
+) -> Result<u128, Error> {
     let mut expr = expr.clone();
     replace_boxes(&mut expr, program, interpreter)?;
+    // Reading an overloaded scalar takes steps of its own, which may change the program.
+    if matches!(expr.kind, ExprKind::After(..)) {
+        return Err(Error::Rejected("it reads an overloaded variable".into()));
+    }
     interpreter.evaluate(&expr).map_err(|failure| {
         Error::Rejected(failure.map(|failure| failure.fault.cause).unwrap_or_default())
     })

@@ -2,7 +2,7 @@
 //! optimizer's algebra leaves it.
 
 use crate::Outcome;
-use schrodie_check::{Expr, ExpressionChecker, Program, Rules, VariableId};
+use schrodie_check::{self as checked, Expr, ExpressionChecker, Program, Rules, VariableId};
 use schrodie_desugar::{Desugared, desugar};
 use schrodie_interp::Interpreter;
 use schrodie_ir::{BinaryOp, Block, Inst, Ir, Value};
@@ -65,6 +65,30 @@ impl Formula {
         interpreter.evaluate(&self.expr)
     }
 
+    /// The meaning, given some values. Those of masks are always used. The others are used if that
+    /// makes it shorter, and leaves something to mean.
+    pub fn meaning_with(&self, values: &[Option<u64>]) -> Option<String> {
+        let mut in_data = Vec::new();
+        data_variables(&self.expr, &mut in_data);
+        let with_masks = self.with_values(values, &in_data).meaning();
+        let with_all = values.contains(&None).then(|| self.with_values(values, &[]).meaning());
+        with_masks.into_iter().chain(with_all.flatten()).min_by_key(String::len)
+    }
+
+    fn with_values(&self, values: &[Option<u64>], kept: &[VariableId]) -> Self {
+        let mut expr = self.expr.clone();
+        let mut pending = vec![&mut expr];
+        while let Some(part) = pending.pop() {
+            if let checked::ExprKind::Scalar(id) = part.kind
+                && let Some(value) = values[id.as_u32() as usize].filter(|_| !kept.contains(&id))
+            {
+                part.kind = checked::ExprKind::Constant(value.into());
+            }
+            pending.extend(part.operands_mut());
+        }
+        Self { expr, leaves: self.leaves.clone() }
+    }
+
     /// `None` if it has 128 bits, or means nothing that fits on a few lines.
     pub fn meaning(&self) -> Option<String> {
         if self.width() > 64 {
@@ -83,6 +107,20 @@ impl Formula {
             return None;
         };
         Writer { ir: &ir, block, operators_left: MAX_OPERATORS }.whole(value)
+    }
+}
+
+/// The variables that are read outside the mask of a select.
+fn data_variables(expr: &Expr, found: &mut Vec<VariableId>) {
+    match &expr.kind {
+        checked::ExprKind::Select(inner, _) | checked::ExprKind::Unary(_, inner) => {
+            data_variables(inner, found)
+        }
+        checked::ExprKind::Mingle(left, right) => {
+            data_variables(left, found);
+            data_variables(right, found);
+        }
+        _ => found.extend(expr.variables()),
     }
 }
 

@@ -138,7 +138,8 @@ impl Interpreter<'_> {
         }
     }
 
-    fn push(&mut self, entry: NextEntry) -> Result<(), Interruption> {
+    #[inline(always)]
+    pub(crate) fn push(&mut self, entry: NextEntry) -> Result<(), Interruption> {
         if self.stack.len() >= self.program.next_limit as usize
             && !self.program.is_bundled(entry.site)
         {
@@ -148,8 +149,9 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    fn resume(&mut self, count: u64, strict: bool) -> Result<Step, Interruption> {
+    pub(crate) fn resume(&mut self, count: u64, strict: bool) -> Result<Step, Interruption> {
         let depth = self.stack.len() as u64;
+        self.record_resume(count);
         if count == 0 {
             return if strict { trap(TrapKind::ResumeZero, 0) } else { self.finish(self.current) };
         }
@@ -170,7 +172,7 @@ impl Interpreter<'_> {
     }
 
     /// Offers a finished statement to the `COME FROM`s. Most statements have none to test.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn finish(&mut self, id: StatementId) -> Result<Step, Interruption> {
         if !self.program.may_be_taken(id) {
             self.fall_through(id)
@@ -239,7 +241,7 @@ impl Interpreter<'_> {
         Ok(Step::Taken { from })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fall_through(&mut self, id: StatementId) -> Result<Step, Interruption> {
         self.current = id;
         match self.program.successor(id) {

@@ -11,10 +11,19 @@ impl Interpreter<'_> {
         self.value(expr).map_err(|interruption| self.failure(interruption).map(Box::new))
     }
 
+    /// Most operands are constants and scalars, which are not worth a call.
+    #[inline(always)]
     fn value(&mut self, expr: &Expr) -> Result<u128, Interruption> {
+        match expr.kind {
+            ExprKind::Constant(value) => Ok(value),
+            ExprKind::Scalar(variable) => Ok(self.scalars[variable].into()),
+            _ => self.compute(expr),
+        }
+    }
+
+    fn compute(&mut self, expr: &Expr) -> Result<u128, Interruption> {
         Ok(match &expr.kind {
-            ExprKind::Constant(value) => *value,
-            ExprKind::Scalar(variable) => self.scalars[*variable].into(),
+            ExprKind::Constant(_) | ExprKind::Scalar(_) => self.value(expr)?,
             ExprKind::Element(array, subscripts) => {
                 let index = self.element_index(*array, subscripts)?;
                 self.machine.array(array.index()).map_or(0, |array| array.get(index)).into()
@@ -28,14 +37,14 @@ impl Interpreter<'_> {
                 if let Some(&wide) =
                     operands.iter().find(|&&operand| operand > bits::low_ones(expr.width / 2))
                 {
-                    return Err(Interruption::Trap(Trap::new(TrapKind::MingleOperand), wide));
+                    return Err(Interruption::trap(Trap::new(TrapKind::MingleOperand), wide));
                 }
                 bits::mingle(operands[0], operands[1])
             }
             ExprKind::Select(left, right) => {
                 let picked = bits::select_wide(self.value(left)?, self.value(right)?);
                 if picked >> 64 != 0 {
-                    return Err(Interruption::Trap(Trap::new(TrapKind::SelectTooWide), 0));
+                    return Err(Interruption::trap(Trap::new(TrapKind::SelectTooWide), 0));
                 }
                 picked
             }
@@ -49,6 +58,7 @@ impl Interpreter<'_> {
         })
     }
 
+    #[inline]
     pub(crate) fn count(&mut self, expr: &Expr) -> Result<u64, Interruption> {
         Ok(self.value(expr)?.try_into().unwrap_or(u64::MAX))
     }
@@ -67,7 +77,7 @@ impl Interpreter<'_> {
             let subscript = self.count(subscript)?;
             let extent = self.machine.extent(array.index(), subscripts.len(), axis);
             if !(1..=extent).contains(&subscript) {
-                return Err(Interruption::Trap(
+                return Err(Interruption::trap(
                     Trap::subscript(array.as_u32(), subscripts.len(), axis),
                     subscript,
                 ));
@@ -77,11 +87,23 @@ impl Interpreter<'_> {
         Ok(index as usize)
     }
 
+    #[inline(always)]
     fn store(&mut self, value: u128, place: &Place) -> Result<(), Interruption> {
         let variable = place.variable;
         let kind = self.program.variables[variable].kind;
+        if kind.is_scalar() && value <= kind.max_value().into() && !self.ignored[variable] {
+            self.record_store(variable, None);
+            self.scalars[variable] = value as u64;
+            return Ok(());
+        }
+        self.store_with_checks(value, place)
+    }
+
+    fn store_with_checks(&mut self, value: u128, place: &Place) -> Result<(), Interruption> {
+        let variable = place.variable;
+        let kind = self.program.variables[variable].kind;
         let index = self.element_index(variable, &place.subscripts)?;
-        let too_wide = |kind, value| Interruption::Trap(Trap::on(kind, variable.as_u32()), value);
+        let too_wide = |kind, value| Interruption::trap(Trap::on(kind, variable.as_u32()), value);
         let value = u64::try_from(value).map_err(|_| too_wide(TrapKind::FarTooWide, 0))?;
         if value > kind.max_value() {
             return Err(too_wide(TrapKind::TooWide, value));
@@ -92,22 +114,26 @@ impl Interpreter<'_> {
         }
         match self.machine.array_mut(variable.index()) {
             Some(array) => array.set(index, value),
-            None if kind.is_scalar() => self.scalars[variable] = value,
             None => self.machine.fill_box(variable.index(), value),
         }
         Ok(())
     }
 
+    #[inline(always)]
     pub(crate) fn execute(&mut self, op: &Data) -> Result<(), Interruption> {
+        let Data::Assign(stores) = op else { return self.execute_other(op) };
+        for (value, place) in stores {
+            let value = self.value(value)?;
+            self.store(value, place)?;
+        }
+        Ok(())
+    }
+
+    fn execute_other(&mut self, op: &Data) -> Result<(), Interruption> {
         let program = self.program;
         let is_array = |variable: VariableId| program.variables[variable].kind.is_array();
         match op {
-            Data::Assign(stores) => {
-                for (value, place) in stores {
-                    let value = self.value(value)?;
-                    self.store(value, place)?;
-                }
-            }
+            Data::Assign(_) => self.execute(op)?,
             Data::Dimension(array, extents) => {
                 for extent in extents {
                     let extent = self.count(extent)?;
@@ -190,7 +216,7 @@ impl Interpreter<'_> {
                         }
                     }
                 }
-                let word = self.machine.call_c(*import)?;
+                let word = self.call_c(*import, arguments)?;
                 if let Some(place) = result {
                     let max = self.program.variables[place.variable].kind.max_value();
                     self.store((word & max).into(), place)?;

@@ -1,7 +1,7 @@
-//! An optional record of what statements do, for a trace.
+//! An optional record of what statements do, for a trace or a debugger.
 
 use crate::Interpreter;
-use schrodie_check::VariableId;
+use schrodie_check::{StatementId, VariableId};
 use std::mem;
 
 /// What has happened since the journal was last taken. The bundled library's own affairs are left out.
@@ -10,6 +10,15 @@ pub struct Journal {
     pub skipped: Option<Skip>,
     /// In order, and with those that an `IGNORE` has made void.
     pub stores: Vec<Store>,
+    /// The last `RESUME`, even if it is the library's.
+    pub resumed: Option<Resumption>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Resumption {
+    pub count: u64,
+    /// The oldest entry that it pops, if it pops any.
+    pub site: Option<StatementId>,
 }
 
 /// Why a statement did not run.
@@ -34,6 +43,19 @@ impl Interpreter<'_> {
         self.journal = Some(Journal::default());
     }
 
+    pub fn stop_journal(&mut self) {
+        self.journal = None;
+    }
+
+    #[inline]
+    pub(crate) fn record_resume(&mut self, count: u64) {
+        if let Some(journal) = &mut self.journal {
+            let kept = (self.stack.len() as u64).saturating_sub(count) as usize;
+            journal.resumed =
+                Some(Resumption { count, site: self.stack.get(kept).map(|entry| entry.site) });
+        }
+    }
+
     pub fn take_journal(&mut self) -> Journal {
         self.journal.as_mut().map(mem::take).unwrap_or_default()
     }
@@ -46,8 +68,14 @@ impl Interpreter<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn record_store(&mut self, variable: VariableId, element: Option<usize>) {
+        if self.journal.is_some() {
+            self.add_store(variable, element);
+        }
+    }
+
+    fn add_store(&mut self, variable: VariableId, element: Option<usize>) {
         let program = self.program;
         if let Some(journal) = &mut self.journal
             && program.shared_variables.get(&program.variables[variable]) == Some(&variable)

@@ -1,16 +1,20 @@
-//! The reference interpreter. It runs the checked tree one statement at a time, library included.
+//! The reference interpreter. It runs the checked tree one statement at a time.
 //!
-//! It is written to be plainly right: compiled code is tested against it, and the debugger steps it.
+//! It is written to be plainly right. Without intrinsics it runs the library's source too, and every
+//! other way of running is tested against that. The debugger steps it.
 
 mod control;
 mod created;
 mod data;
 mod journal;
 mod overloading;
+mod shortcuts;
+mod snapshot;
 mod step;
 mod threads;
 
-pub use journal::{Journal, Skip, Store};
+pub use journal::{Journal, Resumption, Skip, Store};
+pub use snapshot::{CCall, CRecorder, Snapshot};
 pub use step::{NextEntry, Step};
 pub use threads::ThreadView;
 
@@ -18,7 +22,7 @@ use cranelift_entity::SecondaryMap;
 use schrodie_check::{Access, Binding, Control, Op, StatementId, VariableId};
 use schrodie_desugar::Desugared;
 use schrodie_runtime::{Failure, Io, Machine, Settings, Stop};
-use step::Interruption;
+use step::{Cause, Interruption};
 
 pub struct Interpreter<'a> {
     program: &'a Desugared,
@@ -36,6 +40,9 @@ pub struct Interpreter<'a> {
     following: Vec<(usize, u64, Access)>,
     /// The scalars, the stack and the current statement above are those of the thread whose turn it is.
     scheduler: Option<Box<threads::Scheduler>>,
+    /// Without intrinsics there are none.
+    shortcuts: shortcuts::Shortcuts,
+    c_recorder: Option<Box<dyn CRecorder + 'a>>,
 }
 
 impl<'a> Interpreter<'a> {
@@ -61,6 +68,12 @@ impl<'a> Interpreter<'a> {
             journal: None,
             created_labels: Vec::new(),
             following: Vec::new(),
+            shortcuts: if settings.intrinsics {
+                shortcuts::Shortcuts::of(program)
+            } else {
+                Default::default()
+            },
+            c_recorder: None,
         }
     }
 
@@ -82,20 +95,27 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// Runs the current statement. After a failure the state stays as it was when that occurred.
-    #[inline]
+    /// Runs the current statement, or with intrinsics, several of the library's. After a failure
+    /// the state stays as it was when that occurred.
+    #[inline(always)]
     pub fn step(&mut self) -> Result<Step, Box<Failure>> {
-        let step = self.step_in_thread()?;
-        Ok(if self.pass_turn() { Step::Moved } else { step })
+        let result = self.step_in_thread();
+        if result.is_ok() && self.pass_turn() { Ok(Step::Moved) } else { result }
     }
 
     /// The first half of a [`Self::step`], after which the thread's variables can still be seen.
     /// [`Self::pass_turn`] must follow.
+    #[inline(always)]
     pub fn step_in_thread(&mut self) -> Result<Step, Box<Failure>> {
-        self.advance().or_else(|interruption| match self.failure(interruption) {
+        self.advance_by_shortcut().or_else(|interruption| self.end_by(interruption))
+    }
+
+    #[cold]
+    fn end_by(&self, interruption: Interruption) -> Result<Step, Box<Failure>> {
+        match self.failure(interruption) {
             Some(failure) => Err(failure.into()),
             None => Ok(Step::Ended),
-        })
+        }
     }
 
     /// The report for a stop that comes from outside, at the current statement.
@@ -107,9 +127,9 @@ impl<'a> Interpreter<'a> {
         let is_visible = |id: &StatementId| !self.program.is_bundled(*id);
         let calls: Vec<_> = self.stack.iter().map(|entry| entry.site).filter(is_visible).collect();
         let at = is_visible(&self.current).then_some(self.current);
-        let stop = match interruption {
-            Interruption::Stop(stop) => stop,
-            Interruption::Trap(trap, value) => {
+        let stop = match *interruption.0 {
+            Cause::Stop(stop) => stop,
+            Cause::Trap(trap, value) => {
                 let location = at.map(|id| self.program.locate(id));
                 self.machine.explain(trap, value, location.as_ref(), calls.len())
             }
@@ -117,6 +137,7 @@ impl<'a> Interpreter<'a> {
         Failure::new(stop, at, calls, |id| self.program.locate(id))
     }
 
+    #[inline]
     pub fn current(&self) -> StatementId {
         self.current
     }
@@ -147,6 +168,7 @@ impl<'a> Interpreter<'a> {
         self.ignored[variable]
     }
 
+    #[inline]
     pub fn abstention(&self, statement: StatementId) -> u64 {
         self.abstentions[statement]
     }

@@ -22,18 +22,28 @@ pub enum Step {
 }
 
 pub(crate) fn trap<T>(kind: TrapKind, value: u64) -> Result<T, Interruption> {
-    Err(Interruption::Trap(Trap::new(kind), value))
+    Err(Interruption::trap(Trap::new(kind), value))
 }
 
-/// Why a statement failed.
-pub(crate) enum Interruption {
+/// Why a statement failed. It is boxed so that a result fits in registers.
+pub(crate) struct Interruption(pub Box<Cause>);
+
+impl Interruption {
+    #[cold]
+    pub fn trap(trap: Trap, value: u64) -> Self {
+        Self(Cause::Trap(trap, value).into())
+    }
+}
+
+pub(crate) enum Cause {
     /// A check of the interpreter's own, with the value involved.
     Trap(Trap, u64),
     Stop(Stop),
 }
 
 impl From<Stop> for Interruption {
+    #[cold]
     fn from(stop: Stop) -> Self {
-        Self::Stop(stop)
+        Self(Cause::Stop(stop).into())
     }
 }

@@ -41,6 +41,7 @@ struct Scalars {
     ignored: SecondaryMap<VariableId, bool>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Scheduler {
     threads: Threads<ResumePoint, NextEntry>,
     /// For each copy of the variables.
@@ -48,6 +49,8 @@ pub(crate) struct Scheduler {
     turn_is_over: bool,
     /// Set from a `GO BACK` until the statement that it has returned to is tried.
     retried: Option<ResumePoint>,
+    /// The copy of the variables that a debugger is looking at, if that is not the running thread's.
+    shown: Option<usize>,
 }
 
 impl Scheduler {
@@ -57,6 +60,7 @@ impl Scheduler {
             scalars: vec![Scalars::default()],
             turn_is_over: false,
             retried: None,
+            shown: None,
         }
     }
 
@@ -76,6 +80,7 @@ pub struct ThreadView<'a> {
 
 impl Interpreter<'_> {
     /// The number of the thread whose turn it is.
+    #[inline]
     pub fn thread(&self) -> u64 {
         self.scheduler.as_ref().map_or(1, |scheduler| scheduler.threads.running.number)
     }
@@ -90,6 +95,23 @@ impl Interpreter<'_> {
         })
     }
 
+    /// Makes the variables those of any thread, for a debugger to look at. They must be the running
+    /// thread's again before the next step.
+    pub fn show_thread(&mut self, number: u64) {
+        let Some(scheduler) = &mut self.scheduler else { return };
+        let running = scheduler.threads.running.variables;
+        let waiting = scheduler.threads.waiting().find(|thread| thread.number == number);
+        let wanted = waiting.map_or(running, |thread| thread.variables);
+        // The first exchange puts the present scalars away, and the second takes out the others.
+        for copy in [scheduler.shown.replace(wanted).unwrap_or(running), wanted] {
+            mem::swap(&mut self.scalars, &mut scheduler.scalars[copy].values);
+            mem::swap(&mut self.ignored, &mut scheduler.scalars[copy].ignored);
+        }
+        scheduler.threads.show(&mut self.machine, wanted);
+        scheduler.shown.take_if(|&mut shown| shown == running);
+    }
+
+    #[inline]
     pub fn is_turn_over(&self) -> bool {
         self.scheduler.as_ref().is_some_and(|scheduler| scheduler.turn_is_over)
     }

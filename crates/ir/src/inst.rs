@@ -76,7 +76,7 @@ impl UnaryOp {
             Self::LeadingZeros => value.leading_zeros().into(),
             Self::TrailingZeros => value.trailing_zeros().into(),
             Self::FloatRoot => floats::root(value),
-            Self::ToFloat => (value as i32 as f32).to_bits().into(),
+            Self::ToFloat => floats::of_integer(value),
         }
     }
 }

@@ -8,7 +8,6 @@
 //! The optimizer replaces them with jumps and explicit frames, and only that level has code.
 
 pub mod analysis;
-pub mod floats;
 mod inst;
 mod source_map;
 mod tables;
@@ -17,6 +16,7 @@ mod verify;
 
 pub use inst::{BinaryOp, Element, Exit, Inst, Local, MAX_ARGUMENTS, UnaryOp};
 pub use schrodie_syslib::Kernel;
+pub use schrodie_syslib::floats;
 pub use source_map::SourceMap;
 pub use tables::{ConstantStore, Lookup, Row, StoreTable};
 pub use text::parse;

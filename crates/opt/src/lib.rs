@@ -128,5 +128,7 @@ pub fn optimize(mut ir: Ir, level: Level) -> Finished {
 
 /// Rewrites mingles and selects as ordinary operators, and nothing else.
 pub fn simplify_expressions(ir: &mut Ir) {
+    // The second round joins the shifts that the first leaves round a constant's bits.
+    algebra::run(ir);
     algebra::run(ir);
 }

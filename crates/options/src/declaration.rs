@@ -9,6 +9,8 @@ pub enum Group {
     Checking,
     /// How it is compiled.
     Tuning,
+    /// How the library is run, which holds for the interpreter too.
+    Library,
     Building,
     /// Whether it is interpreted.
     Engine,
@@ -16,6 +18,7 @@ pub enum Group {
     /// a `profile` of their own.
     Limiting,
     Observing,
+    Debugging,
     /// What a run starts with. The command line gives that in other ways than by a flag.
     Starting,
 }

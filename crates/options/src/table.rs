@@ -37,7 +37,7 @@ options! {
     /// 0 turns optimization off; 1, 2 and 3 all turn it fully on [default: 2]
     opt_level: Option<u8> = Tuning "optLevel" 'O', Number(0..=3u8);
     /// Replace library routines with machine operations, whatever schrodie.json says
-    intrinsics: Option<bool> = Tuning "intrinsics", Switch { off: "Run them from their SCHRODIE source" };
+    intrinsics: Option<bool> = Library "intrinsics", Switch { off: "Run them from their SCHRODIE source" };
     /// The processors that the code must run on [default: baseline for build, native for run]
     cpu: Option<Cpu> = Tuning "cpu", CPUS;
 
@@ -61,6 +61,9 @@ options! {
     /// Interpret, and count the statements of each routine and line
     profile: Option<bool> = Observing "profile", Switch { off: "Count none, whatever schrodie.json says" };
 
+    /// The MiB that a debugger may use to go back; 0 turns that off [default: 256]
+    history_limit: Option<u32> = Debugging "historyLimit", Number(0..=MAX_HISTORY_LIMIT);
+
     /// Makes chances and cats repeat
     seed: Option<u64> = Starting "seed", SEED;
     /// The first lines of input
@@ -68,6 +71,8 @@ options! {
 }
 
 pub const DEFAULT_NEXT_LIMIT: u32 = 80;
+const DEFAULT_HISTORY_LIMIT: u32 = 256;
+const MAX_HISTORY_LIMIT: u32 = 1_000_000;
 pub const MAX_NEXT_LIMIT: u32 = 1_000_000;
 
 pub const SEED: Number<u64> = Number(0..=u64::MAX);
@@ -146,6 +151,14 @@ impl Options {
             }
         }
         Ok(options)
+    }
+
+    pub fn history_bytes(&self) -> u64 {
+        u64::from(self.history_limit.unwrap_or(DEFAULT_HISTORY_LIMIT)) << 20
+    }
+
+    pub fn uses_intrinsics(&self) -> bool {
+        self.intrinsics != Some(false)
     }
 
     pub fn allows_threads(&self) -> bool {

@@ -3,8 +3,8 @@
 use crate::Answer;
 use crate::project::{Order, Project};
 use schrodie_debug::{
-    BreakpointId, Debugger, Event, InputKind, Item, Motion, Parent, Reason, Scope, SourceLocation,
-    Stop,
+    BreakpointId, Cause, Debugger, Event, Explanation, Frame, InputKind, Item, Motion, Parent,
+    Reason, Scope, SourceLocation,
 };
 use schrodie_driver::Desugared;
 use schrodie_driver::render;
@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 
 /// What arrays and stashes may take. A phone gives a page little more.
 pub const MEMORY_LIMIT: u64 = 256 << 20;
+const HISTORY_LIMIT: u64 = 64 << 20;
 const NO_C: &str = "the playground cannot call C, though the installed compiler can";
 const MAX_MESSAGES: usize = 50;
 const MAX_FRAMES: usize = 200;
@@ -27,6 +28,9 @@ const MAX_OUTPUT_BYTES: usize = 1 << 20;
 pub enum Control {
     Breakpoints { places: Vec<Line> },
     Resume { motion: String },
+    Reverse { motion: String },
+    Why { place: String },
+    Rewind { clock: u64 },
     Pause {},
     Input { bytes: Option<Vec<u8>> },
     Run { steps: usize },
@@ -82,8 +86,10 @@ impl Session {
             Settings {
                 memory_limit: MEMORY_LIMIT,
                 interface: options.interface,
+                intrinsics: options.uses_intrinsics(),
                 ..Settings::with_seed(seed)
             },
+            HISTORY_LIMIT,
         );
         for line in options.args.iter().flatten() {
             debugger.add_input(line);
@@ -95,13 +101,16 @@ impl Session {
     pub fn control(&mut self, control: Control) -> Answer {
         match control {
             Control::Breakpoints { places } => self.set_breakpoints(&places),
-            Control::Resume { motion } => self.debugger.resume(match motion.as_str() {
-                "entry" => Motion::ToEntry,
-                "stepIn" => Motion::StepIn,
-                "stepOver" => Motion::StepOver,
-                "stepOut" => Motion::StepOut,
-                _ => Motion::Continue,
-            }),
+            Control::Resume { motion } => self.debugger.resume(motion_of(&motion)),
+            // Being at the start already is no failure of the page.
+            Control::Reverse { motion } => {
+                return Ok(self.debugger.reverse(motion_of(&motion)).is_ok().into());
+            }
+            Control::Why { place } => self
+                .debugger
+                .explain(&place, self.debugger.thread(), 0)
+                .map_err(|error| error.to_string())?,
+            Control::Rewind { clock } => return Ok(self.debugger.go_back_to(clock).is_ok().into()),
             Control::Pause {} => self.debugger.pause(),
             Control::Input { bytes } => {
                 match bytes {
@@ -112,9 +121,11 @@ impl Session {
             }
             Control::Run { steps } => {
                 let event = self.debugger.run(steps).map(|event| self.event(event));
+                let notices =
+                    Vec::from_iter(self.debugger.take_notices().iter().map(ToString::to_string));
                 let output = self.debugger.take_output_bytes();
                 let end = &output[output.len().saturating_sub(MAX_OUTPUT_BYTES)..];
-                return Ok(json!({ "output": end, "event": event }));
+                return Ok(json!({ "output": end, "event": event, "notices": notices }));
             }
             Control::Inspect {} => return self.inspect(),
             Control::Children { scope, position, start, count } => {
@@ -143,13 +154,17 @@ impl Session {
 
     fn event(&self, event: Event) -> Value {
         match event {
-            Event::Stopped(Stop { reason: Reason::Input(kind), .. }) => {
+            Event::Explained(explanation) => self.explanation(&explanation),
+            Event::Stopped(stop) if let Reason::Input(kind) = stop.reason => {
                 let wanted = if kind == InputKind::Number { "number" } else { "text" };
                 json!({ "kind": "waiting", "wanted": wanted })
             }
-            Event::Stopped(Stop { takeover, .. }) => {
-                let from = takeover.map(|takeover| self.statement(takeover.span));
-                json!({ "kind": "stopped", "takenFrom": from })
+            Event::Stopped(stop) => {
+                let from = stop.takeover.map(|takeover| self.statement(takeover.span));
+                let upcoming = stop
+                    .upcoming
+                    .map(|it| json!({ "site": self.statement(it.span), "words": it.words() }));
+                json!({ "kind": "stopped", "takenFrom": from, "upcoming": upcoming, "remark": stop.reason.remark() })
             }
             Event::Failed(failure) => {
                 let fault = failure.fault;
@@ -167,13 +182,27 @@ impl Session {
         statement
     }
 
-    fn inspect(&mut self) -> Answer {
-        let mut frames = Vec::new();
-        for frame in self.debugger.frames().into_iter().take(MAX_FRAMES) {
+    fn explanation(&self, explanation: &Explanation) -> Value {
+        let write = match &explanation.cause {
+            Cause::Statement(write) => {
+                json!({ "clock": write.clock, "frames": self.frames(&write.frames), "sources": write.sources })
+            }
+            _ => Value::Null,
+        };
+        json!({ "kind": "explained", "headline": explanation.headline(self.program), "write": write })
+    }
+
+    fn frames(&self, frames: &[Frame]) -> Vec<Value> {
+        let show = |frame: &Frame| {
             let mut shown = self.statement(self.program.statements[frame.statement].span);
             shown["routine"] = frame.routine.to_string().into();
-            frames.push(shown);
-        }
+            shown
+        };
+        frames.iter().take(MAX_FRAMES).map(show).collect()
+    }
+
+    fn inspect(&mut self) -> Answer {
+        let frames = self.frames(&self.debugger.frames());
         let mut scopes = Vec::new();
         for scope in Scope::ALL {
             let items: Vec<Value> =
@@ -188,6 +217,16 @@ impl Session {
     fn items(&mut self, parent: Parent, start: usize, count: usize) -> Answer<Vec<Item>> {
         let range = start..start.saturating_add(count.min(MAX_ITEMS));
         self.debugger.inspector().items(parent, range).map_err(|error| error.to_string())
+    }
+}
+
+fn motion_of(name: &str) -> Motion {
+    match name {
+        "entry" => Motion::ToEntry,
+        "stepIn" => Motion::StepIn,
+        "stepOver" => Motion::StepOver,
+        "stepOut" => Motion::StepOut,
+        _ => Motion::Continue,
     }
 }
 
@@ -222,6 +261,7 @@ fn item(item: &Item) -> Value {
     json!({
         "name": item.title(),
         "value": item.value.to_string(),
+        "variable": item.is_variable.then_some(&item.name),
         "binary": binary,
         "children": item.children.map_or(0, |children| children.count),
     })

@@ -8,7 +8,7 @@ use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
 use core::slice;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Array {
     extents: Vec<u64>,
     length: usize,
@@ -150,7 +150,7 @@ impl Array {
     }
 
     /// The elements, little-endian.
-    pub(crate) fn bytes(&self) -> &[u8] {
+    pub fn bytes(&self) -> &[u8] {
         let count = self.length * self.element_bytes();
         // SAFETY: the elements lie within the words, and any word is valid as bytes.
         unsafe { slice::from_raw_parts(self.words.as_ptr().cast(), count) }

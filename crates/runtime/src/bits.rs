@@ -9,11 +9,14 @@ pub const fn low_ones(count: u32) -> u64 {
 }
 
 /// Interleaves two values; `left` supplies the odd bits.
+#[inline]
 pub fn mingle(left: u64, right: u64) -> u128 {
     let half = |shift: u32| spread((left >> shift) as u32) << 1 | spread((right >> shift) as u32);
-    u128::from(half(32)) << 64 | u128::from(half(0))
+    let high = if (left | right) >> 32 == 0 { 0 } else { half(32) };
+    u128::from(high) << 64 | u128::from(half(0))
 }
 
+#[inline]
 fn spread(value: u32) -> u64 {
     let mut bits = u64::from(value);
     bits = (bits | bits << 16) & 0x0000_FFFF_0000_FFFF;
@@ -30,7 +33,11 @@ pub fn select(value: u64, mask: u64) -> u64 {
 }
 
 /// [`select`] on 128 bits.
+#[inline]
 pub fn select_wide(value: u128, mask: u128) -> u128 {
+    if let Ok(mask) = u64::try_from(mask) {
+        return select(value as u64, mask).into();
+    }
     let half = |shift: u32| u128::from(select((value >> shift) as u64, (mask >> shift) as u64));
     half(64) << (mask as u64).count_ones() | half(0)
 }

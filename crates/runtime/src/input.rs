@@ -115,3 +115,11 @@ impl Input {
         Ok(byte)
     }
 }
+
+impl Clone for Input {
+    fn clone(&self) -> Self {
+        let mut copy = Self { bytes: self.bytes.clone(), ..*self };
+        copy.publish();
+        copy
+    }
+}

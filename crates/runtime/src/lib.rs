@@ -43,7 +43,7 @@ pub use foreign::{CFunction, MAX_C_ARGUMENTS};
 pub use input::Input;
 pub use interface::{Interface, Switch};
 pub use io::{Buffers, Io, OutputBuffer};
-pub use machine::{Backtrack, Machine, Thread, Threads};
+pub use machine::{Backtrack, Machine, MachineSnapshot, Thread, Threads};
 pub use numerals::Numerals;
 pub use operator::{Operation, Operator};
 pub use report::{Failure, Location, is_unprintable, printable};

@@ -16,6 +16,7 @@ const MAX_HEADROOM: u64 = 32 << 20;
 /// headroom must be this many times what is charged before the system is asked again.
 const WORST_OVERHEAD: u64 = 128;
 
+#[derive(Clone)]
 pub(crate) struct Budget {
     limit: u64,
     used: u64,
@@ -42,6 +43,10 @@ impl Budget {
 
     pub fn advising(self, interface: Interface) -> Self {
         Self { interface, ..self }
+    }
+
+    pub fn used(&self) -> u64 {
+        self.used
     }
 
     pub fn remaining(&self) -> u64 {

@@ -1,5 +1,6 @@
 //! The one source of randomness: SplitMix64.
 
+#[derive(Clone)]
 pub(crate) struct Random(u64);
 
 impl Random {

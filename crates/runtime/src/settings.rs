@@ -14,6 +14,8 @@ pub struct Settings {
     /// How numbers are printed, if not as the program was compiled to.
     pub numerals: Option<Numerals>,
     pub interface: Interface,
+    /// Whether an interpreter computes the library's kernels itself, and does not run their source.
+    pub intrinsics: bool,
 }
 
 impl Settings {
@@ -24,6 +26,7 @@ impl Settings {
             imports: &[],
             numerals: None,
             interface: Interface::CommandLine,
+            intrinsics: false,
         }
     }
 

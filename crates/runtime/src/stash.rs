@@ -56,6 +56,11 @@ impl Stash {
         unsafe { self.0.set_len(window.top.offset_from_unsigned(window.bottom)) }
     }
 
+    /// The bytes of its room that are not charged to the budget.
+    pub(crate) fn uncharged_bytes(&self) -> usize {
+        self.0.capacity().min(UNCHARGED_STASH_ENTRIES) * 8
+    }
+
     /// The entries, oldest first.
     pub fn entries(&self) -> &[u64] {
         &self.0

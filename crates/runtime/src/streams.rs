@@ -48,7 +48,7 @@ pub(crate) struct Streams<'io> {
     numerals: Option<Numerals>,
     pub interface: Interface,
     pub input: Input,
-    tape_position_out: u8,
+    pub tape_position_out: u8,
     scratch: Vec<u8>,
 }
 

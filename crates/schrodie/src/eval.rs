@@ -6,6 +6,7 @@ use crate::stdio;
 use schrodie_check::{Rules, choose_dialect};
 use schrodie_debug::in_three_bases;
 use schrodie_driver::Formula;
+use schrodie_driver::text::unpacked;
 use schrodie_runtime::printable;
 use schrodie_syntax::{Dialect, SourceFile, Sources, is_blank, parse_expression, plain_number};
 use std::io;
@@ -28,7 +29,8 @@ pub fn run(command: &Eval) -> CommandResult {
     })?;
     let values = values_for(&formula, &command.values)?;
 
-    let meaning = formula.meaning().unwrap_or_else(|| "too wide or too long to write out".into());
+    let meaning =
+        formula.meaning_with(&values).unwrap_or_else(|| "too wide or too long to write out".into());
     let width = formula.width();
     stdio::print(format!("meaning: {meaning}\nwidth:   {width} bits, in {name}\n").as_bytes())?;
     if let Some(values) = values.into_iter().collect::<Option<Vec<_>>>() {
@@ -38,6 +40,9 @@ pub fn run(command: &Eval) -> CommandResult {
             Error::Reported
         })?;
         stdio::print(format!("value:   {}\n", in_three_bases(value)).as_bytes())?;
+        if let Some(text) = u64::try_from(value).ok().and_then(unpacked).filter(|_| width == 64) {
+            stdio::print(format!("text:    {text}\n").as_bytes())?;
+        }
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! `schrodie run` under the interpreter, which can be traced, profiled, and asked where it is.
 
 use crate::report::{CommandResult, Error};
-use crate::settings::with_project_seed;
+use crate::settings::with_options;
 use crate::stdio;
 use schrodie_debug::{Monitor, Profile, SourceLocation, Trace};
 use schrodie_driver::Desugared;
@@ -29,7 +29,9 @@ pub fn monitor<'a>(program: &'a Desugared, options: &Options) -> CommandResult<M
         if let Some(Tracing::From(label)) = options.trace {
             start = SourceLocation::Label(label).statements(program);
             if start.is_empty() {
-                let message = format!("the trace cannot start at {label}: no statement has it");
+                let message = format!(
+                    "the trace cannot start at {label}: no statement has it; a number here is a label, and not a line"
+                );
                 return Err(Error::usage(&message));
             }
         }
@@ -45,7 +47,7 @@ pub fn run(mut monitor: Monitor, options: &Options, imports: &'static [CFunction
     let mut profile = None;
     let status =
         process::run_polling(read_until_interrupted, arguments, imports, |io, settings| {
-            let settings = with_project_seed(settings, options);
+            let settings = with_options(settings, options);
             let failure = monitor.run(io, settings, || interrupts.is_pending());
             profile = monitor.profile;
             failure

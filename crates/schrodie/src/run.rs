@@ -4,7 +4,7 @@ use crate::cli::Run;
 use crate::files::is_dash;
 use crate::report::CommandResult;
 use crate::select::Input;
-use crate::settings::with_project_seed;
+use crate::settings::with_options;
 use crate::{host, imports, interpret, select};
 use schrodie_driver::{Outcome, Runnable, reason};
 use schrodie_native::process;
@@ -33,7 +33,7 @@ pub fn run(command: &Run) -> CommandResult<ExitCode> {
     let runnable = Runnable::new(&program, &spec.options)?;
     let arguments = spec.options.args.iter().flatten().map(Vec::as_slice);
     let status = process::run(arguments, imports, |io, settings| {
-        runnable.run(io, with_project_seed(settings, &spec.options))
+        runnable.run(io, with_options(settings, &spec.options))
     });
     Ok(status.into())
 }

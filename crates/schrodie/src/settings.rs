@@ -7,7 +7,8 @@ use schrodie_runtime::Settings;
 use std::env;
 
 /// `SCHRODIE_SEED` wins over a project's `seed`, as an option on the command line would.
-pub fn with_project_seed(mut settings: Settings, options: &Options) -> Settings {
+pub fn with_options(mut settings: Settings, options: &Options) -> Settings {
+    settings.intrinsics = options.uses_intrinsics();
     if let Some(seed) = options.seed
         && env::var_os("SCHRODIE_SEED").is_none_or(|value| value.is_empty())
     {

@@ -1,7 +1,7 @@
 //! Holds compiled code to the interpreter, on random programs.
 
 use crate::generate::{Case, extended, generate};
-use crate::run::{COMPILED_WAYS, Runnable};
+use crate::run::{COMPILED_WAYS, Runnable, Way};
 use schrodie_check::Signature;
 use schrodie_driver::Desugared;
 use schrodie_driver::Options;
@@ -172,7 +172,7 @@ pub fn compare_as_library(seed: u64) -> Result<usize, String> {
     Ok(calls.len())
 }
 
-fn check(case: &Case, exports: Vec<Signature>) -> Result<Desugared, String> {
+pub fn check(case: &Case, exports: Vec<Signature>) -> Result<Desugared, String> {
     let options = Options {
         dialect: Some(case.dialect),
         threads: Some(case.threads),
@@ -201,7 +201,7 @@ fn compare_case(case: &Case, tally: &mut Tally) -> Result<(), String> {
         tally.endless += 1;
         return Ok(());
     };
-    for way in COMPILED_WAYS {
+    for way in [Way::InterpretedWithIntrinsics].into_iter().chain(COMPILED_WAYS) {
         let mut actual = Rationed::new(case);
         let actual_failure = Runnable::new(&program, way).run_on(&mut actual, case.settings);
         if actual.buffers.output != expected.buffers.output || actual_failure != failure {

@@ -8,22 +8,29 @@ use schrodie_syntax::SourceFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Way {
+    /// The reference, which runs the library's source.
     Interpreted,
+    InterpretedWithIntrinsics,
     Unoptimized,
     WithoutIntrinsics,
     Optimized,
 }
 
 pub const COMPILED_WAYS: [Way; 3] = [Way::Unoptimized, Way::WithoutIntrinsics, Way::Optimized];
-pub const ALL_WAYS: [Way; 4] =
-    [Way::Interpreted, Way::Unoptimized, Way::WithoutIntrinsics, Way::Optimized];
+pub const ALL_WAYS: [Way; 5] = [
+    Way::Interpreted,
+    Way::InterpretedWithIntrinsics,
+    Way::Unoptimized,
+    Way::WithoutIntrinsics,
+    Way::Optimized,
+];
 
 impl Way {
     pub fn options(self) -> Options {
         // The baseline makes a test compile to the same code on every machine.
         let mut options = Options { cpu: Some(Cpu::Baseline), ..Options::default() };
         match self {
-            Self::Interpreted => options.interpret = Some(true),
+            Self::Interpreted | Self::InterpretedWithIntrinsics => options.interpret = Some(true),
             Self::Unoptimized => options.opt_level = Some(0),
             Self::WithoutIntrinsics => options.intrinsics = Some(false),
             Self::Optimized => {}
@@ -46,15 +53,16 @@ pub fn program(name: &str, text: &str) -> Desugared {
 }
 
 /// A program that is ready to run many times.
-pub struct Runnable<'a>(schrodie_driver::Runnable<'a>);
+pub struct Runnable<'a>(schrodie_driver::Runnable<'a>, Way);
 
 impl<'a> Runnable<'a> {
     pub fn new(program: &'a Desugared, way: Way) -> Self {
-        Self(schrodie_driver::Runnable::new(program, &way.options()).expect("the IR compiles"))
+        Self(schrodie_driver::Runnable::new(program, &way.options()).expect("the IR compiles"), way)
     }
 
     pub fn run_on(&self, io: &mut dyn Io, settings: Settings) -> Option<Failure> {
-        self.0.run(io, settings)
+        self.0
+            .run(io, Settings { intrinsics: self.1 == Way::InterpretedWithIntrinsics, ..settings })
     }
 
     pub fn run(&self, input: &str, seed: u64) -> (String, Option<Failure>) {

@@ -50,6 +50,7 @@ pub struct Launch {
     /// Its files are named by absolute paths.
     pub program: Desugared,
     pub settings: Settings,
+    pub history_bytes: u64,
     pub c_host: CHost,
     pub input: Vec<u8>,
     /// Whether more input may come from the debug console.
@@ -75,12 +76,14 @@ impl Launch {
         let mut settings = Settings::from_variables(|name| env::var(name).ok(), fresh_seed)
             .map_err(Refusal::CannotLaunch)?;
         settings.imports = (c_host.load)(&program.options)?;
+        settings.intrinsics = program.options.uses_intrinsics();
         if let Some(seed) = program.options.seed {
             settings.seed = seed;
         }
         Ok(Self {
             program: schrodie_driver::desugar(analysis.program),
             settings,
+            history_bytes: if arguments.no_debug { 0 } else { program.options.history_bytes() },
             c_host,
             input: gather_input(&arguments, &program, client)?,
             is_interactive: arguments.input.is_none() && arguments.input_file.is_none(),

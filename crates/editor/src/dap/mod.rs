@@ -74,6 +74,7 @@ fn initialize(request: &Request, client: &mut Client) {
         "supportsConditionalBreakpoints": true,
         "supportsEvaluateForHovers": true,
         "supportsSetVariable": true,
+        "supportsStepBack": true,
         "supportsExceptionInfoRequest": true,
         "supportsTerminateRequest": true,
         "supportsDelayedStackTraceLoading": true,

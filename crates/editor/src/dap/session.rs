@@ -6,7 +6,7 @@ use super::console::{self, Typed};
 use super::launch::Launch;
 use super::reply::{Refusal, Reply, body, done};
 use super::{stack, variables};
-use schrodie_debug::{Debugger, Event, Motion, Reason, Stop};
+use schrodie_debug::{Cause, Debugger, Event, Motion, Reason, Stop};
 use schrodie_runtime::Failure;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -21,6 +21,8 @@ const STEPS_PER_SLICE: usize = 5_000;
 struct Evaluation {
     expression: String,
     context: Option<String>,
+    #[serde(default, rename = "frameId")]
+    frame_id: Value,
 }
 
 pub struct Session<'a, 'c> {
@@ -30,6 +32,8 @@ pub struct Session<'a, 'c> {
     breakpoints: Breakpoints,
     /// The program starts at `configurationDone`, when all its breakpoints have been set.
     has_started: bool,
+    /// The clock of the write that `why` has found, until the program moves.
+    last_write: Option<u64>,
 }
 
 /// The reply to a request that is the same with or without a program.
@@ -64,7 +68,7 @@ impl<'a, 'c> Session<'a, 'c> {
         client: &'a mut Client<'c>,
         mut breakpoints: Breakpoints,
     ) -> Self {
-        let mut debugger = Debugger::new(&launch.program, launch.settings);
+        let mut debugger = Debugger::new(&launch.program, launch.settings, launch.history_bytes);
         if !launch.settings.imports.is_empty() {
             debugger.share_streams_with_c((launch.c_host.streams)());
         }
@@ -73,7 +77,7 @@ impl<'a, 'c> Session<'a, 'c> {
             debugger.end_input();
         }
         breakpoints.install_all(target(launch, &mut debugger), client);
-        Self { launch, client, debugger, breakpoints, has_started: false }
+        Self { launch, client, debugger, breakpoints, has_started: false, last_write: None }
     }
 
     pub fn serve(mut self, is_configured: bool) {
@@ -108,6 +112,7 @@ impl<'a, 'c> Session<'a, 'c> {
         self.client.respond(request, reply);
 
         // The events that a request causes come after its response.
+        self.send_notices();
         let resumes_failure = motion_of(command).is_some() && self.debugger.failure().is_some();
         if resumes_failure || (command == "terminate" && !self.debugger.has_ended()) {
             self.end(1);
@@ -133,7 +138,14 @@ impl<'a, 'c> Session<'a, 'c> {
             }
             command if let Some(motion) = motion_of(command) => {
                 self.require_start()?;
-                self.debugger.resume(motion);
+                self.debugger.resume_thread(motion, self.thread_of(request));
+                done()
+            }
+            "stepBack" | "reverseContinue" => {
+                self.require_start()?;
+                let motion =
+                    if request.command == "stepBack" { Motion::StepOver } else { Motion::Continue };
+                self.debugger.reverse_thread(motion, self.thread_of(request))?;
                 done()
             }
             "pause" => {
@@ -150,16 +162,53 @@ impl<'a, 'c> Session<'a, 'c> {
                 stack::trace(&frames, waiting, range.unwrap_or_default(), program, conventions)
             }
             "threads" => list_threads(self.debugger.threads()),
-            "scopes" => variables::scopes(stack::is_waiting(&request.arguments["frameId"])),
-            "variables" => variables::list(request.parse()?, program, &self.debugger.inspector()),
-            "setVariable" => {
-                variables::assign(request.parse()?, program, &mut self.debugger.inspector())
+            "scopes" => {
+                let (thread, _) = self.frame_of(&request.arguments["frameId"]);
+                variables::scopes(thread, program, &self.debugger)
             }
+            "variables" => variables::list(request.parse()?, program, &mut self.debugger),
+            "setVariable" => variables::assign(request.parse()?, program, &mut self.debugger),
             "evaluate" => self.evaluate(request.parse()?),
             "exceptionInfo" => self.exception_info(),
             "disconnect" | "terminate" => done(),
             command => fixed_reply(command)
                 .unwrap_or(Err(Refusal::Unsupported(format!("`{command}` is not supported")))),
+        }
+    }
+
+    /// The thread that a request names, if there is such a one, and else the running one.
+    fn thread_of(&self, request: &Request) -> u64 {
+        let named = request.arguments["threadId"].as_u64();
+        self.debugger
+            .threads()
+            .find(|&thread| Some(thread) == named)
+            .unwrap_or(self.debugger.thread())
+    }
+
+    /// A frame's thread, and its position there.
+    fn frame_of(&self, frame_id: &Value) -> (u64, usize) {
+        let (waiting, frame) = stack::frame_of(frame_id);
+        (waiting.unwrap_or(self.debugger.thread()), frame)
+    }
+
+    /// The program seems to stay stopped meanwhile, so nothing else is served until the answer is there.
+    fn why(&mut self, text: &str, (thread, frame): (u64, usize)) -> Reply {
+        self.debugger.explain(text, thread, frame)?;
+        loop {
+            if let Some(Event::Explained(explanation)) = self.debugger.run(STEPS_PER_SLICE) {
+                self.last_write = match &explanation.cause {
+                    Cause::Statement(write) => Some(write.clock),
+                    _ => None,
+                };
+                let result = explanation.lines(&self.launch.program).join("\n");
+                return body(json!({ "result": result, "variablesReference": 0 }));
+            }
+        }
+    }
+
+    fn send_notices(&mut self) {
+        for notice in self.debugger.take_notices() {
+            self.client.print("console", &format!("{notice}\n"));
         }
     }
 
@@ -178,7 +227,8 @@ impl<'a, 'c> Session<'a, 'c> {
         Ok(())
     }
 
-    fn evaluate(&mut self, Evaluation { expression, context }: Evaluation) -> Reply {
+    fn evaluate(&mut self, Evaluation { expression, context, frame_id }: Evaluation) -> Reply {
+        let frame = self.frame_of(&frame_id);
         // Hovers and watches are never input.
         let typed = match context.as_deref() {
             Some("repl") => Typed::classify(&expression, self.debugger.awaited_input()),
@@ -186,7 +236,22 @@ impl<'a, 'c> Session<'a, 'c> {
         };
         let result = match typed {
             Typed::Expression => {
-                return variables::evaluate(&expression, &mut self.debugger.inspector());
+                return variables::evaluate(
+                    &expression,
+                    frame,
+                    &self.launch.program,
+                    &mut self.debugger,
+                );
+            }
+            Typed::Why(text) => return self.why(text, frame),
+            Typed::Reverse(motion) => {
+                self.debugger.reverse_thread(motion, frame.0)?;
+                "going back"
+            }
+            Typed::Rewind => {
+                let clock = self.last_write.ok_or(Refusal::OutOfTurn("ask `why` first".into()))?;
+                self.debugger.go_back_to(clock)?;
+                "going back"
             }
             Typed::Answer(line) => {
                 self.debugger.add_input(format!("{line}\n").as_bytes());
@@ -218,10 +283,12 @@ impl<'a, 'c> Session<'a, 'c> {
 
     fn run_slice(&mut self) {
         let event = self.debugger.run(STEPS_PER_SLICE);
+        self.last_write = None;
         self.send_output();
+        self.send_notices();
         match event {
-            None => {}
-            Some(Event::Stopped(stop)) => self.announce_stop(stop),
+            None | Some(Event::Explained(_)) => {}
+            Some(Event::Stopped(stop)) => self.announce_stop(*stop),
             Some(Event::Failed(failure)) => self.announce_failure(&failure),
             Some(Event::Ended) => self.end(0),
         }
@@ -232,6 +299,10 @@ impl<'a, 'c> Session<'a, 'c> {
         let mut stopped = match stop.reason {
             Reason::Entry => self.stopped_for("entry"),
             Reason::Step => self.stopped_for("step"),
+            reason @ Reason::Beginning { .. } => {
+                remark = reason.remark().map(String::from);
+                self.stopped_for("entry")
+            }
             Reason::Pause => self.stopped_for("pause"),
             Reason::Watchpoint { .. } => self.stopped_for("data breakpoint"),
             Reason::Input(awaited) => {
@@ -252,7 +323,10 @@ impl<'a, 'c> Session<'a, 'c> {
                 stopped
             }
         };
-        if let Some(remark) = remark {
+        let remarks =
+            Vec::from_iter(remark.into_iter().chain(stop.upcoming.map(|it| it.to_string())));
+        if !remarks.is_empty() {
+            let remark = remarks.join("\n");
             self.client.print("console", &format!("{remark}\n"));
             stopped["description"] = remark.clone().into();
             stopped["text"] = remark.into();

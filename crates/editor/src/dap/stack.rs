@@ -40,8 +40,11 @@ struct Source {
 /// A frame's id is its position, plus this many for each in the number of a waiting thread.
 const FRAMES_PER_THREAD: usize = 1 + schrodie_driver::MAX_NEXT_LIMIT as usize;
 
-pub fn is_waiting(frame_id: &serde_json::Value) -> bool {
-    frame_id.as_u64().is_some_and(|id| id >= FRAMES_PER_THREAD as u64)
+/// The frame's thread, unless that is the running one, and its position.
+pub fn frame_of(frame_id: &serde_json::Value) -> (Option<u64>, usize) {
+    let id = frame_id.as_u64().unwrap_or(0);
+    let thread = id / FRAMES_PER_THREAD as u64;
+    ((thread > 0).then_some(thread), (id % FRAMES_PER_THREAD as u64) as usize)
 }
 
 /// `waiting` is the number of the frames' thread, unless it is the running one.

@@ -4,7 +4,7 @@
 use super::reply::{Refusal, Reply, body};
 use cranelift_entity::EntityRef;
 use schrodie_check::{Program, VariableId};
-use schrodie_debug::{Inspector, Item, Parent, Scope, Value, in_three_bases};
+use schrodie_debug::{Debugger, Item, Parent, Scope, Value, in_three_bases};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -53,11 +53,11 @@ struct Variable {
     evaluate_name: Option<String>,
 }
 
-impl From<Item> for Variable {
-    fn from(item: Item) -> Self {
+impl Variable {
+    fn new(item: Item, references: References) -> Self {
         Self {
             value: item.value.to_string(),
-            variables_reference: item.children.map_or(0, |children| reference_to(children.parent)),
+            variables_reference: item.children.map_or(0, |children| references.to(children.parent)),
             indexed_variables: item.children.map(|children| children.count),
             evaluate_name: item.is_variable.then(|| item.name.clone()),
             name: item.title(),
@@ -66,43 +66,70 @@ impl From<Item> for Variable {
 }
 
 /// A reference encodes its parent, so that none has to be remembered. 0 means no children; the
-/// scopes follow, and then each variable has two: for its elements and for its stash.
+/// scopes follow, and then each variable has two: for its elements and for its stash. Each thread has
+/// such a range, in the order of their turns.
 const FIRST_VARIABLE_REFERENCE: usize = 1 + Scope::ALL.len();
 
-fn reference_to(parent: Parent) -> usize {
-    match parent {
-        Parent::Scope(scope) => 1 + scope as usize,
-        Parent::Elements(id) => FIRST_VARIABLE_REFERENCE + 2 * id.index(),
-        Parent::Stash(id) => FIRST_VARIABLE_REFERENCE + 2 * id.index() + 1,
+/// The range of one thread.
+#[derive(Clone, Copy)]
+struct References {
+    first: usize,
+}
+
+impl References {
+    fn per_thread(program: &Program) -> usize {
+        FIRST_VARIABLE_REFERENCE + 2 * program.variables.len()
+    }
+
+    fn of(thread: u64, program: &Program, debugger: &Debugger) -> Result<Self, Refusal> {
+        let turn = debugger.threads().position(|other| other == thread);
+        let turn = turn.ok_or(Refusal::BadArguments("there is no such thread".into()))?;
+        Ok(Self { first: turn * Self::per_thread(program) })
+    }
+
+    fn to(self, parent: Parent) -> usize {
+        self.first
+            + match parent {
+                Parent::Scope(scope) => 1 + scope as usize,
+                Parent::Elements(id) => FIRST_VARIABLE_REFERENCE + 2 * id.index(),
+                Parent::Stash(id) => FIRST_VARIABLE_REFERENCE + 2 * id.index() + 1,
+            }
     }
 }
 
-fn parent_of(reference: usize, program: &Program) -> Result<Parent, Refusal> {
-    let end = FIRST_VARIABLE_REFERENCE + 2 * program.variables.len();
-    if !(1..end).contains(&reference) {
-        return Err(Refusal::BadArguments("there is no such variable".into()));
-    }
-    let Some(code) = reference.checked_sub(FIRST_VARIABLE_REFERENCE) else {
-        return Ok(Parent::Scope(Scope::ALL[reference - 1]));
+/// The thread and the parent that a reference stands for.
+fn decode(
+    reference: usize,
+    program: &Program,
+    debugger: &Debugger,
+) -> Result<(u64, Parent), Refusal> {
+    let per_thread = References::per_thread(program);
+    let own = reference % per_thread;
+    let thread = debugger.threads().nth(reference / per_thread).filter(|_| own > 0);
+    let thread = thread.ok_or(Refusal::BadArguments("there is no such variable".into()))?;
+    let Some(code) = own.checked_sub(FIRST_VARIABLE_REFERENCE) else {
+        return Ok((thread, Parent::Scope(Scope::ALL[own - 1])));
     };
     let id = VariableId::new(code / 2);
-    Ok(if code % 2 == 0 { Parent::Elements(id) } else { Parent::Stash(id) })
+    Ok((thread, if code % 2 == 0 { Parent::Elements(id) } else { Parent::Stash(id) }))
 }
 
-/// Variables are global, so every frame has the same scopes. Only the running thread's can be seen.
-pub fn scopes(is_of_waiting_thread: bool) -> Reply {
+/// Variables are global, so every frame of a thread has the same scopes.
+pub fn scopes(thread: u64, program: &Program, debugger: &Debugger) -> Reply {
+    let references = References::of(thread, program, debugger)?;
     // The protocol has a list of threads of its own.
-    let shown =
-        Scope::ALL.into_iter().filter(|&scope| scope != Scope::Threads && !is_of_waiting_thread);
+    let shown = Scope::ALL.into_iter().filter(|&scope| scope != Scope::Threads);
     let scopes = shown.map(|scope| {
-        let reference = reference_to(Parent::Scope(scope));
+        let reference = references.to(Parent::Scope(scope));
         json!({ "name": scope.name(), "variablesReference": reference, "expensive": false })
     });
     body(json!({ "scopes": scopes.collect::<Vec<_>>() }))
 }
 
-pub fn list(listing: Listing, program: &Program, inspector: &Inspector) -> Reply {
-    let parent = parent_of(listing.variables_reference, program)?;
+pub fn list(listing: Listing, program: &Program, debugger: &mut Debugger) -> Reply {
+    let (thread, parent) = decode(listing.variables_reference, program, debugger)?;
+    let references = References::of(thread, program, debugger)?;
+    let inspector = debugger.inspector_at(thread, 0);
     let kind_of_children = match parent {
         Parent::Scope(_) => Filter::Named,
         Parent::Elements(_) | Parent::Stash(_) => Filter::Indexed,
@@ -125,24 +152,32 @@ pub fn list(listing: Listing, program: &Program, inspector: &Inspector) -> Reply
         )));
     }
     let items = inspector.items(parent, wanted)?;
-    body(Variables { variables: items.into_iter().map(Variable::from).collect() })
+    body(Variables {
+        variables: items.into_iter().map(|item| Variable::new(item, references)).collect(),
+    })
 }
 
-pub fn assign(assignment: Assignment, program: &Program, inspector: &mut Inspector) -> Reply {
-    let parent = parent_of(assignment.variables_reference, program)?;
-    let value = inspector.assign(parent, &assignment.name, &assignment.value)?;
+pub fn assign(assignment: Assignment, program: &Program, debugger: &mut Debugger) -> Reply {
+    let (thread, parent) = decode(assignment.variables_reference, program, debugger)?;
+    let value = debugger.assign(thread, parent, &assignment.name, &assignment.value)?;
     body(json!({ "value": value.to_string() }))
 }
 
-pub fn evaluate(expression: &str, inspector: &mut Inspector) -> Reply {
-    let item = inspector.evaluate(expression)?;
+pub fn evaluate(
+    expression: &str,
+    (thread, frame): (u64, usize),
+    program: &Program,
+    debugger: &mut Debugger,
+) -> Reply {
+    let references = References::of(thread, program, debugger)?;
+    let item = debugger.inspector_at(thread, frame).evaluate(expression)?;
     let result = match &item.value {
         Value::Number(number) => in_three_bases(*number),
         other => other.to_string(),
     };
     let mut evaluated = json!({ "result": result, "variablesReference": 0 });
     if let Some(children) = item.children {
-        evaluated["variablesReference"] = reference_to(children.parent).into();
+        evaluated["variablesReference"] = references.to(children.parent).into();
         evaluated["indexedVariables"] = children.count.into();
     }
     body(evaluated)

@@ -78,8 +78,22 @@ export interface Frame extends Statement {
 
 export type Motion = "continue" | "entry" | "stepIn" | "stepOver" | "stepOut";
 
+/** What last wrote a value. The first frame is the statement, and `sources` are what it read. */
+export interface Explanation {
+  kind: "explained";
+  headline: string;
+  write: { clock: number; frames: Frame[]; sources: string[] } | null;
+}
+
 export type Event =
-  | { kind: "stopped"; takenFrom: Statement | null }
+  | {
+      kind: "stopped";
+      takenFrom: Statement | null;
+      /** The COME FROM that is about to take control, with the words before it and after it. */
+      upcoming: { site: Statement; words: [string, string] } | null;
+      remark: string | null;
+    }
+  | Explanation
   | { kind: "waiting"; wanted: "number" | "text" }
   | { kind: "failed"; code: string; message: string; cause: string }
   | { kind: "ended" };
@@ -87,6 +101,8 @@ export type Event =
 export interface Item {
   name: string;
   value: string;
+  /** As the source writes it, if it is a variable with its present value. */
+  variable: string | null;
   /** For a number. */
   binary: string | null;
   /** How many elements or stashed values are under it. */
@@ -127,11 +143,16 @@ export interface Requests {
   /** Replaces all breakpoints. */
   breakpoints(request: { places: Place[] }): null;
   resume(request: { motion: Motion }): null;
+  /** These two set the program going backwards, and give `false` if there is nowhere to go. */
+  reverse(request: { motion: Motion }): boolean;
+  rewind(request: { clock: number }): boolean;
+  /** Starts to look for what last wrote a variable or an element. `run` gives the answer. */
+  why(request: { place: string }): null;
   pause(request: object): null;
   /** Adds to the input, or with `null` ends it. A program that was waiting goes on at the next `run`. */
   input(request: { bytes: number[] | null }): null;
   /** Runs some statements, or until much is printed. Without an event, the program is still running. */
-  run(request: { steps: number }): { output: number[]; event: Event | null };
+  run(request: { steps: number }): { output: number[]; event: Event | null; notices: string[] };
   /** The NEXT stack, newest first and at most 200 deep, and the scopes that have anything in them. */
   inspect(request: object): { frames: Frame[]; scopes: { name: string; items: Item[] }[] };
   /** Some of what is under the item at a position in a scope. */

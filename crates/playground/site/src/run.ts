@@ -15,6 +15,8 @@ export class Run {
   readonly project: Project;
   /** What has been typed, and the program has not yet asked for. `null` ends the input. */
   readonly typedAhead: (string | null)[] = [];
+  /** What has happened to its history, which matters once it has paused. */
+  readonly notices: string[] = [];
   /** How many lines of input it has been given. */
   linesGiven: number;
   private readonly toolchain = new Toolchain();
@@ -43,7 +45,8 @@ export class Run {
   /** Runs until the program stops, or wants input that has not been typed. */
   async untilEvent(): Promise<Event> {
     for (;;) {
-      const { output, event } = await this.ask("run", { steps: SLICE_STEPS });
+      const { output, event, notices } = await this.ask("run", { steps: SLICE_STEPS });
+      this.notices.push(...notices);
       this.output.write(output);
       if (event?.kind === "waiting" && this.typedAhead.length > 0) await this.giveInput();
       else if (event) return event;

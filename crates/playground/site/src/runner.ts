@@ -1,16 +1,17 @@
 // Run, Stop and stepping: the controls, and what each event of a run shows.
 
 import { hideBoard, showBoard } from "./board";
-import { byId, element, messageOf, onClick } from "./dom";
+import { byId, element, messageOf, onClick, remark } from "./dom";
 import { askForInput, hideInput, startInput, stopAsking } from "./input";
 import { Inspector } from "./inspector";
 import { clearMessages, showMessage } from "./messages";
 import { Output } from "./output";
-import type { Event, Motion, Place } from "./protocol";
+import type { Event, Motion, Place, Statement } from "./protocol";
 import { Run } from "./run";
 import type { Workspace } from "./workspace";
 
-type Phase = "idle" | "starting" | "running" | "waiting" | "paused";
+/** A run that has failed can still be looked into, and can go back. */
+type Phase = "idle" | "starting" | "running" | "waiting" | "paused" | "failed";
 
 const MOTIONS = ["continue", "stepIn", "stepOver", "stepOut"] as const;
 
@@ -18,12 +19,15 @@ export class Runner {
   /** The run whose results are shown. It may be over. */
   private run?: Run;
   private phase: Phase = "idle";
-  private inspector = new Inspector();
+  private inspector = this.newInspector();
+  /** Takes the message of a failure away again. */
+  private forgetFailure?: () => void;
 
   constructor(private readonly workspace: Workspace) {
     onClick("run", () => this.start("continue"));
     onClick("step", () => this.step());
-    onClick("stop", () => this.phase !== "idle" && this.stop("Stopped"));
+    onClick("stop", () => !this.isOver && this.stop("Stopped"));
+    for (const motion of MOTIONS) onClick(`back-${motion}`, () => this.goBack((run) => run.ask("reverse", { motion })));
     onClick("pause", () => this.phase === "running" && this.drive((run) => run.ask("pause", {})));
     for (const motion of MOTIONS) onClick(motion, () => this.phase === "paused" && this.drive((run) => this.resume(run, motion)));
     startInput((...typed) => this.send(typed));
@@ -36,12 +40,48 @@ export class Runner {
     addEventListener("keydown", onKey, { capture: true });
     workspace.on(["open"], () => {
       this.reset();
-      this.inspector = new Inspector();
+      this.inspector = this.newInspector();
       this.showGivenInput();
     });
     workspace.on(["edit", "adopt"], () => this.noteEdit());
     workspace.on(["breakpoints"], () => {
       if (this.phase !== "idle" && this.phase !== "starting") void this.drive((run) => run.sendBreakpoints());
+    });
+  }
+
+  private newInspector(): Inspector {
+    return new Inspector((place) => this.explain(place));
+  }
+
+  private get isOver(): boolean {
+    return this.phase === "idle" || this.phase === "failed";
+  }
+
+  private get canGoBack(): boolean {
+    return this.phase === "paused" || this.phase === "failed" || this.phase === "waiting";
+  }
+
+  private async goBack(start: (run: Run) => Promise<boolean>): Promise<void> {
+    if (!this.canGoBack) return;
+    await this.drive(async (run) => {
+      if (!(await start(run))) return remark("The run goes back no further.");
+      this.forgetFailure?.();
+      stopAsking();
+      this.goOn(run);
+      await this.show(run, await run.untilEvent());
+    });
+  }
+
+  private async explain(place: string): Promise<void> {
+    const { phase } = this;
+    const status = byId("status").textContent ?? "";
+    if (!this.canGoBack) return;
+    await this.drive(async (run) => {
+      this.enter("running", "Searching");
+      await run.ask("why", { place });
+      const event = await run.untilEvent();
+      this.enter(phase, status);
+      await this.show(run, event);
     });
   }
 
@@ -92,7 +132,7 @@ export class Runner {
 
   /** Comes to the next statement, wherever the program is. */
   private async step(): Promise<void> {
-    if (this.phase === "idle") await this.start("entry");
+    if (this.isOver) await this.start("entry");
     else if (this.phase === "paused") await this.drive((run) => this.resume(run, "stepIn"));
     else if (this.phase === "running") await this.drive((run) => run.ask("pause", {}));
     else if (this.phase === "waiting") byId("input-line").focus();
@@ -144,20 +184,25 @@ export class Runner {
         this.enter("waiting", "Waiting for input");
         askForInput(run, event.wanted, this.workspace.example);
         break;
-      case "stopped":
+      case "explained":
+        return this.inspector.explain(run, event, (clock) => this.goBack(() => run.ask("rewind", { clock })));
+      case "stopped": {
         await this.inspect(run, "current-line");
-        if (event.takenFrom) {
-          const link = run.places.link(event.takenFrom);
-          byId("taken").replaceChildren("COME FROM took control after ", link, " ", element("code", "", event.takenFrom.text));
-        }
+        const at = (statement: Statement): (Node | string)[] => [run.places.link(statement), " ", element("code", "", statement.text)];
+        const remarks: (Node | string)[][] = [...run.notices.splice(0), event.remark].flatMap((words) => (words ? [[words]] : []));
+        if (event.takenFrom) remarks.push(["COME FROM took control after ", ...at(event.takenFrom)]);
+        if (event.upcoming) remarks.push([event.upcoming.words[0], ...at(event.upcoming.site), event.upcoming.words[1]]);
+        byId("taken").replaceChildren(...remarks.map((parts) => element("p", "", ...parts)));
         this.enter("paused", "Paused");
         break;
+      }
       case "failed": {
         run.output.end();
         const place = await this.inspect(run, "failed-line");
         showMessage(run, { severity: "error", code: event.code, title: event.message, notes: [event.cause], place });
-        // The worker stays, so that arrays can still be looked into.
-        this.enter("idle", "Failed");
+        const message = byId("messages").lastElementChild;
+        this.forgetFailure = () => message?.remove();
+        this.enter("failed", "Failed");
         break;
       }
       case "ended": {
@@ -185,9 +230,12 @@ export class Runner {
     if (phase !== "waiting" && phase !== "running") hideInput();
     byId("stepping").hidden = phase === "idle" || phase === "starting";
     // Not `disabled`, which would drop the keyboard's focus at every step.
-    byId("stop").ariaDisabled = String(phase === "idle");
+    byId("stop").ariaDisabled = String(this.isOver);
     byId("pause").ariaDisabled = String(phase !== "running");
-    for (const motion of MOTIONS) byId(motion).ariaDisabled = String(phase !== "paused");
+    for (const motion of MOTIONS) {
+      byId(motion).ariaDisabled = String(phase !== "paused");
+      byId(`back-${motion}`).ariaDisabled = String(!this.canGoBack);
+    }
     if (focused?.closest("#results [hidden]")) byId(phase === "paused" ? "stepIn" : "output").focus({ preventScroll: true });
   }
 }

@@ -14,6 +14,7 @@ use core::mem;
 /// What a copy costs for each variable. Every way of running must charge the same.
 const BYTES_PER_VARIABLE: u64 = 256;
 
+#[derive(Clone)]
 pub(super) struct Copies {
     /// The loaded one has changed places with an empty store.
     #[expect(clippy::vec_box, reason = "a switch of threads swaps only the pointers")]

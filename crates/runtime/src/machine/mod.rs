@@ -5,8 +5,10 @@
 
 mod calls;
 mod copies;
+mod snapshot;
 mod threads;
 
+pub use snapshot::MachineSnapshot;
 pub use threads::{Backtrack, Thread, Threads};
 
 use crate::array::Spares;
@@ -156,15 +158,18 @@ impl<'io> Machine<'io> {
         Ok(())
     }
 
+    #[inline]
     pub fn array(&self, array: usize) -> Option<&Array> {
         self.store.arrays[array].current.as_ref()
     }
 
+    #[inline]
     pub fn array_mut(&mut self, array: usize) -> Option<&mut Array> {
         self.store.arrays[array].current.as_mut()
     }
 
     /// The extent of `axis` if the array has `rank` axes, and otherwise 0, which no subscript fits.
+    #[inline]
     pub fn extent(&self, array: usize, rank: usize, axis: usize) -> u64 {
         let extents = self.array(array).map(Array::extents);
         extents.filter(|extents| extents.len() == rank).map_or(0, |extents| extents[axis])

@@ -12,6 +12,7 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::mem;
 
+#[derive(Clone)]
 pub struct Thread<Place, Entry> {
     /// They count from 1, in the order in which they were made.
     pub number: u64,
@@ -26,6 +27,7 @@ pub struct Thread<Place, Entry> {
 }
 
 /// Lists of choices share their older parts.
+#[derive(Clone)]
 struct Choice<Place, Entry> {
     place: Place,
     stack: Vec<Entry>,
@@ -48,6 +50,7 @@ pub enum Backtrack {
     Restored,
 }
 
+#[derive(Clone)]
 pub struct Threads<Place, Entry> {
     pub running: Box<Thread<Place, Entry>>,
     waiting: VecDeque<Box<Thread<Place, Entry>>>,
@@ -81,6 +84,12 @@ impl<Place: Copy, Entry: Copy> Threads<Place, Entry> {
     /// The other threads, in the order of their turns.
     pub fn waiting(&self) -> impl Iterator<Item = &Thread<Place, Entry>> {
         self.waiting.iter().map(|thread| &**thread)
+    }
+
+    /// Puts any copy of the variables in the machine, for a debugger to look at. The running
+    /// thread's must be put back before it goes on.
+    pub fn show(&mut self, machine: &mut Machine, copy: usize) {
+        self.copies.load(machine, copy);
     }
 
     pub fn is_alone(&self) -> bool {

@@ -6,6 +6,7 @@ mod appended;
 mod breadth;
 mod calls;
 mod extensions;
+mod interpreter;
 mod long_loop;
 mod measure;
 mod peers;
@@ -53,6 +54,7 @@ struct Options {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Twins,
+    Interpreter,
     LongLoop,
     Calls,
     Peers,
@@ -87,6 +89,9 @@ fn main() -> Result {
 
     if wants(Part::Twins) {
         twins::compare(from_top(&options.twins).as_deref(), scratch.path(), runs)?;
+    }
+    if wants(Part::Interpreter) {
+        interpreter::compare(from_top(&options.twins).as_deref(), scratch.path(), runs)?;
     }
     if wants(Part::LongLoop) {
         long_loop::compare(scratch.path(), runs)?;

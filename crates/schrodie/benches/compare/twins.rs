@@ -22,11 +22,7 @@ pub fn compare(outside: Option<&Path>, scratch: &Path, runs: usize) -> Result {
         let own_input = Some(program.with_extension("in")).filter(|input| input.exists());
         let input = own_input.unwrap_or_else(|| text.clone());
         Job::new(scratch, SCHRODIE).with(["build", "-o", "ours"]).with([program]).run()?;
-        Job::new(scratch, "cc")
-            // A fused multiply-add would round differently.
-            .with(["-O2", "-ffp-contract=off", "-o", "twin", "-I"])
-            .with([&twins.join("standard"), &program.with_extension("c")])
-            .run()?;
+        build_twin(program, scratch)?;
         let jobs = ["ours", "twin"]
             .map(|built| Job::new(scratch, scratch.join(built)).reading(Some(&input)));
         require_equal_outputs(&jobs).map_err(|error| format!("{name}: {error}"))?;
@@ -43,6 +39,14 @@ pub fn compare(outside: Option<&Path>, scratch: &Path, runs: usize) -> Result {
         print_ratios(["Workload", "schrodie", "`cc -O2`"], &rows);
     }
     Ok(())
+}
+
+/// Compiles a program's twin to `twin`.
+pub fn build_twin(program: &Path, scratch: &Path) -> Result {
+    let headers = repository().join("crates/schrodie/benches/twins/standard");
+    // A fused multiply-add would round differently.
+    let compiler = Job::new(scratch, "cc").with(["-O2", "-ffp-contract=off", "-o", "twin", "-I"]);
+    compiler.with([headers, program.with_extension("c")]).run().map(drop)
 }
 
 /// Prints how many times as long each first time is as the second, with the mean and the worst.

@@ -9,17 +9,17 @@ use schrodie_syntax::Dialect;
 use std::ffi::OsString;
 
 /// The options that a command has been given. `GROUPS` says which it has flags for.
-pub struct Flags<const GROUPS: u8>(pub Options);
+pub struct Flags<const GROUPS: u16>(pub Options);
 
 /// The set of these groups, as [`Flags`] takes it.
-pub const fn groups(members: &[Group]) -> u8 {
+pub const fn groups(members: &[Group]) -> u16 {
     match members {
-        [first, rest @ ..] => 1 << *first as u8 | groups(rest),
+        [first, rest @ ..] => 1 << *first as u16 | groups(rest),
         [] => 0,
     }
 }
 
-fn declarations(set: u8) -> impl Iterator<Item = &'static Declaration<Options>> {
+fn declarations(set: u16) -> impl Iterator<Item = &'static Declaration<Options>> {
     DECLARATIONS.iter().filter(move |option| set & groups(&[option.group]) != 0)
 }
 
@@ -28,7 +28,7 @@ fn negation(option: &Declaration<Options>) -> String {
     format!("no-{}", option.long_flag())
 }
 
-impl<const GROUPS: u8> Args for Flags<GROUPS> {
+impl<const GROUPS: u16> Args for Flags<GROUPS> {
     fn augment_args(command: Command) -> Command {
         command.args(declarations(GROUPS).flat_map(flags_for))
     }
@@ -77,7 +77,7 @@ fn flags_for(option: &'static Declaration<Options>) -> Vec<Arg> {
     }]
 }
 
-impl<const GROUPS: u8> FromArgMatches for Flags<GROUPS> {
+impl<const GROUPS: u16> FromArgMatches for Flags<GROUPS> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut flags = Self(Options::default());
         flags.update_from_arg_matches(matches)?;

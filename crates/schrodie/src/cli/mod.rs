@@ -8,7 +8,9 @@ pub use ick::Ick;
 
 use clap::{Args, CommandFactory, Parser, ValueEnum};
 use flags::{Flags, groups};
-use schrodie_options::Group::{Building, Checking, Engine, Limiting, Observing, Tuning};
+use schrodie_options::Group::{
+    Building, Checking, Debugging, Engine, Library, Limiting, Observing, Tuning,
+};
 use schrodie_syntax::Dialect;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -99,7 +101,7 @@ pub struct Build {
     #[command(flatten)]
     pub source: Source,
     #[command(flatten)]
-    pub flags: Flags<{ groups(&[Checking, Tuning, Building]) }>,
+    pub flags: Flags<{ groups(&[Checking, Tuning, Library, Building]) }>,
 }
 
 #[derive(Args)]
@@ -107,7 +109,7 @@ pub struct Run {
     #[command(flatten)]
     pub source: Source,
     #[command(flatten)]
-    pub flags: Flags<{ groups(&[Checking, Tuning, Engine, Limiting, Observing]) }>,
+    pub flags: Flags<{ groups(&[Checking, Tuning, Library, Engine, Limiting, Observing]) }>,
     #[command(flatten)]
     pub start: Start,
 }
@@ -134,7 +136,7 @@ pub struct Test {
     #[command(flatten)]
     pub source: Source,
     #[command(flatten)]
-    pub flags: Flags<{ groups(&[Checking, Tuning, Engine, Limiting]) }>,
+    pub flags: Flags<{ groups(&[Checking, Tuning, Library, Engine, Limiting]) }>,
     /// Run only the tests with this name
     #[arg(long, value_name = "NAME")]
     pub test: Option<String>,
@@ -222,7 +224,7 @@ pub struct Debug {
     #[command(flatten)]
     pub source: Source,
     #[command(flatten)]
-    pub flags: Flags<{ groups(&[Checking]) }>,
+    pub flags: Flags<{ groups(&[Checking, Library, Debugging]) }>,
     #[command(flatten)]
     pub start: Start,
 }

@@ -54,6 +54,18 @@ impl Shell<'_> {
             Some((place, condition)) => (place.trim(), Some(condition.trim().into())),
             None => (text, None),
         };
+        // Elsewhere, as in `--trace=300`, a number by itself is a label.
+        if let Ok(number) = place.parse()
+            && !SourceLocation::Label(Label(number)).statements(self.program).is_empty()
+        {
+            let here = self.program.locate(self.current());
+            let line =
+                schrodie_runtime::Location { line: number.try_into().unwrap_or(u32::MAX), ..here }
+                    .file_and_line();
+            self.terminal.say(&format!(
+                "{number} is taken as a line, as `break {line}` would say. For the label, write `break ({number})`."
+            ));
+        }
         let statements = self.statements_at(place)?;
         let mut place = self.program.locate(statements[0]).file_and_line();
         if statements.len() > 1 {

@@ -2,7 +2,7 @@
 
 use super::{Reply, Shell};
 use schrodie_check::StatementId;
-use schrodie_debug::{Item, Parent, Scope, SourceLocation, Value, in_three_bases};
+use schrodie_debug::{ArrayPreview, Item, Parent, Scope, SourceLocation, Value, in_three_bases};
 use schrodie_runtime::{is_unprintable, printable};
 use schrodie_syntax::FileId;
 
@@ -57,7 +57,8 @@ impl Shell<'_> {
                 }
             }
         }
-        self.terminal.say(&equation(&item));
+        drop(inspector);
+        self.terminal.say(&table(&item).unwrap_or_else(|| equation(&item)));
         Ok(())
     }
 
@@ -67,7 +68,7 @@ impl Shell<'_> {
             .split_once("<-")
             .or(text.split_once('='))
             .ok_or("write `set VARIABLE = EXPRESSION`")?;
-        let item = self.debugger.inspector().set(place, expression)?;
+        let item = self.debugger.set(place, expression)?;
         self.terminal.say(&equation(&item));
         Ok(())
     }
@@ -147,6 +148,22 @@ fn equation(item: &Item) -> String {
         Value::Number(number) => format!("{name} = {}", in_three_bases(*number)),
         value => format!("{name} = {value}"),
     }
+}
+
+/// An array of several axes, with a line for each row and its columns lined up.
+fn table(item: &Item) -> Option<String> {
+    let Value::Array(Some(ArrayPreview { extents, first_elements, has_more })) = &item.value else {
+        return None;
+    };
+    let [_, .., columns] = extents[..] else { return None };
+    let size = Vec::from_iter(extents.iter().map(u64::to_string)).join(" BY ");
+    let width = first_elements.iter().max()?.to_string().len();
+    let mut text = format!("{} = {size}:", printable(&item.title()));
+    for row in first_elements.chunks(columns as usize) {
+        text += "\n ";
+        text.extend(row.iter().map(|element| format!(" {element:width$}")));
+    }
+    Some(text + if *has_more { " …" } else { "" })
 }
 
 /// A line of source with its spacing, and with nothing that a terminal would act on.

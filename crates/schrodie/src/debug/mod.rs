@@ -11,7 +11,7 @@ use crate::files::is_dash;
 use crate::imports::{self, DebuggerStreams};
 use crate::report::{CommandResult, Error};
 use crate::select::{self, Input};
-use crate::settings::{settings, with_project_seed};
+use crate::settings::{settings, with_options};
 use breakpoints::Breakpoint;
 use schrodie_debug::{BreakpointId, Debugger, Motion};
 use schrodie_driver::Desugared;
@@ -39,6 +39,7 @@ struct Launch<'a> {
     settings: Settings,
     input: Vec<u8>,
     is_all_input: bool,
+    history_bytes: u64,
     c_streams: DebuggerStreams,
 }
 
@@ -53,6 +54,8 @@ struct Shell<'a> {
     last_id: BreakpointId,
     /// The file and line at which another `list` goes on.
     listed_to: Option<(FileId, usize)>,
+    /// The clock of the write that `why` has just found.
+    last_write: Option<u64>,
 }
 
 pub fn run(command: &Debug) -> CommandResult {
@@ -81,12 +84,13 @@ pub fn run(command: &Debug) -> CommandResult {
         input.extend(Reader::input(&Disk, path)?);
     }
     let imports = imports::load(&spec.options)?;
-    let settings = Settings { imports, ..with_project_seed(settings()?, &spec.options) };
+    let settings = Settings { imports, ..with_options(settings()?, &spec.options) };
     let launch = Launch {
         program: &program,
         settings,
         input,
         is_all_input: !matches!(given_input, Input::Usual),
+        history_bytes: spec.options.history_bytes(),
         c_streams: DebuggerStreams::default(),
     };
     let mut shell = Shell {
@@ -98,6 +102,7 @@ pub fn run(command: &Debug) -> CommandResult {
         breakpoints: BTreeMap::new(),
         last_id: 0,
         listed_to: None,
+        last_write: None,
     };
     shell.serve();
     shell.terminal.close()
@@ -105,7 +110,7 @@ pub fn run(command: &Debug) -> CommandResult {
 
 impl<'a> Launch<'a> {
     fn debugger(&self) -> Debugger<'a> {
-        let mut debugger = Debugger::new(self.program, self.settings);
+        let mut debugger = Debugger::new(self.program, self.settings, self.history_bytes);
         if !self.settings.imports.is_empty() {
             debugger.share_streams_with_c(Box::new(self.c_streams.clone()));
         }
@@ -133,7 +138,9 @@ impl Shell<'_> {
                 Some(Verb::Quit) => return,
                 Some(verb) => {
                     match verb {
-                        Verb::Step | Verb::Next => repeated.clone_from(&line),
+                        Verb::Step | Verb::Next | Verb::ReverseStep | Verb::ReverseNext => {
+                            repeated.clone_from(&line)
+                        }
                         Verb::List => repeated = word.into(),
                         _ => {}
                     }
@@ -142,6 +149,7 @@ impl Shell<'_> {
                 None if word.is_empty() => Ok(()),
                 None => Err(format!("there is no command `{word}`; `help` lists them").into()),
             };
+            self.show_notices();
             if let Err(Complaint(words)) = reply {
                 self.terminal.complain(&format!("error: {}\n", printable(&words)));
             }
@@ -159,6 +167,14 @@ impl Shell<'_> {
             Verb::Step => self.advance(Motion::StepIn, rest),
             Verb::Next => self.advance(Motion::StepOver, rest),
             Verb::Finish => self.finish(),
+            Verb::ReverseContinue => self.retreat(Motion::Continue, ""),
+            Verb::ReverseStep => self.retreat(Motion::StepIn, rest),
+            Verb::ReverseNext => self.retreat(Motion::StepOver, rest),
+            Verb::ReverseFinish => {
+                self.require_call().and_then(|()| self.retreat(Motion::StepOut, ""))
+            }
+            Verb::Why => self.why(rest),
+            Verb::Rewind => self.rewind(),
             Verb::Break => self.add_breakpoint(rest),
             Verb::Watch => self.add_watchpoint(rest),
             Verb::Delete => self.delete(rest),

@@ -14,6 +14,12 @@ pub enum Verb {
     Watch,
     Delete,
     Backtrace,
+    ReverseContinue,
+    ReverseStep,
+    ReverseNext,
+    ReverseFinish,
+    Why,
+    Rewind,
     Print,
     Set,
     List,
@@ -23,7 +29,7 @@ pub enum Verb {
 }
 
 /// In the order of [`Verb`], with their usage and effect. An abbreviation means the first match.
-const VERBS: [(Verb, &str, &str); 16] = [
+const VERBS: [(Verb, &str, &str); 22] = [
     (Verb::Run, "run", "run the program from its start"),
     (Verb::Continue, "continue", "go on until something stops it, such as Ctrl-C"),
     (Verb::Step, "step [N]", "run one statement, or N"),
@@ -31,9 +37,19 @@ const VERBS: [(Verb, &str, &str); 16] = [
     (Verb::Finish, "finish", "go on until the newest entry has left the NEXT stack"),
     (Verb::Start, "start", "start the program, and stop before its first statement"),
     (Verb::Break, "break [PLACE] [if CONDITION]", "stop at 12, main.i:12, (100) or NAME"),
-    (Verb::Watch, "watch EXPRESSION", "stop when its value changes"),
+    (Verb::Watch, "watch EXPRESSION", "stop when its value, or an array, changes"),
     (Verb::Delete, "delete [N…]", "remove these breakpoints and watchpoints, or all"),
     (Verb::Backtrace, "backtrace", "show the NEXT stack; also `bt`"),
+    (Verb::ReverseContinue, "reverse-continue", "go back until something stops it; also `rc`"),
+    (Verb::ReverseStep, "reverse-step [N]", "go back one statement, or N; also `rs`"),
+    (Verb::ReverseNext, "reverse-next [N]", "the same, but over calls; also `rn`"),
+    (
+        Verb::ReverseFinish,
+        "reverse-finish",
+        "go back to the NEXT that made the newest entry; also `rf`",
+    ),
+    (Verb::Why, "why VARIABLE", "show what last wrote a variable or an element, and from what"),
+    (Verb::Rewind, "rewind", "go back to the statement that `why` has found"),
     (Verb::Print, "print EXPRESSION", "show a value, such as `.1~#15` or a whole array"),
     (Verb::Set, "set VARIABLE = EXPRESSION", "change a scalar or an element"),
     (Verb::List, "list [PLACE]", "show the source here, or there"),
@@ -51,6 +67,10 @@ impl Verb {
         match word {
             "" => None,
             "bt" | "where" => Some(Self::Backtrace),
+            "rc" => Some(Self::ReverseContinue),
+            "rs" => Some(Self::ReverseStep),
+            "rn" => Some(Self::ReverseNext),
+            "rf" => Some(Self::ReverseFinish),
             "exit" => Some(Self::Quit),
             _ => VERBS.iter().find(|(_, usage, _)| usage.starts_with(word)).map(|entry| entry.0),
         }
@@ -74,7 +94,7 @@ pub fn help(topic: &str) -> Reply<String> {
     if topic.is_empty() {
         let lines: String = VERBS.iter().map(line).collect();
         return Ok(
-            lines + "\nThe first letters are enough. An empty line repeats step, next or list."
+            lines + "\nThe first letters are enough. An empty line repeats a step or a list."
         );
     }
     let verb = Verb::find(topic).ok_or(format!("there is no command `{topic}`"))?;

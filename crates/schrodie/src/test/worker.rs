@@ -3,7 +3,7 @@
 use super::ending::Ending;
 use crate::interpret::read_until_interrupted;
 use crate::report::{CommandResult, Error};
-use crate::settings::with_project_seed;
+use crate::settings::with_options;
 use crate::{imports, stdio};
 use schrodie_debug::Monitor;
 use schrodie_driver::{Disk, ProgramSpec, Runnable, Test, expectations, unwritable};
@@ -42,7 +42,7 @@ pub fn run(spec: &ProgramSpec, test: &Test, libraries: &[PathBuf], record: &Path
 
     let lines = spec.options.args.iter().flatten().map(Vec::as_slice);
     let with_seed = |settings| {
-        let settings = with_project_seed(settings, &spec.options);
+        let settings = with_options(settings, &spec.options);
         Settings { seed: test.seed.unwrap_or(settings.seed), ..settings }
     };
     let mut ending = Ending::Normal;

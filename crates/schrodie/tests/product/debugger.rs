@@ -1,6 +1,7 @@
 //! `schrodie dap`, over its protocol. This file follows whole sessions, and its modules each take
 //! one subject.
 
+mod backwards;
 mod breakpoints;
 pub mod client;
 mod console;
@@ -94,7 +95,7 @@ fn all_state_is_shown_and_looking_observes_no_cat() {
     let (stashes, array) = (debugger.children(&stashes), debugger.children(&arrays).remove(0));
     assert_eq!(
         [debugger.listed(&stashes[0]), debugger.listed(&stashes[1])],
-        [["top = 5"], ["top = 2 BY 2: 0 0 0 0"]]
+        [["top = 5"], ["top = 2 BY 2: 0 0 | 0 0"]]
     );
 
     for (parent, name, value, works) in [

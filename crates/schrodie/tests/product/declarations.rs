@@ -17,9 +17,9 @@ fn the_extension_describes_each_option_of_a_launch() {
     let contributions = contributions();
     let described =
         &contributions["debuggers"][0]["configurationAttributes"]["launch"]["properties"];
-    for option in
-        DECLARATIONS.iter().filter(|it| matches!(it.group, Group::Checking | Group::Starting))
-    {
+    for option in DECLARATIONS.iter().filter(|it| {
+        matches!(it.group, Group::Checking | Group::Library | Group::Debugging | Group::Starting)
+    }) {
         let expected = match (option.shape)() {
             Shape::Switch { .. } => json!({ "type": "boolean" }),
             Shape::Number(range) if *range.end() == u64::MAX => {
@@ -69,7 +69,7 @@ fn the_playground_offers_every_choice_of_its_options() {
 
 #[test]
 fn each_option_has_its_flag_and_its_place_in_the_manual() {
-    let help = ["build", "run"]
+    let help = ["build", "run", "debug"]
         .map(|command| Scratch::new().schrodie(&[command, "--help"]).quiet_output())
         .concat();
     let manual = read("docs/commands.md");

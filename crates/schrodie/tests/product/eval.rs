@@ -29,6 +29,16 @@ fn it_gives_the_meaning_the_width_and_the_value() {
 }
 
 #[test]
+fn it_simplifies_with_the_values_given_and_unpacks_text() {
+    for values in [&[":9=0x55555555"][..], &[":9=0x55555555", ".1=1", ".2=2"]] {
+        let output = eval(&[&["'V.1$.2'~:9"], values].concat()).quiet_output();
+        assert!(output.starts_with("meaning: .1 | .2\n"), "{output}");
+    }
+    let output = eval(&["####2386975010154610688"]).quiet_output();
+    assert!(output.ends_with("text:    \"! = \"\n"), "{output}");
+}
+
+#[test]
 fn each_mistake_is_named() {
     for (arguments, status, words) in [
         (&[".1 + .2"][..], 2, "is not an expression"),

@@ -207,11 +207,11 @@ fn the_adapter_lists_threads_with_their_frames() {
     assert_eq!(debugger.go("configurationDone")["threadId"], 2);
     let threads = json!([{ "id": 2, "name": "thread 2" }, { "id": 1, "name": "main" }]);
     assert_eq!(debugger.ask("threads", json!({}))["threads"], threads);
-    for (thread, line, has_variables) in [(2, 7, true), (1, 4, false)] {
+    for (thread, line) in [(2, 7), (1, 4)] {
         let frame =
             debugger.ask("stackTrace", json!({ "threadId": thread }))["stackFrames"][0].take();
         assert_eq!(frame["line"], line);
         let scopes = debugger.ask("scopes", json!({ "frameId": frame["id"] }));
-        assert_eq!(scopes["scopes"] != json!([]), has_variables);
+        assert_eq!(scopes["scopes"][0]["name"], "Scalars");
     }
 }

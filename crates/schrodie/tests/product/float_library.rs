@@ -161,6 +161,7 @@ fn stride(way: Way) -> usize {
     match way {
         Way::Interpreted => 101,
         Way::Unoptimized => 23,
+        Way::InterpretedWithIntrinsics => 3,
         Way::WithoutIntrinsics | Way::Optimized => 1,
     }
 }

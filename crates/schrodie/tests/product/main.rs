@@ -26,6 +26,7 @@ mod files;
 mod fixes;
 mod float_library;
 mod flow_warnings;
+mod going_back;
 mod guide;
 mod ick;
 #[cfg(unix)]
@@ -45,6 +46,7 @@ mod outputs;
 mod platforms;
 mod projects;
 mod protocol;
+mod reverse_debugger;
 mod routine_navigation;
 mod routine_tests;
 mod saved_files;

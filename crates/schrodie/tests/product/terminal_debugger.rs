@@ -123,7 +123,7 @@ fn values_are_watched_printed_and_set() {
         > info stashes
         There are none.
         > help w
-        watch EXPRESSION stop when its value changes",
+        watch EXPRESSION stop when its value, or an array, changes",
     );
 }
 

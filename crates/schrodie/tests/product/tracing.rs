@@ -61,13 +61,13 @@ pub fn squeezed(text: &str) -> Vec<String> {
 #[test]
 fn a_trace_shows_what_each_statement_did() {
     let expected = [
-        "p.schrodie:1 [0] DO ,1 <- #2 BY #2 ,1 = 2 BY 2: 0 0 0 0",
+        "p.schrodie:1 [0] DO ,1 <- #2 BY #2 ,1 = 2 BY 2: 0 0 | 0 0",
         "p.schrodie:3 [0] DO ,1 SUB #2 #1 <- #7 ,1 SUB #2 #1 = 7",
         "p.schrodie:4 [0] DO .1 <- #2 .1 = 2",
         "p.schrodie:5 [0] DO .2 <- #3 .2 = 3",
         "p.schrodie:6 [0] DO (SUM) NEXT",
         "p.schrodie:15 [1] DO (ADD16) NEXT .3 = 5",
-        "p.schrodie:16 [1] DO RESUME #1",
+        "p.schrodie:16 [1] DO RESUME #1 count 1: returns to p.schrodie:6",
         "p.schrodie:7 [0] DON'T .1 <- #9 skipped: abstained",
         "p.schrodie:8 [0] DO %1 .1 <- #9 skipped: by chance",
         "p.schrodie:9 [0] DO IGNORE .2",

@@ -11,12 +11,13 @@ use tempfile::TempDir;
 pub const SCHRODIE: &str = env!("CARGO_BIN_EXE_schrodie");
 
 /// The five ways of running a program.
-pub const MODES: [&[&str]; 5] = [
+pub const MODES: [&[&str]; 6] = [
     &["build"],
     &["build", "-O0"],
     &["build", "--no-intrinsics"],
     &["run"],
     &["run", "--interpret"],
+    &["run", "--interpret", "--no-intrinsics"],
 ];
 
 pub fn repository(path: &str) -> PathBuf {

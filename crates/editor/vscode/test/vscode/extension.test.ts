@@ -9,6 +9,7 @@ import { ATTEMPT, Workbench, eventually, write } from "./workbench";
 const FILES = {
   "toggle.i": "(1) DO READ OUT #1 PLEASE READ OUT #2\nDON'T READ OUT #3\nDO GIVE UP",
   "hover.schrodie": "DO ;;2 <- #3\nDO ;;2 SUB #1 <- #77\nPLEASE ::20 <- #99\nDO GIVE UP",
+  "back.schrodie": "DO .1 <- #41\nDO .2 <- .1\nPLEASE .1 <- #42\nDO GIVE UP",
   "swatch.i": "DO .1 <- #238\nDO GIVE UP",
   "swatch.schrodie": "DO .1 <- #238\nDO GIVE UP",
   "swatch.txt": "DO .1 <- #238\nDO GIVE UP",
@@ -136,6 +137,20 @@ test("a debug hover shows the variable or the element", async () => {
       await page.locator(".debug-hover-widget", { hasText: value }).waitFor(ATTEMPT);
     });
   }
+  await stopDebugging();
+});
+
+test("the toolbar steps back, and the console answers why", async () => {
+  const { page } = code;
+  await debugUntil("back.schrodie", 4);
+  const scalar = (text: RegExp) => page.locator(".debug-variables .monaco-list-row", { hasText: text });
+  await scalar(/\.1.*\b42\b/).waitFor();
+  await page.locator(".debug-toolbar").getByRole("button", { name: "Step Back" }).click();
+  await scalar(/\.1.*\b41\b/).waitFor();
+  await code.command("Debug Console: Focus on Debug Console View");
+  await page.keyboard.insertText("why .2");
+  await page.keyboard.press("Enter");
+  await page.locator(".repl .monaco-list-row", { hasText: /back\.schrodie:2.*\.1 = 41/s }).waitFor();
   await stopDebugging();
 });
 

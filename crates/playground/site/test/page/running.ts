@@ -87,6 +87,36 @@ scenario("stepping shows breakpoints, variables, the stack and COME FROM", async
   await site.sees("#status", "Finished");
 });
 
+scenario("a failed run goes back, and a click on a value says what wrote it", async (site, page) => {
+  await site.visit(program([
+    "DO .1 <- #2",
+    "DO READ OUT .1",
+    "DO (TWICE) NEXT",
+    "DO ,1 SUB .3 <- #1",
+    "(TWICE) DO .2 <- .1",
+    "DO (ADD16) NEXT",
+    "DO RESUME #1",
+  ]));
+  const move = async (name: string, line: number): Promise<void> => {
+    await site.press(name);
+    await site.sees("#stack li:first-child", `main.schrodie:${line}`);
+    await site.sees("#status", "Paused");
+  };
+  await site.press("Run");
+  await site.sees("#status", "Failed");
+  await page.locator(".item", { hasText: /^\.3/ }).getByRole("button").click();
+  await site.sees("#why", /main\.schrodie:6.*\.1 = 2.*in \(TWICE\)/);
+  await move("Go there", 6);
+  await move("Back in", 5);
+  await move("Back out", 3);
+  await move("Back over", 2);
+  await move("Run backwards", 1);
+  await site.sees("#taken", "start of the run");
+  await site.press("Continue");
+  await site.sees("#status", "Failed");
+  assert.equal(await site.text("#output"), "2\n");
+});
+
 scenario("a program that needs C is told that it cannot have it", async (site) => {
   await site.visit(program(["DO (UPPER) NEXT", "PLEASE GIVE UP"]));
   await site.press("Run");

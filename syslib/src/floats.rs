@@ -1,4 +1,4 @@
-//! What the IR's floating-point operators compute.
+//! What the floating-point kernels compute, and so the IR's operators that stand for them.
 //!
 //! A float of the bundled library is laid out as an IEEE single, but all its exponents are ordinary,
 //! and an exponent that is out of range wraps. Every such float is a double. A sum, product, quotient or root
@@ -16,13 +16,18 @@ pub const TOO_SMALL: u64 = 1 << 32;
 pub const TOO_LARGE: u64 = 2 << 32;
 
 /// Only the low 32 bits of each operand count.
-pub(crate) fn apply(operation: fn(f64, f64) -> f64, a: u64, b: u64) -> u64 {
+pub fn apply(operation: fn(f64, f64) -> f64, a: u64, b: u64) -> u64 {
     let exact = operation(widen(a), widen(b));
     // The library refuses what has no finite result: a division by zero, or the root of a negative.
     if exact.is_finite() { narrow(exact) } else { TOO_LARGE }
 }
 
-pub(crate) fn root(float: u64) -> u64 {
+/// The float nearest to the signed integer in the low 32 bits.
+pub fn of_integer(integer: u64) -> u64 {
+    (integer as i32 as f32).to_bits().into()
+}
+
+pub fn root(float: u64) -> u64 {
     apply(|a, _| a.sqrt(), float, 0)
 }
 
