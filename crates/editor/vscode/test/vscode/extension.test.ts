@@ -133,7 +133,7 @@ test("a debug hover shows the variable or the element", async () => {
     await eventually(async () => {
       await page.mouse.move(0, 0);
       await page.keyboard.press("Escape");
-      await code.editor("hover.schrodie").getByText(token, { exact: true }).first().hover({ force: true, ...ATTEMPT });
+      await code.pointAt("hover.schrodie", token);
       await page.locator(".debug-hover-widget", { hasText: value }).waitFor(ATTEMPT);
     });
   }

@@ -141,6 +141,28 @@ export class Workbench {
     return lines.sort((a, b) => a.top - b.top).map(({ text }) => text.replaceAll("\u00a0", " "));
   }
 
+  /** Moves the mouse to the last character of a text in an editor. Its tokens and the theme decide where spans start. */
+  async pointAt(name: string, text: string): Promise<void> {
+    const line = this.editor(name).locator(".view-line", { hasText: text }).first();
+    const { x, y } = await line.evaluate((element, wanted) => {
+      const texts = element.ownerDocument.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+      let offset = (element.textContent ?? "").indexOf(wanted) + wanted.length - 1;
+      for (let node = texts.nextNode(); node; node = texts.nextNode()) {
+        const length = node.textContent?.length ?? 0;
+        if (offset < length) {
+          const range = element.ownerDocument.createRange();
+          range.setStart(node, offset);
+          range.setEnd(node, offset + 1);
+          const box = range.getBoundingClientRect();
+          return { x: box.left + box.width / 2, y: box.top + box.height / 2 };
+        }
+        offset -= length;
+      }
+      throw new Error(`the line lacks ${wanted}`);
+    }, text);
+    await this.page.mouse.move(x, y);
+  }
+
   /** Waits until the debugger has stopped, and shows where. */
   async stopped(): Promise<void> {
     await this.page.locator(".debug-top-stack-frame-line").waitFor({ state: "attached" });
