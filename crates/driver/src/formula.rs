@@ -199,7 +199,7 @@ impl Writer<'_> {
             {
                 format!("interleave({}, {})", self.whole(a)?, self.whole(b)?)
             }
-            Inst::Binary(op, a, b) => match symbol(op) {
+            Inst::Binary(op, a, b) => match op.symbol() {
                 Some(symbol) => {
                     return Some((
                         format!("{} {symbol} {}", self.operand(a)?, self.operand(b)?),
@@ -221,24 +221,4 @@ impl Writer<'_> {
         let mask = self.block.as_constant(mask)?;
         (mask == lane & u64::MAX >> mask.leading_zeros()).then_some(source)
     }
-}
-
-fn symbol(op: BinaryOp) -> Option<&'static str> {
-    Some(match op {
-        BinaryOp::And => "&",
-        BinaryOp::Or => "|",
-        BinaryOp::Xor => "^",
-        BinaryOp::Add => "+",
-        BinaryOp::Sub => "-",
-        BinaryOp::Mul => "*",
-        BinaryOp::Div => "/",
-        BinaryOp::Rem => "%",
-        BinaryOp::Shl => "<<",
-        BinaryOp::Shr => ">>",
-        BinaryOp::Eq => "==",
-        BinaryOp::Ne => "!=",
-        BinaryOp::Lt => "<",
-        BinaryOp::Le => "<=",
-        _ => return None,
-    })
 }

@@ -2,7 +2,7 @@
 
 use crate::survey::Abstention;
 use crate::{Flow, NodeId, Point, RoutineId, When};
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use schrodie_check::Program;
 
 impl Flow {
@@ -40,32 +40,43 @@ impl Flow {
 
     /// Every routine, each after those that it calls, except where they recur.
     pub fn callees_first(&self) -> Vec<RoutineId> {
-        let mut order = Vec::new();
-        let mut seen = EntitySet::new();
-        for root in self.routines.keys() {
-            let mut path = Vec::new();
-            if seen.insert(root) {
-                path.push((root, self.callees(root)));
-            }
-            while let Some((routine, callees)) = path.last_mut() {
-                match callees.find(|&callee| seen.insert(callee)) {
-                    Some(callee) => path.push((callee, self.callees(callee))),
-                    None => {
-                        order.push(*routine);
-                        path.pop();
-                    }
-                }
-            }
-        }
-        order
+        postorder(self.routines.keys(), |routine| self.callees(routine))
     }
 }
 
+/// All that the roots lead to, each after its successors, except round a cycle.
+pub fn postorder<Id: EntityRef, Successors: Iterator<Item = Id>>(
+    roots: impl IntoIterator<Item = Id>,
+    successors: impl Fn(Id) -> Successors,
+) -> Vec<Id> {
+    let mut order = Vec::new();
+    let mut seen = EntitySet::new();
+    for root in roots {
+        let mut path = Vec::from_iter(seen.insert(root).then(|| (root, successors(root))));
+        while let Some((id, rest)) = path.last_mut() {
+            match rest.find(|&next| seen.insert(next)) {
+                Some(next) => path.push((next, successors(next))),
+                None => {
+                    order.push(*id);
+                    path.pop();
+                }
+            }
+        }
+    }
+    order
+}
+
 /// A routine's depth is known once those of all its callers are, so a recursion never gets one.
-pub(crate) fn bound_depths(flow: &mut Flow) {
+pub(crate) fn bound_depths(flow: &mut Flow, is_exhaustive: bool) {
     let mut calls_seen: SecondaryMap<RoutineId, usize> = SecondaryMap::new();
     let mut depths: SecondaryMap<RoutineId, usize> = SecondaryMap::new();
     let mut ready = Vec::from_iter(flow.main);
+    for (id, routine) in &flow.routines {
+        if is_exhaustive && routine.callers.is_empty() && Some(id) != flow.main {
+            depths[id] = 1;
+            ready.push(id);
+        }
+    }
     while let Some(routine) = ready.pop() {
         flow.routines[routine].max_depth = Some(depths[routine]);
         for &node in &flow.routines[routine].nodes {

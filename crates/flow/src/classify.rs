@@ -32,7 +32,12 @@ pub(crate) fn by_first_statement(program: &Program, survey: &Survey) -> FxHashSe
 pub(crate) fn by_exits(program: &Program, survey: &Survey, graph: &Graph) -> Vec<StatementId> {
     let is_routine = |routine: &Routine| {
         let entry = routine.entry;
-        let likely = routine.exits.iter().filter(|&&(_, node)| graph.nodes[node].is_likely);
+        // Where every path counts, a caller that takes in the code may rule some out.
+        let is_copied_once = survey.is_exhaustive && survey.call_sites[entry] == 1;
+        let likely = routine
+            .exits
+            .iter()
+            .filter(|&&(_, node)| is_copied_once || graph.nodes[node].is_likely);
         let exits: Vec<_> = likely.map(|&(exit, _)| exit).collect();
         let is_forgotten = exits.iter().any(|exit| matches!(exit.pop, Pop::Forget(_)));
         // What only one place calls, and what ends in several ways, is usually half of a test.

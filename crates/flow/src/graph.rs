@@ -78,7 +78,7 @@ pub struct Edge {
     pub is_guess: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum When {
     /// No other edge of the node is taken.
     Otherwise,

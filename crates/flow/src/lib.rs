@@ -32,6 +32,7 @@ mod uses;
 mod values;
 mod variable_set;
 
+pub use calls::postorder;
 pub use describe::in_words;
 pub use graph::{Count, Edge, Entry, Exit, Node, NodeId, Point, Pop, When};
 pub use library::LibraryCall;
@@ -89,7 +90,18 @@ pub enum Doubt {
 
 impl Flow {
     pub fn of(program: &Program) -> Self {
-        let survey = Survey::of(program);
+        Self::with(program, Survey::of(program))
+    }
+
+    /// The same, but a computed `COME FROM` gets an edge from every label that it may name. Those
+    /// are paths that nobody meant, but a routine is then complete unless it is too tangled. A
+    /// routine that nothing calls is taken to have one entry on the stack.
+    pub fn exhaustive(program: &Program) -> Self {
+        Self::with(program, Survey { is_exhaustive: true, ..Survey::of(program) })
+    }
+
+    fn with(program: &Program, survey: Survey) -> Self {
+        let is_exhaustive = survey.is_exhaustive;
         let mut inlined = classify::by_first_statement(program, &survey);
         let mut graph = explore::explore(program, &survey, &inlined);
         let missed = classify::by_exits(program, &survey, &graph);
@@ -118,7 +130,7 @@ impl Flow {
             predecessors,
             survey,
         };
-        calls::bound_depths(&mut flow);
+        calls::bound_depths(&mut flow, is_exhaustive);
         summary::summarize(&mut flow, program);
         calls::spread_incompleteness(&mut flow, program);
         flow
@@ -141,6 +153,11 @@ impl Flow {
     /// What the statement calls, if that is in the bundled library or in C.
     pub fn library_call(&self, program: &Program, id: StatementId) -> Option<&LibraryCall> {
         self.survey.library_call(program, id)
+    }
+
+    /// Each routine of the bundled library and each import, by the statement at which it is entered.
+    pub fn library_calls(&self) -> impl Iterator<Item = (StatementId, &LibraryCall)> {
+        self.survey.library.iter().map(|(&entry, call)| (entry, call))
     }
 
     /// Whether a `NEXT`, a `COME FROM`, an `ABSTAIN` or the like names the statement's label.

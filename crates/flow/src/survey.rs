@@ -41,6 +41,8 @@ pub(crate) struct Survey {
     pub steering: EntitySet<VariableId>,
     /// All that a scalar of a computed `COME FROM` ever holds, where that is a few values.
     pub ever_held: FxHashMap<VariableId, Values>,
+    /// Whether this is for [`crate::Flow::exhaustive`].
+    pub is_exhaustive: bool,
 }
 
 /// What the `ABSTAIN`s, or the `REINSTATE`s, act on.

@@ -66,7 +66,7 @@ impl Variables {
 
     /// The members that have a bit of their own, in the order of their names.
     pub fn members(&self, set: VariableSet) -> impl Iterator<Item = VariableId> {
-        (0..).zip(&self.by_bit).filter(move |&(bit, _)| set.get(bit)).map(|(_, &id)| id)
+        set.bits().filter_map(|bit| self.by_bit.get(usize::from(bit)).copied())
     }
 
     /// Whether the set may have more than its [`Self::members`].
@@ -88,15 +88,25 @@ impl Variables {
 }
 
 impl VariableSet {
+    pub const CAPACITY: usize = WORDS * 64;
+
+    /// The places of its members, in order.
+    pub fn bits(self) -> impl Iterator<Item = u16> {
+        (0..).step_by(64).zip(self.0).flat_map(|(base, word)| {
+            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests.take_while(|&rest| rest != 0).map(move |rest| base + rest.trailing_zeros() as u16)
+        })
+    }
+
     pub fn is_empty(self) -> bool {
         self == Self::default()
     }
 
-    fn get(self, bit: u16) -> bool {
+    pub fn get(self, bit: u16) -> bool {
         self.0[usize::from(bit / 64)] >> (bit % 64) & 1 == 1
     }
 
-    fn set(&mut self, bit: u16, value: bool) {
+    pub fn set(&mut self, bit: u16, value: bool) {
         let word = &mut self.0[usize::from(bit / 64)];
         *word = *word & !(1 << (bit % 64)) | u64::from(value) << (bit % 64);
     }

@@ -111,6 +111,27 @@ impl BinaryOp {
         }
     }
 
+    /// As C writes it, if C has it.
+    pub fn symbol(self) -> Option<&'static str> {
+        Some(match self {
+            Self::And => "&",
+            Self::Or => "|",
+            Self::Xor => "^",
+            Self::Add => "+",
+            Self::Sub => "-",
+            Self::Mul => "*",
+            Self::Div => "/",
+            Self::Rem => "%",
+            Self::Shl => "<<",
+            Self::Shr => ">>",
+            Self::Eq => "==",
+            Self::Ne => "!=",
+            Self::Lt => "<",
+            Self::Le => "<=",
+            _ => return None,
+        })
+    }
+
     pub fn is_commutative(self) -> bool {
         use BinaryOp::{Add, And, Eq, Max, Min, Mul, Ne, Or, Xor};
         matches!(self, And | Or | Xor | Add | Mul | Min | Max | Eq | Ne)

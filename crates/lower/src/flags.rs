@@ -16,7 +16,7 @@ const MAX_INLINE_COUNTERS: usize = 16;
 const AMOUNT: SlotKey = SlotKey::Scratch("amount");
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Counter {
+pub enum Counter {
     Own(StatementId),
     Class { unit: UnitId, gerund: Gerund, starts_abstained: bool },
 }
@@ -33,7 +33,7 @@ impl Counter {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Change {
+pub enum Change {
     /// 0 becomes 1.
     Abstain,
     /// Adds the slot `amount`.
@@ -42,7 +42,7 @@ pub(crate) enum Change {
 }
 
 #[derive(Default)]
-pub(crate) struct Flags {
+pub struct Flags {
     named: EntitySet<StatementId>,
     gerunds: FxHashMap<(UnitId, Gerund), Vec<Counter>>,
     ignorable: EntitySet<VariableId>,
@@ -102,6 +102,11 @@ impl Flags {
             gerund,
             starts_abstained,
         })
+    }
+
+    /// The counters of the statements that some `ABSTAIN` or `REINSTATE` names by this gerund.
+    pub fn of_gerund(&self, unit: UnitId, gerund: Gerund) -> &[Counter] {
+        &self.gerunds[&(unit, gerund)]
     }
 
     pub fn counter_width(&self) -> u32 {

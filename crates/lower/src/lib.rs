@@ -24,6 +24,8 @@ mod statement;
 mod store_tables;
 mod threads;
 
+pub use flags::{Change, Counter, Flags};
+
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
 use schrodie_check::{Access, Expr, Program, StatementId, UnitId, VariableId};
@@ -93,11 +95,15 @@ fn lower_statements(mut lowering: Lowering) -> Ir {
     lowering.ir
 }
 
-/// One block that computes `expr`, and sets a slot to the low 64 bits of its value.
+/// One block that computes `expr`, and sets a slot to its high word if it has one, and then another
+/// to its low word. The first slots are its scalars, in the order that it first reads them.
 pub fn lower_expression(program: &Desugared, expr: &Expr) -> Ir {
     let mut lowering = Lowering::new(program);
-    let value = lowering.expression(expr).low;
-    lowering.set(SlotKey::Scratch("value"), value);
+    let value = lowering.expression(expr);
+    if let Some(high) = value.high {
+        lowering.set(SlotKey::Scratch("high"), high);
+    }
+    lowering.set(SlotKey::Scratch("value"), value.low);
     lowering.end(Exit::Halt);
     lowering.ir
 }

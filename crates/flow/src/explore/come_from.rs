@@ -70,7 +70,7 @@ impl Explorer<'_> {
             Some(labels) if !labels.as_slice().contains(&own) => return None,
             Some(labels) => labels.as_slice().len() == 1,
             // A label that nothing else names must be there for this.
-            None if !self.survey.named.contains(id) => false,
+            None if self.survey.is_exhaustive || !self.survey.named.contains(id) => false,
             // An edge from every other label would join all the routines into one.
             None => {
                 self.graph.routines[path.routine].is_complete = false;

@@ -282,7 +282,7 @@ impl Narrowing<'_> {
 }
 
 /// What an operator's result says about its operands, of which `a` and `b` are known already.
-fn operand_facts(op: BinaryOp, result: Facts, a: Facts, b: Facts) -> [Facts; 2] {
+pub fn operand_facts(op: BinaryOp, result: Facts, a: Facts, b: Facts) -> [Facts; 2] {
     // For a low operand that is at least `gap` below a high one.
     let ordered = |low: Facts, high: Facts, gap: u64| {
         [

@@ -13,7 +13,7 @@ mod solver;
 
 pub use demand::Demand;
 pub use dominators::Dominators;
-pub use facts::{Facts, assume, bit_length, possible_cases};
+pub use facts::{Facts, assume, bit_length, operand_facts, possible_cases};
 pub use liveness::Liveness;
 pub use loops::{LoopId, Loops};
 pub use numbering::{Numbering, Term};
