@@ -23,6 +23,8 @@ macro_rules! hide {
 
 pub mod abi;
 pub mod c_streams;
+#[cfg(standalone)]
+mod decompiled;
 pub mod image;
 pub mod interrupt;
 pub mod library;

@@ -32,9 +32,13 @@ hide!(
     "schrodie_check_result"
 );
 
-struct Library {
-    instance: Instance<'static>,
+pub(crate) struct Library {
+    pub instance: Instance<'static>,
     last_error: CString,
+    /// Only the library of a decompiled program has this. It is called in place of returning an error.
+    pub end_process: Option<fn(Option<Failure>) -> !>,
+    #[cfg_attr(not(standalone), expect(dead_code))]
+    pub calls_c: bool,
 }
 
 impl Library {
@@ -51,7 +55,7 @@ impl Library {
 /// # Safety
 ///
 /// `block` must be from [`new`], not yet freed, and in use on no other thread.
-unsafe fn owner(block: *mut u64) -> *mut Library {
+pub(crate) unsafe fn owner(block: *mut u64) -> *mut Library {
     // SAFETY: the caller's promise.
     unsafe { *block.add(state::OWNER) as *mut Library }
 }
@@ -75,7 +79,13 @@ pub unsafe extern "C" fn new(program: &Descriptor) -> *mut u64 {
         let mut instance = Instance::new(program.entry, image, HostStreams::default(), settings);
         instance.perform(task::INITIALIZE);
         let block = instance.block_address();
-        let library = Box::new(Library { instance, last_error: CString::default() });
+        let calls_c = !imports.is_empty();
+        let library = Box::new(Library {
+            instance,
+            last_error: CString::default(),
+            end_process: None,
+            calls_c,
+        });
         *block.add(state::OWNER) = Box::into_raw(library) as u64;
         block
     }
@@ -108,7 +118,14 @@ pub unsafe extern "C" fn error(block: *mut u64) -> *const c_char {
 pub unsafe extern "C" fn finish(block: *mut u64) -> c_int {
     // SAFETY: the caller's promise.
     let library = unsafe { &mut *owner(block) };
+    let has_faulted = library.instance.parts().0[state::TRAP_SITE] != 0;
     let failure = library.instance.recover();
+    match library.end_process {
+        Some(end_process) if has_faulted => end_process(failure),
+        // The streams stay the machine's.
+        Some(_) => return 0,
+        None => {}
+    }
     let lent = library.instance.machine().lend_streams();
     library.status(failure.or(lent.err().and_then(without_place)))
 }

@@ -13,6 +13,8 @@ use schrodie_runtime::{
 /// What `main` calls in place of [`crate::abi::MAIN_SYMBOL`], to take C-INTERCAL's switches.
 pub const ICK_MAIN_SYMBOL: &str = "schrodie_ick_main";
 
+pub(crate) const WRONG_USAGE: u8 = 2;
+
 const INPUT_BUFFER_BYTES: usize = 16 * 1024;
 
 /// Fills an empty buffer as [`Io::read`] does.
@@ -27,7 +29,7 @@ pub fn run<'a>(
     imports: &'static [CFunction],
     program: impl FnOnce(&mut dyn Io, Settings) -> Option<Failure>,
 ) -> u8 {
-    run_on(BufferedOutput::claim(), |read, buffer| read(buffer), arguments, imports, program)
+    StandardStreams::open(arguments, !imports.is_empty()).run(imports, program)
 }
 
 /// [`run`] for a program that polls for interrupts, which the caller has deferred. `await_input` must
@@ -38,46 +40,63 @@ pub fn run_polling<'a>(
     imports: &'static [CFunction],
     program: impl FnOnce(&mut dyn Io, Settings) -> Option<Failure>,
 ) -> u8 {
-    run_on(BufferedOutput::claim_without_handler(), await_input, arguments, imports, program)
+    let output = BufferedOutput::claim_without_handler();
+    StandardStreams::on(output, await_input, arguments, !imports.is_empty()).run(imports, program)
 }
 
-fn run_on<'a>(
-    output: BufferedOutput,
-    await_input: AwaitInput,
-    arguments: impl Iterator<Item = &'a [u8]>,
-    imports: &'static [CFunction],
-    program: impl FnOnce(&mut dyn Io, Settings) -> Option<Failure>,
-) -> u8 {
-    os::prepare_streams();
-    let calls_c = !imports.is_empty();
-    if calls_c {
-        os::use_binary_c_streams();
+impl StandardStreams {
+    pub(crate) fn open<'a>(arguments: impl Iterator<Item = &'a [u8]>, calls_c: bool) -> Self {
+        Self::on(BufferedOutput::claim(), |read, buffer| read(buffer), arguments, calls_c)
     }
-    let settings = match Settings::from_variables(os::environment, os::fresh_seed()) {
-        Ok(settings) => Settings { imports, ..settings },
-        Err(complaint) => return wrong_usage(&complaint),
-    };
-    let mut streams = StandardStreams {
-        arguments: arguments.flat_map(|line| line.iter().chain(b"\n")).copied().collect(),
-        input_ended: false,
-        calls_c,
-        await_input,
-        output,
-        on_terminal: Stream::Output.is_terminal(),
-    };
-    let failure = program(&mut streams, settings);
-    c_streams::flush_output();
-    let Some(failure) = failure.or(streams.flush().err().and_then(without_place)) else {
-        return 0;
-    };
-    let _ = Stream::Error.write_all(failure.render(errors_have_colour()).as_bytes());
-    1
+
+    fn on<'a>(
+        output: BufferedOutput,
+        await_input: AwaitInput,
+        arguments: impl Iterator<Item = &'a [u8]>,
+        calls_c: bool,
+    ) -> Self {
+        os::prepare_streams();
+        if calls_c {
+            os::use_binary_c_streams();
+        }
+        Self {
+            arguments: arguments.flat_map(|line| line.iter().chain(b"\n")).copied().collect(),
+            input_ended: false,
+            calls_c,
+            await_input,
+            output,
+            on_terminal: Stream::Output.is_terminal(),
+        }
+    }
+
+    fn run(
+        mut self,
+        imports: &'static [CFunction],
+        program: impl FnOnce(&mut dyn Io, Settings) -> Option<Failure>,
+    ) -> u8 {
+        let settings = match Settings::from_variables(os::environment, os::fresh_seed()) {
+            Ok(settings) => Settings { imports, ..settings },
+            Err(complaint) => return wrong_usage(&complaint),
+        };
+        let failure = program(&mut self, settings);
+        self.close(failure)
+    }
+
+    /// Flushes the output, reports the failure, and returns the exit status.
+    pub(crate) fn close(&mut self, failure: Option<Failure>) -> u8 {
+        c_streams::flush_output();
+        let Some(failure) = failure.or(self.flush().err().and_then(without_place)) else {
+            return 0;
+        };
+        let _ = Stream::Error.write_all(failure.render(errors_have_colour()).as_bytes());
+        1
+    }
 }
 
 /// Shows the complaint, and returns the exit status.
 pub fn wrong_usage(complaint: &str) -> u8 {
     let _ = Stream::Error.write_all(format!("error: {complaint}\n").as_bytes());
-    2
+    WRONG_USAGE
 }
 
 /// Whether an argument has the form of C-INTERCAL's switches: `+` for on, or `-` for off.
@@ -164,7 +183,7 @@ pub fn write_failed(error: OsError) -> Stop {
     Stop::new(ErrorCode::NoOutput, format!("cannot write the output: {}", error.in_words()))
 }
 
-struct StandardStreams {
+pub(crate) struct StandardStreams {
     /// The lines that come before standard input, until they have been read.
     arguments: Vec<u8>,
     input_ended: bool,

@@ -145,7 +145,7 @@ impl Array {
         if self.length == 1 && self.extents.len() == 1 { self.words.first_mut() } else { None }
     }
 
-    pub(crate) fn element_bytes(&self) -> usize {
+    pub fn element_bytes(&self) -> usize {
         self.width as usize / 8
     }
 

@@ -1,11 +1,12 @@
 //! The machine's part in calls to C, and from it.
 
 use super::{Machine, World, as_row};
-use crate::{Array, ErrorCode, Stop};
+use crate::{Array, ErrorCode, Io, Stop};
+use alloc::boxed::Box;
 use alloc::format;
 use core::mem;
 
-impl Machine<'_> {
+impl<'io> Machine<'io> {
     pub fn add_argument(&mut self, value: u64) {
         self.pending_arguments.push(value);
     }
@@ -25,6 +26,19 @@ impl Machine<'_> {
     /// Readies the standard streams for C code that is about to run.
     pub fn lend_streams(&mut self) -> Result<(), Stop> {
         self.world.streams.lend()
+    }
+
+    /// Puts other streams in place of those that it was made with, before it has used any.
+    pub fn redirect(&mut self, io: impl Io + 'io) {
+        self.world.streams.redirect(Box::new(io));
+    }
+
+    /// Fails unless the value fits in the variable.
+    pub fn check_fit(&self, variable: usize, value: u64) -> Result<(), Stop> {
+        if value > self.store.names[variable].kind.max_value() {
+            return Err(self.store.too_wide(variable, value));
+        }
+        Ok(())
     }
 
     /// Calls an import with the arguments that have been added.
