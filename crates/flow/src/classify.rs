@@ -6,7 +6,7 @@
 
 use crate::explore::Graph;
 use crate::survey::Survey;
-use crate::{Point, Pop, Routine};
+use crate::{Node, Point, Pop, Routine};
 use rustc_hash::FxHashSet;
 use schrodie_check::{Control, Op, Program, StatementId};
 
@@ -45,6 +45,19 @@ pub(crate) fn by_exits(program: &Program, survey: &Survey, graph: &Graph) -> Vec
             && exits.iter().any(|exit| exit.is_return())
             && !starts_with_test(program, survey, entry)
             && routine.nodes.iter().any(|&node| is_work(program, survey, graph.nodes[node].point));
+        // Where even guesses count, a caller that takes in the code may know the count of its `RESUME`.
+        let reaches_out = |node: &Node| {
+            let mut targets = node.edges.iter().map(|edge| graph.nodes[edge.to].point);
+            matches!(node.point, Point::Run(_))
+                && targets.any(|point| matches!(point, Point::Leave(exit) if !exit.is_return()))
+        };
+        if survey.is_exhaustive
+            && survey.call_sites[entry] == 1
+            && !is_documented(program, entry)
+            && routine.nodes.iter().any(|&node| reaches_out(&graph.nodes[node]))
+        {
+            return false;
+        }
         program.statements[entry].starts_routine
             || exits.iter().all(|exit| exit.is_return())
             || (is_documented(program, entry) && !is_forgotten)

@@ -109,7 +109,7 @@ impl Flow {
             inlined.extend(missed);
             let second = explore::explore(program, &survey, &inlined);
             // Inlining copies code, and the first graph is as true, though less tidy.
-            if !second.is_over_budget {
+            if !second.is_over_budget && second.tangled_routines() <= graph.tangled_routines() {
                 graph = second;
             }
         }

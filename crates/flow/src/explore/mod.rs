@@ -26,6 +26,10 @@ const STEPS_PER_STATEMENT: usize = 24;
 const NODES_PER_STATEMENT: usize = 6;
 /// A small program gets the budget of one with this many more statements.
 const SPARE_STATEMENTS: usize = 5000;
+/// One routine may have this many nodes for each of its points, and some more. Past that it alone is
+/// given up, so that it does not use up the budget of the others.
+const NODES_PER_POINT: usize = 8;
+const SPARE_NODES: usize = 2000;
 /// How often what is known at a node may grow before it is widened.
 const CHANGES_BEFORE_WIDENING: u8 = 4;
 
@@ -37,6 +41,12 @@ pub(crate) struct Graph {
     pub by_entry: FxHashMap<StatementId, RoutineId>,
     pub stacks: Stacks,
     pub is_over_budget: bool,
+}
+
+impl Graph {
+    pub fn tangled_routines(&self) -> usize {
+        self.routines.values().filter(|routine| routine.doubt == Some(Doubt::TooTangled)).count()
+    }
 }
 
 /// A path that is being extended from a node.
@@ -66,6 +76,7 @@ struct Explorer<'a> {
     inlined: &'a FxHashSet<StatementId>,
     graph: Graph,
     ids: FxHashMap<(RoutineId, Point, Stack), NodeId>,
+    points: FxHashMap<RoutineId, FxHashSet<Point>>,
     known: PrimaryMap<NodeId, Rc<Known>>,
     changes: SecondaryMap<NodeId, u8>,
     /// In the order of the source, in which most paths into a node come before it.
@@ -91,6 +102,7 @@ pub(crate) fn explore(
         inlined,
         graph: Graph::default(),
         ids: FxHashMap::default(),
+        points: FxHashMap::default(),
         known: PrimaryMap::new(),
         changes: SecondaryMap::new(),
         pending: BinaryHeap::new(),
@@ -139,8 +151,9 @@ impl Explorer<'_> {
                     false => statement.label.is_some() || is_handler,
                     true => takes_named && self.may_be_called(id),
                 };
-                let is_declared =
-                    statement.starts_routine && !self.graph.by_entry.contains_key(&id);
+                let is_declared = statement.starts_routine
+                    && !self.graph.by_entry.contains_key(&id)
+                    && !self.inlined.contains(&id);
                 if is_declared || (is_entry && !self.reached.contains(id)) {
                     roots.push(self.enter_routine(id, Known::default()));
                     self.drain();
@@ -188,7 +201,7 @@ impl Explorer<'_> {
         while let Some(Reverse((_, id))) = self.pending.pop() {
             self.is_pending.remove(id);
             let Node { routine, point, stack, .. } = self.graph.nodes[id];
-            if !self.spend(1) {
+            if self.is_too_tangled(routine) || !self.spend(1) {
                 self.give_up(routine, Doubt::TooTangled);
                 continue;
             }
@@ -210,6 +223,11 @@ impl Explorer<'_> {
             }
             self.graph.nodes[id].edges = self.edges.drain(..).collect();
         }
+    }
+
+    fn is_too_tangled(&self, routine: RoutineId) -> bool {
+        let nodes = self.graph.routines[routine].nodes.len();
+        nodes > SPARE_NODES && nodes > SPARE_NODES + NODES_PER_POINT * self.points[&routine].len()
     }
 
     /// False if the budget has run out.
@@ -258,6 +276,7 @@ impl Explorer<'_> {
             });
             self.known.push(known);
             self.graph.routines[routine].nodes.push(id);
+            self.points.entry(routine).or_default().insert(point);
             match point {
                 Point::Guard(statement) | Point::Run(statement) => self.reached.extend([statement]),
                 Point::Call(_, callee) => self.graph.routines[callee].callers.push(id),
