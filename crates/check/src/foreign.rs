@@ -13,11 +13,11 @@
 
 use crate::{
     Binding, Contract, Control, Data, Expr, ExprKind, Labels, Op, Options, Output, Place, Program,
-    Signature, StatementId, UnitId, UnitKind, VariableId, routine_call,
+    Signature, Statement, StatementId, Unit, UnitId, UnitKind, VariableId, routine_call,
 };
 use rustc_hash::FxHashSet;
 use schrodie_syntax::notes::Clause;
-use schrodie_syntax::{Diagnostic, ErrorCode, SourceFile, Variable, VariableKind};
+use schrodie_syntax::{Diagnostic, Dialect, ErrorCode, SourceFile, Variable, VariableKind};
 
 pub(crate) fn source(options: &Options) -> Option<SourceFile> {
     let mut text = String::new();
@@ -107,6 +107,31 @@ pub(crate) fn link(
         }
         let export = bind(program, signature, routine[0]);
         program.exports.push(export);
+    }
+}
+
+impl Program {
+    /// Makes it a library of just these routines, each given by its name in C, its entry, its
+    /// operands and its results. They may be the bundled library's, even where a label hides them.
+    pub fn export_only(
+        &mut self,
+        routines: impl Iterator<Item = (String, StatementId, Vec<VariableId>, Vec<VariableId>)>,
+    ) {
+        let unit = self.units.next_key();
+        let first = self.statements.next_key();
+        self.exports.clear();
+        for (c_name, entry, operands, results) in routines {
+            let Statement { span, label, .. } = self.statements[entry];
+            let [call, _] = [Control::Next(entry), Control::GiveUp].map(|control| {
+                self.statements.push(Statement::plain(span, unit, Op::Control(control)))
+            });
+            let names = |ids: &[VariableId]| ids.iter().map(|&id| self.variables[id]).collect();
+            let label = label.expect("a routine is entered at its label");
+            let signature = Signature::new(c_name, label, names(&operands), names(&results));
+            self.exports.push(Binding { signature, call, operands, results });
+        }
+        let range = first..self.statements.next_key();
+        self.units.push(Unit::new(UnitKind::Foreign, Dialect::Schrodie.into(), Vec::new(), range));
     }
 }
 

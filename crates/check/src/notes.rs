@@ -20,6 +20,8 @@ pub struct Notes {
     pub malformed: Vec<(Span, &'static str)>,
     /// Contracts that are near no label.
     pub stray: Vec<Span>,
+    /// The text of each comment, and of each remark by the statement before it.
+    pub comments: BTreeMap<StatementId, Vec<Span>>,
 }
 
 pub struct Naming {
@@ -68,7 +70,15 @@ impl Notes {
                 }
                 let next = ids.peek().map(|&next| trees[next].span);
                 let next = next.filter(|next| next.file == tree.span.file);
-                for span in texts(tree, next, sources) {
+                let texts = texts(tree, next, sources);
+                // A comment need not start with `NOTE`, as in `DON'T GIVE UP YET`.
+                let is_whole =
+                    tree.is_comment() && texts.first().is_none_or(|it| it.start > tree.span.end);
+                let whole = tree.identifier.filter(|_| is_whole).map(|word| word.to(tree.span));
+                if is_whole || !texts.is_empty() {
+                    notes.comments.insert(id, whole.into_iter().chain(texts.clone()).collect());
+                }
+                for span in texts {
                     // After a label on code, a blank line ends what belongs to it.
                     opening.take_if(|&mut entry| {
                         !trees[entry].is_comment()

@@ -57,6 +57,12 @@ impl<'a> Runnable<'a> {
     }
 }
 
+/// The object of a program that has been given its exports after it was checked, for this machine.
+pub fn library_object(program: &Desugared, prefix: &str) -> Outcome<Vec<u8>> {
+    let exports = program.exports.iter().map(|export| export.signature.clone()).collect();
+    object(program, &Options { exports, ..Options::default() }, prefix)
+}
+
 fn build_platform(options: &Options) -> Outcome<Platform> {
     let is_native = options.cpu == Some(Cpu::Native);
     let platform = match &options.target {

@@ -1,11 +1,8 @@
 //! The C header of a library.
 
 use schrodie_check::{Binding, Signature};
-use schrodie_options::CNames;
+use schrodie_options::{CNames, GENERATED_LINE};
 use schrodie_syntax::Variable;
-
-/// The first line, by which a header is known to be ours, and so safe to replace.
-pub const FIRST_LINE: &str = "/* Written by schrodie, which will overwrite any changes. */";
 
 /// The names of all the functions that a library defines.
 pub fn function_names(prefix: &str, exports: &[Signature]) -> Vec<String> {
@@ -21,7 +18,7 @@ pub fn text(prefix: &str, exports: &[Binding]) -> String {
     let functions: String =
         exports.iter().map(|export| declaration(prefix, &export.signature)).collect();
     format!(
-        r#"{FIRST_LINE}
+        r#"{GENERATED_LINE}
 #ifndef SCHRODIE_{prefix}_H
 #define SCHRODIE_{prefix}_H
 

@@ -30,7 +30,7 @@ pub mod table;
 pub mod text;
 
 #[cfg(feature = "codegen")]
-pub use codegen::{Listing, Runnable, in_memory, listing, object};
+pub use codegen::{Listing, Runnable, in_memory, library_object, listing, object};
 #[cfg(feature = "disk")]
 pub use disk::Disk;
 pub use files::{Files, Reader, decode, normalize, reason, unwritable};

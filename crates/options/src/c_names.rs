@@ -1,5 +1,8 @@
 //! Names in generated C.
 
+/// The first line of a file of C, by which it is known to be ours, and so safe to replace.
+pub const GENERATED_LINE: &str = "/* Written by schrodie, which will overwrite any changes. */";
+
 /// The lower-case words that C, C++, their usual headers or their compilers have taken.
 const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char \
     class co_await co_return co_yield compl complex concept const const_cast consteval constexpr \
@@ -23,11 +26,21 @@ pub struct CNames(std::collections::BTreeSet<String>);
 impl CNames {
     /// An identifier like `wanted` that means nothing to C, and that has not been given before.
     pub fn claim(&mut self, wanted: &str) -> String {
+        self.claim_within(&Self::default(), wanted)
+    }
+
+    /// Marks a name as given.
+    pub fn reserve(&mut self, name: &str) {
+        self.0.insert(name.into());
+    }
+
+    /// The same as [`Self::claim`], but it also hides no name of the scope round this one.
+    pub fn claim_within(&mut self, outer: &Self, wanted: &str) -> String {
         let is_reserved = wanted.ends_with("_t") || RESERVED.split(' ').any(|word| word == wanted);
         let stem = if is_reserved { format!("{wanted}_") } else { wanted.into() };
         let mut name = stem.clone();
         for count in 2.. {
-            if self.0.insert(name.clone()) {
+            if !outer.0.contains(&name) && self.0.insert(name.clone()) {
                 break;
             }
             name = format!("{stem}_{count}");

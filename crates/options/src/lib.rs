@@ -11,7 +11,7 @@ mod signature;
 mod table;
 mod warning_levels;
 
-pub use c_names::{CNames, is_c_identifier};
+pub use c_names::{CNames, GENERATED_LINE, is_c_identifier};
 pub use declaration::{Declaration, Group};
 pub use routine_call::{Contents, RoutineCall};
 pub use signature::Signature;

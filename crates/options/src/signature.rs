@@ -23,6 +23,24 @@ pub struct Signature {
 }
 
 impl Signature {
+    pub fn new(
+        c_name: String,
+        label: Label,
+        operands: Vec<Variable>,
+        results: Vec<Variable>,
+    ) -> Self {
+        let (operand_names, result_names) = (Vec::new(), Vec::new());
+        Self {
+            c_name,
+            label,
+            operands,
+            results,
+            follows_contract: false,
+            operand_names,
+            result_names,
+        }
+    }
+
     /// The error says what is wrong, but does not repeat the text.
     pub fn of_export(text: &str) -> Result<Self, String> {
         let signature = Self::parse(text)?;
@@ -83,13 +101,8 @@ impl Signature {
             }
         };
         Ok(Self {
-            c_name,
-            label,
-            operands: variables(operands)?,
-            results: variables(results)?,
             follows_contract,
-            operand_names: Vec::new(),
-            result_names: Vec::new(),
+            ..Self::new(c_name, label, variables(operands)?, variables(results)?)
         })
     }
 }

@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code, reason = "an exported name counts as unsafe, since it could clash")]
 
-use crate::Playground;
+use crate::{Playground, decompiler};
 use std::cell::RefCell;
 
 thread_local! {
@@ -23,7 +23,12 @@ extern "C" fn request_buffer(length: usize) -> *mut u8 {
 #[unsafe(no_mangle)]
 extern "C" fn answer() -> *const u8 {
     BUFFER.with_borrow_mut(|buffer| {
-        let reply = PLAYGROUND.with_borrow_mut(|playground| playground.answer(buffer));
+        // Each module is left with only the code that its own branch reaches.
+        let reply = if cfg!(feature = "decompiler") {
+            decompiler::answer(buffer)
+        } else {
+            PLAYGROUND.with_borrow_mut(|playground| playground.answer(buffer))
+        };
         *buffer = serde_json::to_vec(&reply).unwrap_or_default();
         buffer.as_ptr()
     })

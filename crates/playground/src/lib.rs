@@ -4,6 +4,7 @@
 //! An instance of the module serves either an editor, or one run of one program.
 
 pub mod board;
+mod decompiler;
 mod exports;
 mod language;
 pub mod picture;

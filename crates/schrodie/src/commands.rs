@@ -37,6 +37,7 @@ fn dispatch(command: Command, arguments: &[OsString]) -> CommandResult<ExitCode>
         Command::New { name } => new::run(&name)?,
         Command::Table { array } => table::run(&array)?,
         Command::Build(command) => build::run(&command)?,
+        Command::Decompile(command) => build::decompiled::run(&command)?,
         Command::Run(command) => return crate::run::run(&command),
         Command::Check(command) => check::run(&command)?,
         Command::Test(command) => test::run(&command, arguments)?,

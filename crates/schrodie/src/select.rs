@@ -3,6 +3,7 @@
 use crate::cli::{MessageFormat, Selection, Source, Start};
 use crate::files::{DiskAndStdin, is_dash};
 use crate::report::{self, CommandResult, Error};
+use schrodie_check::Analysis;
 use schrodie_driver::{Desugared, Disk, Options, PROJECT_FILE, ProgramSpec, Project, desugar};
 use schrodie_runtime::printable;
 use schrodie_syntax::{Diagnostic, ErrorCode};
@@ -113,17 +114,36 @@ impl Selected {
 
     /// For a command that takes one program: that program, checked and free of errors.
     pub fn check_only_program(&self) -> CommandResult<(&ProgramSpec, Desugared)> {
+        let spec = self.only_program()?;
+        self.require_runnable(spec, false)?;
+        let analysis = schrodie_driver::check(spec, &DiskAndStdin)?;
+        let sources = &analysis.program.sources;
+        report::stop_on_errors(&analysis.diagnostics, sources, MessageFormat::Human)?;
+        Ok((spec, desugar(analysis.program)))
+    }
+
+    /// The same for a command that runs nothing, and so takes a file of routines too. It shows no warning.
+    pub fn analyze_only_program(&self) -> CommandResult<(&ProgramSpec, Analysis)> {
+        let spec = self.only_program()?;
+        self.require_runnable(spec, false)?;
+        let mut analysis = schrodie_driver::check_program_or_library(spec, &DiskAndStdin)?;
+        analysis.diagnostics.retain(Diagnostic::is_error);
+        report::stop_on_errors(
+            &analysis.diagnostics,
+            &analysis.program.sources,
+            MessageFormat::Human,
+        )?;
+        Ok((spec, analysis))
+    }
+
+    fn only_program(&self) -> CommandResult<&ProgramSpec> {
         let [spec] = &self.programs[..] else {
             let names = names(&self.programs);
             return Err(Error::usage(&format!(
                 "the project has several programs; pick one with `-p NAME`: {names}"
             )));
         };
-        self.require_runnable(spec, false)?;
-        let analysis = schrodie_driver::check(spec, &DiskAndStdin)?;
-        let sources = &analysis.program.sources;
-        report::stop_on_errors(&analysis.diagnostics, sources, MessageFormat::Human)?;
-        Ok((spec, desugar(analysis.program)))
+        Ok(spec)
     }
 
     /// Fails unless the program has a file to start in, or only routines are called, and all of its files are there.

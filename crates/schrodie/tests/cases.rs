@@ -3,7 +3,7 @@
 //!
 //! A case in `conformance` or `corners` may have these beside it: `NAME.flags` (options), `NAME.in`
 //! (input), `NAME.out` (the exact output) and `NAME.err` (such as `compile E079` or `run E275`). It runs
-//! in all five ways. A case in `messages` has what it prints on standard error in a snapshot.
+//! in all five ways, and as its decompiled C. A case in `messages` has what it prints on standard error in a snapshot.
 //!
 //! `CASE_COMMAND` may name a script that stands for `schrodie run` on another platform. The cases then
 //! run by that alone, and `CASE_STEP=N` tries only every Nth.
@@ -17,7 +17,7 @@ use libtest_mimic::{Arguments, Trial};
 use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fs};
-use support::{Scratch, assert_snapshot, finish, repository, sources_in};
+use support::{Finished, Scratch, assert_snapshot, finish, repository, sources_in};
 
 fn main() -> ExitCode {
     let step = env::var("CASE_STEP").map_or(1, |step| step.parse().unwrap());
@@ -50,7 +50,14 @@ fn check_run(case: &Path) {
     let input = beside(case, "in");
     let result = match env::var_os("CASE_COMMAND") {
         Some(command) => finish(scratch.command(command).args(&arguments), &input),
-        None => scratch.run_every_way(&arguments, &input),
+        None => {
+            let result = scratch.run_every_way(&arguments, &input);
+            // The C is the same everywhere, and a C compiler under Wine is slow to start.
+            if !cfg!(windows) {
+                check_decompiled(&scratch, &arguments, &input, &result);
+            }
+            result
+        }
     };
     assert_eq!(
         result.stdout.escape_ascii().to_string(),
@@ -64,6 +71,14 @@ fn check_run(case: &Path) {
     result.assert_fails_with(&[&format!("error[{code}]")]);
     let is_accepted = scratch.schrodie(&[&["check"], &arguments[..]].concat()).status == Some(0);
     assert_eq!(is_accepted, phase == "run", "it fails in the wrong phase");
+}
+
+fn check_decompiled(scratch: &Scratch, arguments: &[&str], input: &[u8], expected: &Finished) {
+    match scratch.build_decompiled(arguments, &[]) {
+        Ok(mut program) => assert_eq!(finish(&mut program, input).outcome(), expected.outcome()),
+        Err(refusal) if refusal.stderr.contains("cannot be shown as C") => {}
+        Err(error) => assert_eq!(error.outcome(), expected.outcome()),
+    }
 }
 
 fn check_message(case: &Path) {

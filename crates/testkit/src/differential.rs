@@ -226,6 +226,16 @@ fn compare_case(case: &Case, tally: &mut Tally) -> Result<(), String> {
     Ok(())
 }
 
+/// What the interpreter prints, and the error that it ends with. `None` if it does not end soon.
+pub fn reference_run(case: &Case) -> Option<(Vec<u8>, Option<ErrorCode>)> {
+    let program = check(case, Vec::new()).expect("a generated program has no error");
+    let mut io = Rationed::new(case);
+    let (failure, _) =
+        interpret(&program, &mut Interpreter::new(&program, &mut io, case.settings), case)?;
+    let code = failure.map(|failure| failure.fault.code);
+    (code != Some(ErrorCode::NoOutput)).then_some((io.buffers.output, code))
+}
+
 /// How the program ends, and how many of its own statements it ran.
 fn interpret(
     program: &Desugared,

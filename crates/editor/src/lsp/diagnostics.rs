@@ -51,7 +51,7 @@ impl Problems {
             return Some(Self::of_project(Project::read(path, documents).ok()?, documents));
         }
         Some(match View::all(documents, path).next()? {
-            Ok(View { analysis, file, paths }) => Self {
+            Ok(View { analysis, file, paths, .. }) => Self {
                 diagnostics: analysis.diagnostics,
                 sources: analysis.program.sources,
                 paths,

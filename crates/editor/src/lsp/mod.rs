@@ -2,6 +2,7 @@
 
 mod capabilities;
 mod completion;
+mod decompile;
 mod diagnostics;
 mod documents;
 mod edits;
@@ -215,6 +216,10 @@ impl LanguageServer {
             }
             (_, ToggleStatements::METHOD) => {
                 self.handle::<ToggleStatements>(request, toggle::toggle)
+            }
+            // The playground has a module of its own for this, which few visitors need to load.
+            (_, decompile::Decompile::METHOD) if !cfg!(target_family = "wasm") => {
+                self.handle::<decompile::Decompile>(request, decompile::decompile)
             }
             (_, EvaluatableExpression::METHOD) => {
                 self.handle::<EvaluatableExpression>(request, evaluatable::evaluatable)

@@ -12,6 +12,8 @@ use std::path::{Path, PathBuf};
 
 pub struct View {
     pub analysis: Analysis,
+    /// The program's.
+    pub name: String,
     pub file: FileId,
     /// The user's files, by id. The bundled library's follow them.
     pub paths: Vec<PathBuf>,
@@ -70,7 +72,7 @@ impl View {
         } else {
             schrodie_driver::check_program_or_library(&spec, documents)
         };
-        Some(analysis.map(|analysis| Self { analysis, file, paths }))
+        Some(analysis.map(|analysis| Self { analysis, name: spec.name_or_stem(), file, paths }))
     }
 
     pub fn source(&self) -> &SourceFile {

@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
 import { DidChangeWatchedFilesNotification, FileChangeType, LanguageClient, type Range, type TextEdit } from "vscode-languageclient/node";
+import { registerShowAsC } from "./decompiled";
 
 const LANGUAGES = [{ language: "schrodie" }, { language: "intercal" }];
 const PATH_SETTING = "schrodie.path";
@@ -148,11 +149,18 @@ async function toggleStatements(): Promise<void> {
   if (isApplied) lastToggles.set(document, { state: state(), inverse: invert(edits) });
 }
 
+async function decompile(source: vscode.Uri): Promise<string> {
+  await restarted;
+  if (!client) throw new Error(`Showing a program as C needs schrodie. Install it, or set ${PATH_SETTING}.`);
+  return client.sendRequest<string>("schrodie/decompile", { textDocument: { uri: client.code2ProtocolConverter.asUri(source) } });
+}
+
 export function activate(context: vscode.ExtensionContext): void {
   const output = vscode.window.createOutputChannel("SCHRODIE");
   context.subscriptions.push(
     output,
     vscode.commands.registerCommand("schrodie.toggleStatements", toggleStatements),
+    registerShowAsC(LANGUAGES, decompile),
     vscode.languages.registerEvaluatableExpressionProvider(LANGUAGES, { provideEvaluatableExpression }),
     vscode.debug.registerDebugConfigurationProvider("schrodie", { resolveDebugConfiguration }),
     vscode.debug.registerDebugAdapterDescriptorFactory("schrodie", {

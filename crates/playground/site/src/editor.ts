@@ -7,7 +7,7 @@ import { searchKeymap } from "@codemirror/search";
 import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap } from "@codemirror/view";
 import { button, byId, onClick } from "./dom";
 import { completions, format, hovers, makePolite } from "./language";
-import { breakpointGutter, colours, currentLine, meanings, uses } from "./marks";
+import { breakpointGutter, colours, currentLine, meanings, partners, uses } from "./marks";
 import { followCursor } from "./meanings";
 import { startOutline } from "./outline";
 import type { Workspace } from "./workspace";
@@ -30,6 +30,7 @@ export function startEditor(workspace: Workspace): void {
     meanings.field,
     uses.field,
     currentLine.field,
+    partners.field,
     followCursor(workspace),
     hovers(workspace),
     autocompletion({ override: [completions(workspace)], icons: false }),

@@ -1,6 +1,7 @@
 // Starts each part of the page.
 
 import { startAnalysis } from "./analysis";
+import { startDecompiled } from "./decompiled";
 import { startDisk } from "./disk";
 import { byId, dismiss, dismissRemark, messageOf, notify, reporting } from "./dom";
 import { startEditor } from "./editor";
@@ -40,6 +41,7 @@ await reporting(async () => {
   startPrograms(store, examples);
   startIntro(workspace, store, examples);
   startManual();
+  startDecompiled(workspace);
   new Runner(workspace);
   store.resume();
   await startSharing(workspace, store);

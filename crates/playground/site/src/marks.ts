@@ -20,6 +20,8 @@ export const meanings = layer();
 /** The uses of the variable at the cursor. */
 export const uses = layer();
 export const currentLine = layer();
+/** The lines that belong with the one that is pointed at, in the source or in its C. */
+export const partners = layer();
 
 const dot = new (class extends GutterMarker {
   toDOM = (): Node => element("span", "breakpoint");

@@ -116,7 +116,16 @@ export interface Board {
   squares: [row: number, column: number][];
 }
 
+/** A line of C, and the lines of the source that it stands for. */
+export interface CLine {
+  text: string;
+  places: Place[];
+}
+
 export interface Requests {
+  /** Only `decompiler.wasm` answers this, and it answers nothing else. */
+  decompile(request: { project: Project; name: string }): { lines: CLine[] } | { refusal: string };
+
   /** The language server's diagnostics, for each file. */
   diagnostics(request: { project: Project }): Diagnostic[][];
   /**

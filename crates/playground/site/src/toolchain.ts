@@ -9,16 +9,22 @@ export async function download(name: string): Promise<Response> {
   return response;
 }
 
-// Not `compileStreaming`, which needs the host to know the media type.
-const module = download("schrodie.wasm").then(async (response) => WebAssembly.compile(await response.arrayBuffer()));
+export async function loadModule(name: string): Promise<WebAssembly.Module> {
+  // Not `compileStreaming`, which needs the host to know the media type.
+  return WebAssembly.compile(await (await download(name)).arrayBuffer());
+}
+
+const mainModule = loadModule("schrodie.wasm");
 
 /** Starts a worker at the first request, and again at the first one after a trap or `terminate`. */
 export class Toolchain {
   private worker?: Worker;
   private pending: { resolve(result: unknown): void; reject(error: Error): void }[] = [];
 
+  constructor(private readonly module = mainModule) {}
+
   async ask<M extends Method>(method: M, request: Arguments<M>): Promise<Result<M>> {
-    const compiled = await module;
+    const compiled = await this.module;
     this.worker ??= this.start(compiled);
     this.worker.postMessage({ method, request });
     return new Promise((resolve, reject) => this.pending.push({ resolve, reject }));

@@ -7,3 +7,4 @@ import "./page/deleting";
 import "./page/disk";
 import "./page/welcome";
 import "./page/truth";
+import "./page/decompiled";

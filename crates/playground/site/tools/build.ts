@@ -1,4 +1,4 @@
-// Builds the site into `dist/`. PLAYGROUND_WASM may name a module that is built already.
+// Builds the site into `dist/`. PLAYGROUND_MODULES may name a folder with the two modules, built already.
 
 import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
@@ -15,23 +15,25 @@ function fail(message: string): never {
   process.exit(1);
 }
 
-function compileModule(): string {
+function compileModule(features: string): string {
   const where = { cwd: REPOSITORY, encoding: "utf8" } as const;
   const libraries = spawnSync("rustc", ["--print", "target-libdir", "--target", TARGET], where);
   if (libraries.error) fail("Rust is missing. Install it from https://rustup.rs");
   if (!existsSync(libraries.stdout.trim())) {
     fail(`Rust cannot compile to WebAssembly yet. Run \`rustup target add ${TARGET}\``);
   }
-  const flags = ["--locked", "--profile", "web", "--target", TARGET, "--crate-type", "cdylib"];
+  const flags = ["--locked", "--profile", "web", "--target", TARGET, "--crate-type", "cdylib", "--features", features];
   const cargo = spawnSync("cargo", ["rustc", "-p", "schrodie-playground", ...flags], { ...where, stdio: "inherit" });
   if (cargo.status !== 0) fail("the WebAssembly module did not build");
   return resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? "target", TARGET, "web/schrodie_playground.wasm");
 }
 
-const module = process.env.PLAYGROUND_WASM ?? compileModule();
 rmSync(DIST, { recursive: true, force: true });
 mkdirSync(DIST);
-cpSync(module, join(DIST, "schrodie.wasm"));
+for (const [name, features] of [["schrodie.wasm", ""], ["decompiler.wasm", "decompiler"]]) {
+  const built = process.env.PLAYGROUND_MODULES;
+  cpSync(built ? join(built, name) : compileModule(features), join(DIST, name));
+}
 cpSync(join(SITE, "static"), DIST, { recursive: true });
 writeFileSync(join(DIST, "examples.json"), JSON.stringify(examples()));
 writeManual();

@@ -121,6 +121,10 @@ pub fn compare(scratch: &Path, runs: usize) -> Result {
 
     print_header(&["What", "Usual size", "Takes", "Ten times that", "Growth"]);
     row("`check`", 2_000, "statements", |size| on_large_program(&["check", "large.i"], size))?;
+    row("`decompile`", 5_000, "statements", |size| {
+        on_large_program(&["decompile", "large.i"], size)
+    })?;
+    row("`build`", 5_000, "statements", |size| on_large_program(&["build", "large.i"], size))?;
     row("`fmt`", 2_000, "statements", |size| {
         let program = write("large.i", large::calls_and_branches(size))?;
         timed(schrodie(&["fmt", "-"]).reading(Some(&program)))

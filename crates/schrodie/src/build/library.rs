@@ -46,11 +46,7 @@ impl Outputs<'_> {
         let header = header::text(prefix, &program.exports);
         let mut outputs = vec![Output { path, bytes: &bytes, kind }];
         if !is_stream {
-            outputs.push(Output {
-                path: &header_path,
-                bytes: header.as_bytes(),
-                kind: Kind::Header,
-            });
+            outputs.push(Output { path: &header_path, bytes: header.as_bytes(), kind: Kind::C });
         }
         Ok(self.write(&outputs)?)
     }

@@ -1,5 +1,6 @@
-//! `schrodie build`.
+//! `schrodie build`, and `schrodie decompile`, whose files are written by the same rules.
 
+pub mod decompiled;
 mod library;
 
 use crate::cli::{Build, MessageFormat};
@@ -126,10 +127,21 @@ impl<'a> Outputs<'a> {
         let bytes = self.target.runtime.object;
         self.write(&[own_object, Output { path: &runtime, bytes, kind: Kind::Object }])?;
 
+        self.advise_linking("link", [own, runtime], &self.default, options)
+    }
+
+    /// Prints the command that makes an executable of two files and of what the options link.
+    fn advise_linking(
+        &self,
+        verb: &str,
+        files: [PathBuf; 2],
+        name: &Path,
+        options: &Options,
+    ) -> Outcome {
         let linker = &Linker::usual(self.target)[0];
-        let executable = not_an_option(self.executable_name(&self.default));
-        let mut advice = format!("link with: {}", shell_word(linker.program.as_ref()));
-        let mut inputs = [own, runtime].map(not_an_option).to_vec();
+        let executable = not_an_option(self.executable_name(name));
+        let mut advice = format!("{verb} with: {}", shell_word(linker.program.as_ref()));
+        let mut inputs = files.map(not_an_option).to_vec();
         for link in options.links.iter().cloned() {
             inputs.push(if library_name(&link).is_some() { link } else { not_an_option(link) });
         }

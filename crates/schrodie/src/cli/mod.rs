@@ -34,6 +34,8 @@ pub enum Command {
     Test(Test),
     /// Step through a program, with gdb's commands
     Debug(Debug),
+    /// Show a program as plain C
+    Decompile(Decompile),
     /// Say what an expression means, and compute it
     Eval(Eval),
     /// Say what an error or warning means, or list the codes
@@ -102,6 +104,20 @@ pub struct Build {
     pub source: Source,
     #[command(flatten)]
     pub flags: Flags<{ groups(&[Checking, Tuning, Library, Building]) }>,
+}
+
+#[derive(Args)]
+pub struct Decompile {
+    #[command(flatten)]
+    pub source: Source,
+    #[command(flatten)]
+    pub flags: Flags<{ groups(&[Checking]) }>,
+    /// Print only one function, by its name or by its routine's label
+    #[arg(long, value_name = "NAME", conflicts_with = "output")]
+    pub routine: Option<String>,
+    /// Write the C here, with the header and the runtime's object that compile it beside it
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -28,6 +28,7 @@ pub struct Job<'a> {
     /// More flags for compiling, and for linking, with a given linker.
     pub c_flags: fn(&Linker) -> &'static [&'static str],
     pub link_flags: LinkFlags<'a>,
+    pub drops_unused: bool,
     pub folder: TempDir,
     /// It comes last, so that the folder is gone before an interrupt ends the process.
     interrupts: DeferredInterrupts,
@@ -57,6 +58,7 @@ impl<'a> Job<'a> {
             inputs: Vec::new(),
             c_flags: |_| &[],
             link_flags: Box::new(|_| Vec::new()),
+            drops_unused: true,
             folder: scratch_folder()?,
             interrupts,
         })
@@ -89,7 +91,8 @@ impl<'a> Job<'a> {
 
     /// Gives the path of the result, which is in the job's folder.
     pub fn link(&self, extension: &str) -> Outcome<PathBuf> {
-        let output = self.folder.path().join("program").with_extension(extension);
+        let name = if self.drops_unused { "program" } else { "joined" };
+        let output = self.folder.path().join(name).with_extension(extension);
         let mut not_started = Diagnostic::error(ErrorCode::NoOutput);
         for linker in &self.linkers {
             match self.link_with(linker, &output) {
@@ -117,6 +120,7 @@ impl<'a> Job<'a> {
         }
 
         let mut flags = linker.usual_flags(system, self.options.debug_info == Some(true));
+        flags.retain(|_| self.drops_unused);
         flags.extend(linked.flags);
         flags.extend((self.link_flags)(linker));
         let name = linker.program.display();

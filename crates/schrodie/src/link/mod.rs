@@ -14,9 +14,32 @@ pub use libraries::{IMPORT_TABLE, archive, shared, shared_from_links};
 pub use linker::Linker;
 pub use scratch::{scratch_failed, scratch_folder};
 
-use crate::target::BuildTarget;
+use crate::output::Kind;
+use crate::target::{BuildTarget, System};
 use job::Job;
+use linker::Flag;
 use schrodie_driver::{Options, Outcome};
+
+/// One file that holds a library's object and the runtime's. No linker for Windows can join two
+/// objects, but there each takes an archive under an object's name.
+pub fn with_runtime(object: &[u8], prefix: &str, target: BuildTarget) -> Outcome<(Vec<u8>, Kind)> {
+    if matches!(target.system, System::WindowsGnu | System::WindowsMsvc) {
+        return Ok((archive(object, prefix, target)?, Kind::Archive));
+    }
+    // The user's own command links what the program imports, with any flags that it needs.
+    let options = Options::default();
+    let mut job = Job::new(target, &options, Linker::usual(target))?;
+    job.add_program(object)?;
+    job.drops_unused = false;
+    job.link_flags = Box::new(move |_| {
+        let mut flags = Vec::from(["-r", "-nostdlib"].map(Flag::plain));
+        flags.extend(
+            (target.system == System::MacOs).then(|| Flag::for_linker(&["-keep_private_externs"])),
+        );
+        flags
+    });
+    Ok((job.link_and_read("o")?, Kind::Object))
+}
 
 pub fn executable(object: &[u8], target: BuildTarget, options: &Options) -> Outcome<Vec<u8>> {
     let linkers = Linker::candidates(target, options.linker.as_deref())?;

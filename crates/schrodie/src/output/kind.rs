@@ -2,7 +2,8 @@
 
 use object::read::ReadCache;
 use object::{BinaryFormat, Object, ObjectKind};
-use schrodie_driver::{Disk, Files, header};
+use schrodie_driver::{Disk, Files};
+use schrodie_options::GENERATED_LINE;
 use std::fs::File;
 use std::path::Path;
 
@@ -12,7 +13,7 @@ pub enum Kind {
     SharedLibrary,
     Archive,
     Object,
-    Header,
+    C,
     Listing,
     Source,
 }
@@ -20,12 +21,12 @@ pub enum Kind {
 impl Kind {
     /// The kind of a regular file, if `build` writes any of that kind.
     pub fn of(path: &Path) -> Option<Self> {
-        let start = Disk.read(path, 2 * header::FIRST_LINE.len() as u64).ok()?;
+        let start = Disk.read(path, 2 * GENERATED_LINE.len() as u64).ok()?;
         let text = String::from_utf8_lossy(&start);
         if start.starts_with(&object::archive::MAGIC) {
             Some(Self::Archive)
-        } else if text.starts_with(header::FIRST_LINE) {
-            Some(Self::Header)
+        } else if text.starts_with(GENERATED_LINE) {
+            Some(Self::C)
         } else if text.lines().next().is_some_and(starts_listing) {
             Some(Self::Listing)
         } else {
@@ -62,7 +63,7 @@ impl Kind {
             Self::SharedLibrary => "a shared library",
             Self::Archive => "an archive",
             Self::Object => "an object file",
-            Self::Header => "a header that schrodie wrote",
+            Self::C => "C that schrodie wrote",
             Self::Listing => "a listing that schrodie wrote",
             Self::Source => "a source file",
         }

@@ -14,6 +14,8 @@ mod commands;
 mod contracts;
 mod debugger;
 mod declarations;
+mod decompile_command;
+mod decompiled_programs;
 mod dialects;
 mod editing;
 mod eval;

@@ -76,6 +76,12 @@ impl Finished {
         String::from_utf8(self.stdout).unwrap()
     }
 
+    /// What a program's C must have in common with it: the status, the output and any error's code.
+    pub fn outcome(&self) -> (Option<i32>, String, Option<&str>) {
+        let code = self.stderr.split_once("error[").and_then(|(_, rest)| rest.split(']').next());
+        (self.status, self.stdout.escape_ascii().to_string(), code)
+    }
+
     #[track_caller]
     pub fn assert_fails_with(&self, words: &[&str]) {
         assert_eq!(self.status, Some(1), "{}", self.stderr);
@@ -208,6 +214,32 @@ impl Scratch {
         }
         let ran = finish(&mut self.command(self.path("built")), input);
         Finished { stderr: built.stderr + &ran.stderr, ..ran }
+    }
+
+    /// Decompiles a program and compiles its C, with warnings denied and the sanitizer on, as
+    /// `decompiled`. Otherwise gives what `decompile` said.
+    #[track_caller]
+    pub fn build_decompiled(
+        &self,
+        arguments: &[&str],
+        linked: &[&str],
+    ) -> Result<Command, Finished> {
+        let written = self.schrodie(&[&["decompile", "-o", "decompiled.c"], arguments].concat());
+        if written.status != Some(0) {
+            return Err(written);
+        }
+        let mut compiler = self.command(if cfg!(windows) { "gcc" } else { "cc" });
+        compiler.args([
+            "-O1",
+            "-Wall",
+            "-Werror",
+            "-fsanitize=undefined",
+            "-fsanitize-undefined-trap-on-error",
+        ]);
+        compiler.args(["decompiled.c", "decompiled.runtime.o", "-o", "decompiled"]).args(linked);
+        let compiled = finish(&mut compiler, b"");
+        assert_eq!(compiled.status, Some(0), "{arguments:?}:\n{}", compiled.stderr);
+        Ok(self.command(self.path("decompiled")))
     }
 
     /// Runs a program in all five modes, which must agree to the letter.

@@ -10,6 +10,7 @@ const FILES = {
   "toggle.i": "(1) DO READ OUT #1 PLEASE READ OUT #2\nDON'T READ OUT #3\nDO GIVE UP",
   "hover.schrodie": "DO ;;2 <- #3\nDO ;;2 SUB #1 <- #77\nPLEASE ::20 <- #99\nDO GIVE UP",
   "back.schrodie": "DO .1 <- #41\nDO .2 <- .1\nPLEASE .1 <- #42\nDO GIVE UP",
+  "shown.schrodie": "DO READ OUT #12\nDO GIVE UP",
   "swatch.i": "DO .1 <- #238\nDO GIVE UP",
   "swatch.schrodie": "DO .1 <- #238\nDO GIVE UP",
   "swatch.txt": "DO .1 <- #238\nDO GIVE UP",
@@ -119,6 +120,17 @@ test("a constant gets no colour swatch", async () => {
     assert.equal(await swatches(name).count(), 0);
     await code.command("View: Close Editor Group");
   }
+});
+
+test("Show as C opens the program beside its source, and follows an edit that is not saved", async () => {
+  const line = (text: RegExp) => code.page.locator('.monaco-editor[data-uri^="schrodie-c:"] .view-line', { hasText: text });
+  await code.open("shown.schrodie");
+  await code.command("SCHRODIE: Show as C");
+  await line(/read_out\(12\);/).waitFor();
+  await code.page.keyboard.press("End");
+  await code.page.keyboard.insertText("3");
+  await line(/read_out\(123\);/).waitFor();
+  await code.command("View: Close Editors in Other Groups");
 });
 
 test("a debug hover shows the variable or the element", async () => {
