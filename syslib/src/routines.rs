@@ -1,7 +1,7 @@
 //! The routines that programs may call. Every other label in the library is private.
 
 use crate::{fourspot, spot, twospot};
-use Formula::{Flag, FloatFlag, Other, Sum, Truth};
+use Formula::{Difference, Flag, FloatFlag, Other, Sum, Truth};
 use schrodie_runtime::Variable;
 use std::ops::RangeInclusive;
 
@@ -23,6 +23,7 @@ pub struct BundledRoutine {
 pub enum Formula {
     /// Of the two operands, if that fits.
     Sum,
+    Difference,
     /// 0 or 1.
     Truth,
     /// 1, or 2 after an overflow or at the end of the input.
@@ -39,7 +40,7 @@ impl Formula {
             Self::Truth => Some(0..=1),
             Self::Flag => Some(1..=2),
             Self::FloatFlag => Some(1..=3),
-            Self::Sum | Self::Other => None,
+            Self::Sum | Self::Difference | Self::Other => None,
         }
     }
 }
@@ -80,9 +81,9 @@ pub const ROUTINES: &[BundledRoutine] = &[
     routine("ADD16", &[spot(1), spot(2)], &[spot(3)]).giving(&[Sum]),
     routine("ADD32", &[twospot(1), twospot(2)], &[twospot(3)]).giving(&[Sum]),
     routine("ADD64", &[fourspot(1), fourspot(2)], &[fourspot(3)]).giving(&[Sum]),
-    routine("MINUS16", &[spot(1), spot(2)], &[spot(3)]),
-    routine("MINUS32", &[twospot(1), twospot(2)], &[twospot(3)]),
-    routine("MINUS64", &[fourspot(1), fourspot(2)], &[fourspot(3)]),
+    routine("MINUS16", &[spot(1), spot(2)], &[spot(3)]).giving(&[Difference]),
+    routine("MINUS32", &[twospot(1), twospot(2)], &[twospot(3)]).giving(&[Difference]),
+    routine("MINUS64", &[fourspot(1), fourspot(2)], &[fourspot(3)]).giving(&[Difference]),
     routine("TIMES16", &[spot(1), spot(2)], &[twospot(3)]),
     routine("TIMES32", &[twospot(1), twospot(2)], &[fourspot(3)]),
     routine("TIMES64", &[fourspot(1), fourspot(2)], &[fourspot(3)]),
@@ -127,7 +128,7 @@ pub const ROUTINES: &[BundledRoutine] = &[
     routine("1000", &[spot(1), spot(2)], &[spot(3)]).with_classic_entry("C1000").giving(&[Sum]),
     routine("1001", &[spot(5)], &[]).with_classic_entry("C1001").ending(Ending::ReachesOut),
     routine("1009", &[spot(1), spot(2)], &[spot(3), spot(4)]).giving(&[Sum, Flag]),
-    routine("1010", &[spot(1), spot(2)], &[spot(3)]),
+    routine("1010", &[spot(1), spot(2)], &[spot(3)]).giving(&[Difference]),
     routine("1020", &[spot(1)], &[spot(1)]),
     routine("1021", &[spot(1), spot(2)], &[spot(1)]).ending(Ending::ReachesOut),
     routine("1030", &[spot(1), spot(2)], &[spot(3)]),
@@ -138,7 +139,7 @@ pub const ROUTINES: &[BundledRoutine] = &[
         .with_classic_entry("C1500")
         .giving(&[Sum]),
     routine("1509", &[twospot(1), twospot(2)], &[twospot(3), twospot(4)]).giving(&[Sum, Flag]),
-    routine("1510", &[twospot(1), twospot(2)], &[twospot(3)]),
+    routine("1510", &[twospot(1), twospot(2)], &[twospot(3)]).giving(&[Difference]),
     routine("1520", &[spot(1), spot(2)], &[twospot(1)]),
     routine("1525", &[spot(3)], &[spot(3)]),
     routine("1530", &[spot(1), spot(2)], &[twospot(1)]),

@@ -90,18 +90,18 @@ pub enum Doubt {
 
 impl Flow {
     pub fn of(program: &Program) -> Self {
-        Self::with(program, Survey::of(program))
+        Self::with(program, false)
     }
 
     /// The same, but a computed `COME FROM` gets an edge from every label that it may name. Those
     /// are paths that nobody meant, but a routine is then complete unless it is too tangled. A
-    /// routine that nothing calls is taken to have one entry on the stack.
+    /// routine that nothing calls is taken to have one entry on the stack, and gerunds are followed.
     pub fn exhaustive(program: &Program) -> Self {
-        Self::with(program, Survey { is_exhaustive: true, ..Survey::of(program) })
+        Self::with(program, true)
     }
 
-    fn with(program: &Program, survey: Survey) -> Self {
-        let is_exhaustive = survey.is_exhaustive;
+    fn with(program: &Program, is_exhaustive: bool) -> Self {
+        let survey = Survey::of(program, is_exhaustive);
         let mut inlined = classify::by_first_statement(program, &survey);
         let mut graph = explore::explore(program, &survey, &inlined);
         let missed = classify::by_exits(program, &survey, &graph);

@@ -14,13 +14,16 @@ use schrodie_syntax::Gerund;
 /// Through how many assignments a value is followed on its way to a count.
 const FOLLOWED_ASSIGNMENTS: usize = 2;
 
+/// A gerund with more counts than this is not followed.
+const MAX_GERUND_COUNTS: usize = 8;
+
 /// What can be said of a statement's abstention.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Abstention {
     /// It stays as it starts.
     #[default]
     Fixed,
-    /// Only its label and its own `ONCE` or `AGAIN` change it, so it can be followed along a path.
+    /// It can be followed along a path. That is so if only its label and its own `ONCE` or `AGAIN` change it.
     Followed,
     /// A gerund or another thread may change it.
     Unknown,
@@ -34,6 +37,10 @@ pub(crate) struct Survey {
     /// The statements whose labels something names.
     pub named: EntitySet<StatementId>,
     pub abstentions: SecondaryMap<StatementId, Abstention>,
+    /// Statements that only a gerund reaches have one count, which is kept under the first of them.
+    pub shared_counts: FxHashMap<StatementId, StatementId>,
+    /// The counts of each gerund that is followed. Only an exhaustive survey follows any.
+    pub gerund_counts: FxHashMap<(UnitId, Gerund), Vec<StatementId>>,
     pub ignored: EntitySet<VariableId>,
     /// The overloaded scalars, and all that they may stand for.
     pub overloaded: EntitySet<VariableId>,
@@ -62,8 +69,9 @@ impl Targets {
 }
 
 impl Survey {
-    pub fn of(program: &Program) -> Self {
-        let mut survey = Self { library: library::calls(program), ..Self::default() };
+    pub fn of(program: &Program, is_exhaustive: bool) -> Self {
+        let mut survey =
+            Self { library: library::calls(program), is_exhaustive, ..Self::default() };
         survey.find_references(program);
         survey.find_abstentions(program);
         survey.find_unreliable_variables(program);
@@ -146,6 +154,43 @@ impl Survey {
                 self.abstentions[id] =
                     if is_unknown { Abstention::Unknown } else { Abstention::Followed };
             }
+        }
+        if self.is_exhaustive && !program.has_threads {
+            let has_own_count = |id| {
+                program.statements[id].toggle.is_some()
+                    || abstained.statements.contains(id)
+                    || reinstated.statements.contains(id)
+            };
+            for &gerund in abstained.gerunds.union(&reinstated.gerunds) {
+                self.follow_gerund(program, gerund, has_own_count);
+            }
+        }
+    }
+
+    fn follow_gerund(
+        &mut self,
+        program: &Program,
+        (unit, gerund): (UnitId, Gerund),
+        has_own_count: impl Fn(StatementId) -> bool,
+    ) {
+        let mut members = program.units[unit].with_gerund(gerund).to_vec();
+        members.retain(|&id| self.abstentions[id] == Abstention::Unknown);
+        let mut firsts = [None, None];
+        let mut keeper_of = |id: StatementId| match has_own_count(id) {
+            true => id,
+            false => {
+                *firsts[usize::from(program.statements[id].starts_abstained)].get_or_insert(id)
+            }
+        };
+        let keepers = Vec::from_iter(members.iter().map(|&id| (id, keeper_of(id))));
+        let counts =
+            Vec::from_iter(keepers.iter().filter(|(id, keeper)| id == keeper).map(|it| it.0));
+        if counts.len() <= MAX_GERUND_COUNTS {
+            for id in members {
+                self.abstentions[id] = Abstention::Followed;
+            }
+            self.shared_counts.extend(keepers);
+            self.gerund_counts.insert((unit, gerund), counts);
         }
     }
 

@@ -42,7 +42,8 @@ impl Explorer<'_> {
         let (runs, skips) = match self.survey.abstentions[id] {
             Abstention::Fixed => as_it_starts(Chance::Never),
             Abstention::Followed if !known.has_lost_abstentions() => {
-                let counts = known.abstention(self.program, id);
+                let keeper = self.survey.shared_counts.get(&id).unwrap_or(&id);
+                let counts = known.abstention(self.program, *keeper);
                 let allows = |test: fn(u64) -> bool| match counts {
                     Some(counts) if !counts.iter().any(test) => Chance::Never,
                     _ => Chance::Likely,
@@ -96,6 +97,19 @@ impl Explorer<'_> {
         }
     }
 
+    /// The statements under which the counts are kept that the one at `id` changes.
+    fn counts_of(&self, id: StatementId, target: &Target) -> Vec<StatementId> {
+        match target {
+            Target::Statement(single) => vec![*single],
+            Target::Gerunds(gerunds) => {
+                let unit = self.program.statements[id].unit;
+                let followed =
+                    gerunds.iter().filter_map(|&it| self.survey.gerund_counts.get(&(unit, it)));
+                followed.flatten().copied().collect()
+            }
+        }
+    }
+
     /// A test keeps both its outcomes, even where its operands are known. Those may be only what
     /// this program happens to pass, and the author has written both branches.
     pub(super) fn values(&self, known: &Known, expr: &Expr) -> Option<Values> {
@@ -116,15 +130,19 @@ impl Explorer<'_> {
         }
         self.do_stores(&mut path, id);
         match &statement.op {
-            Op::Control(Control::Abstain(count, Target::Statement(target))) => {
+            Op::Control(Control::Abstain(count, target)) => {
                 let added = count.as_ref().map(|count| self.values(&path.known, count));
-                self.abstain(&mut path, *target, |counts| match added {
-                    Some(added) => counts?.combine(added?, u64::saturating_add),
-                    None => map(counts, |count| count.max(1)),
-                });
+                for other in self.counts_of(id, target) {
+                    self.abstain(&mut path, other, |counts| match added {
+                        Some(added) => counts?.combine(added?, u64::saturating_add),
+                        None => map(counts, |count| count.max(1)),
+                    });
+                }
             }
-            Op::Control(Control::Reinstate(Target::Statement(target))) => {
-                self.abstain(&mut path, *target, |counts| map(counts, |n| n.saturating_sub(1)));
+            Op::Control(Control::Reinstate(target)) => {
+                for other in self.counts_of(id, target) {
+                    self.abstain(&mut path, other, |counts| map(counts, |n| n.saturating_sub(1)));
+                }
             }
             _ => {}
         }
@@ -198,11 +216,16 @@ impl Explorer<'_> {
         if let Some(outcomes) = formula.outcomes() {
             return Values::collect(outcomes);
         }
-        // Some programs add up tests, to choose among three or more ways.
+        // Some programs add up tests, to choose among three or more ways, or take 1 from a flag.
         let [a, b] = call.operands[..] else { return None };
-        let sums = known.scalar(a)?.combine(known.scalar(b)?, u64::saturating_add)?;
+        let operation = match formula {
+            Formula::Sum => u64::saturating_add,
+            Formula::Difference => |a: u64, b| a.checked_sub(b).unwrap_or(u64::MAX),
+            _ => return None,
+        };
+        let results = known.scalar(a)?.combine(known.scalar(b)?, operation)?;
         let max = self.program.max_value(self.program.variables[call.results[position]].kind);
-        (formula == Formula::Sum && sums.iter().all(|sum| sum < max)).then_some(sums)
+        results.iter().all(|result| result < max).then_some(results)
     }
 }
 
