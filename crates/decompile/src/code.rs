@@ -1,9 +1,9 @@
 //! The program on its way to C: functions, each a graph of blocks of statements.
 
-use crate::expr::{Expr, Op};
+use crate::expr::{Effect, Expr, Op};
 use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
-use schrodie_check::{StatementId, VariableId};
+use schrodie_check::{Program, StatementId, VariableId};
 use schrodie_flow::{Exit, RoutineId, VariableSet};
 use schrodie_ir::{self as ir, BlockId, Ir};
 use schrodie_lower::Counter;
@@ -35,6 +35,11 @@ pub enum Role {
 }
 
 impl Role {
+    /// Whether it is one of the variables through which the library's routines are called.
+    pub fn is_operand(self, program: &Program) -> bool {
+        matches!(self, Self::Source(id) if program.variables[id].number <= 5)
+    }
+
     /// Whether each call of a function has its own, whoever else uses it.
     pub fn is_always_local(self) -> bool {
         matches!(self, Self::Depth | Self::Saved(..) | Self::Scratch(..) | Self::Temporary)
@@ -259,11 +264,13 @@ impl Function {
 
     pub fn callees(&self) -> Vec<FunctionId> {
         let mut callees = Vec::new();
-        self.walk(|op| {
-            if let Op::Call(callee) = op {
-                callees.push(*callee);
-            }
-        });
+        for statement in self.statements().filter(|it| it.value.effect == Effect::Acts) {
+            statement.value.walk(&mut |part| {
+                if let Op::Call(callee) = part.op {
+                    callees.push(callee);
+                }
+            });
+        }
         callees
     }
 }

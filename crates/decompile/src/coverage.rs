@@ -1,11 +1,26 @@
 //! The features that have no plain C.
 
 use rustc_hash::FxHashSet;
-use schrodie_check::{Control, Data, Op, Part, Program, StatementId};
+use schrodie_check::{Control, Data, Op, Part, Program, StatementId, Unit};
 use schrodie_syntax::{Diagnostic, ErrorCode, VariableKind};
+
+/// How many tests of a computed or gerund `COME FROM` there may be, each at some statement.
+const MAX_COME_FROM_TESTS: usize = 2_000_000;
+
+pub fn too_large() -> Diagnostic {
+    Diagnostic::error(ErrorCode::TooLarge)
+        .note("each computed COME FROM is tested at each label, and the C would be too long")
+}
 
 /// An error for the first such feature, if the program has one.
 pub fn refusal(program: &Program) -> Option<Diagnostic> {
+    let tests = |unit: &Unit| {
+        let labelled = unit.statements().filter(|&id| program.statements[id].label.is_some());
+        unit.dynamic_come_froms.len() * labelled.count()
+    };
+    if program.units.values().map(tests).sum::<usize>() > MAX_COME_FROM_TESTS {
+        return Some(too_large());
+    }
     let passed_to_c: FxHashSet<_> = program.imports.iter().flat_map(|it| &it.operands).collect();
     let feature_at = |id: StatementId| match &program.statements[id].op {
         Op::Data(Data::Ignore(ignored))

@@ -15,6 +15,8 @@ pub struct Expr {
     /// How many nodes it has when it is written out.
     pub size: u32,
     pub effect: Effect,
+    /// A bit for each variable that it reads, by its number modulo 64. It makes most searches end at once.
+    signature: u64,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -97,11 +99,13 @@ impl Expr {
             _ => Effect::Pure,
         };
         let mut size = 1u32;
+        let mut signature = if let Op::Var(var) = op { bit_of(var) } else { 0 };
         for operand in operands.iter() {
             effect = effect.and(operand.effect);
             size = size.saturating_add(operand.size);
+            signature |= operand.signature;
         }
-        Self { op, operands, size, effect }
+        Self { op, operands, size, effect, signature }
     }
 
     pub fn helper(name: &str, effect: Effect, width: u32, operands: impl Into<Rc<[Expr]>>) -> Self {
@@ -171,14 +175,37 @@ impl Expr {
     }
 
     pub fn reads(&self, var: Var) -> bool {
-        self.any(&|part| part.op == Op::Var(var))
+        self.signature & bit_of(var) != 0
+            && (self.var() == Some(var) || self.operands.iter().any(|operand| operand.reads(var)))
     }
 
-    pub fn map_operands(&self, map: impl FnMut(&Expr) -> Expr) -> Self {
-        if self.operands.is_empty() {
-            return self.clone();
+    /// May be too low.
+    pub fn variable_count(&self) -> u32 {
+        self.signature.count_ones()
+    }
+
+    /// With `value` in place of the variable. Adds how often that is to `count`.
+    pub fn substitute(&self, var: Var, value: &Expr, count: &mut u32) -> Self {
+        self.replace(&mut |part| match part.var() {
+            Some(own) if own == var => {
+                *count += 1;
+                Some(value.clone())
+            }
+            _ => (part.signature & bit_of(var) == 0).then(|| part.clone()),
+        })
+    }
+
+    /// Shares what has not changed, since most passes change little.
+    pub fn map_operands(&self, mut map: impl FnMut(&Expr) -> Expr) -> Self {
+        for (position, old) in self.operands.iter().enumerate() {
+            let new = map(old);
+            if !Rc::ptr_eq(&new.operands, &old.operands) || new.op != old.op {
+                let before = self.operands[..position].iter().cloned();
+                let after = self.operands[position + 1..].iter().map(map);
+                return Self::new(self.op.clone(), Rc::from_iter(before.chain([new]).chain(after)));
+            }
         }
-        Self::new(self.op.clone(), self.operands.iter().map(map).collect::<Rc<[Expr]>>())
+        self.clone()
     }
 
     /// Replaces each outermost part for which `replacement` has something.
@@ -202,9 +229,14 @@ impl Expr {
     }
 }
 
+fn bit_of(var: Var) -> u64 {
+    1 << (var.as_u32() % 64)
+}
+
 impl From<Op> for Expr {
     fn from(op: Op) -> Self {
-        Self::new(op, Rc::default())
+        thread_local!(static NO_OPERANDS: Rc<[Expr]> = Rc::default());
+        Self::new(op, NO_OPERANDS.with(Rc::clone))
     }
 }
 

@@ -13,6 +13,7 @@
 use crate::code::{Code, End, FunctionId, Interface, Role, Statement, Var};
 use crate::expr::{Expr, Op};
 use crate::liveness::Liveness;
+use crate::simplify::Algebra;
 use crate::simplify::facts::facts_of;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,13 +36,17 @@ pub struct Source<'a> {
     pub notes: &'a Notes,
 }
 
-pub fn settle(code: &mut Code, source: &Source) {
+pub fn settle(code: &mut Code, source: &Source, algebra: &mut Algebra) {
     number_variables(code);
     analyze(code, source);
-    use_constants(code, source.program);
-    analyze(code, source);
+    use_constants(code, source.program, algebra);
+    if code.variables.all.values().any(|variable| variable.constant.is_some()) {
+        analyze(code, source);
+    }
     choose_globals(code, source);
-    analyze(code, source);
+    if !code.variables.those(|variable| variable.is_global).is_empty() {
+        analyze(code, source);
+    }
     for id in code.functions.keys() {
         declare(code, id, source);
     }
@@ -181,7 +186,7 @@ fn update(code: &mut Code, id: FunctionId, callers: &[FunctionId]) -> Vec<Functi
 
 /// Finds the variables that are set before they are read, and only ever to one constant. That
 /// constant replaces each that has no name.
-fn use_constants(code: &mut Code, program: &Program) {
+fn use_constants(code: &mut Code, program: &Program, algebra: &mut Algebra) {
     let Some(main) = code.main else { return };
     let unset = code.interfaces[main].reads;
     for _ in 0..CONSTANT_ROUNDS {
@@ -211,8 +216,8 @@ fn use_constants(code: &mut Code, program: &Program) {
         };
         for statement in function.statements_mut() {
             if statement.value.any(&|part| constant(part).is_some()) {
-                statement.value =
-                    statement.value.replace(&mut |part| constant(part).map(Expr::from));
+                let value = statement.value.replace(&mut |part| constant(part).map(Expr::from));
+                statement.value = algebra.simplify(&value, &|part| code.variables.facts_of(part));
             }
         }
     }
@@ -249,8 +254,7 @@ fn choose_globals(code: &mut Code, source: &Source) {
             }
         });
         // The library's operands are no state, even where they are only handed on.
-        let is_operand =
-            |it| matches!(it, Role::Source(id) if source.program.variables[id].number <= 5);
+        let is_operand = |role: Role| role.is_operand(source.program);
         let own = variables.set_of(mentioned) | variables.those(|it| is_operand(it.role));
         global |= crossing(id) & (!own | state);
         for var in variables.members(crossing(id)) {

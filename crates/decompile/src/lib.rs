@@ -44,7 +44,7 @@ use print::Printer;
 use schrodie_check::{Analysis, Notes};
 use schrodie_desugar::{Desugared, desugar};
 use schrodie_flow::Flow;
-use schrodie_syntax::{Diagnostic, ErrorCode, Label, Sources};
+use schrodie_syntax::{Diagnostic, Label, Sources};
 
 pub struct Decompiled {
     /// The program as a library for C, which exports the routines that the header calls. Its
@@ -70,19 +70,15 @@ pub fn decompile(analysis: Analysis) -> Result<Decompiled, Box<Refusal>> {
     let library = Library::of(&program, &flow);
     let mut algebra = simplify::Algebra::default();
     let Some(mut code) = translate::translate(&program, &flow, &library, &mut algebra) else {
-        let error = Diagnostic::error(ErrorCode::TooLarge)
-            .note("each computed COME FROM is tested at each label, and the C would be too long");
-        return Err(Refusal { error, sources: program.sources }.into());
+        return Err(Refusal { error: coverage::too_large(), sources: program.sources }.into());
     };
     for function in code.functions.values_mut() {
         simplify::branches::tidy(function);
     }
     specialize::specialize(&mut code);
     locals::turn_stashes_into_locals(&mut code, &flow.variables);
-    interfaces::settle(
-        &mut code,
-        &interfaces::Source { program: &program, flow: &flow, notes: &notes },
-    );
+    let source = interfaces::Source { program: &program, flow: &flow, notes: &notes };
+    interfaces::settle(&mut code, &source, &mut algebra);
     simplify::simplify(&mut code, &program, &mut algebra);
 
     let exports = library.compiled().map(|(entry, routine)| {

@@ -79,11 +79,28 @@ impl Live<'_> {
     ) {
         self.pass(block.operand(), &mut after_call);
         for statement in block.body().iter().rev() {
-            let is_read = statement.target.is_some_and(|target| self.contains(target));
-            if is_read || !statement.value.effect.is_removable() {
+            if self.needs(statement) {
                 self.pass(statement, &mut after_call);
             }
         }
+    }
+
+    /// Removes the stores in a block that nothing reads.
+    pub fn sweep(&mut self, block: &mut Block) {
+        let mut kept: Vec<Statement> = Vec::new();
+        for statement in std::mem::take(&mut block.statements).into_iter().rev() {
+            match kept.last_mut() {
+                Some(next) if !self.needs(&statement) => next.absorb(statement.origins),
+                _ => self.pass(kept.push_mut(statement), &mut |_, _| {}),
+            }
+        }
+        kept.reverse();
+        block.statements = kept;
+    }
+
+    fn needs(&self, statement: &Statement) -> bool {
+        !statement.value.effect.is_removable()
+            || statement.target.is_some_and(|it| self.contains(it))
     }
 
     fn pass(

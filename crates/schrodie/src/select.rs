@@ -114,36 +114,22 @@ impl Selected {
 
     /// For a command that takes one program: that program, checked and free of errors.
     pub fn check_only_program(&self) -> CommandResult<(&ProgramSpec, Desugared)> {
-        let spec = self.only_program()?;
-        self.require_runnable(spec, false)?;
-        let analysis = schrodie_driver::check(spec, &DiskAndStdin)?;
+        let (spec, analysis) = self.analyze_only_program()?;
         let sources = &analysis.program.sources;
         report::stop_on_errors(&analysis.diagnostics, sources, MessageFormat::Human)?;
         Ok((spec, desugar(analysis.program)))
     }
 
-    /// The same for a command that runs nothing, and so takes a file of routines too. It shows no warning.
+    /// The same with its diagnostics not yet shown.
     pub fn analyze_only_program(&self) -> CommandResult<(&ProgramSpec, Analysis)> {
-        let spec = self.only_program()?;
-        self.require_runnable(spec, false)?;
-        let mut analysis = schrodie_driver::check_program_or_library(spec, &DiskAndStdin)?;
-        analysis.diagnostics.retain(Diagnostic::is_error);
-        report::stop_on_errors(
-            &analysis.diagnostics,
-            &analysis.program.sources,
-            MessageFormat::Human,
-        )?;
-        Ok((spec, analysis))
-    }
-
-    fn only_program(&self) -> CommandResult<&ProgramSpec> {
         let [spec] = &self.programs[..] else {
             let names = names(&self.programs);
             return Err(Error::usage(&format!(
                 "the project has several programs; pick one with `-p NAME`: {names}"
             )));
         };
-        Ok(spec)
+        self.require_runnable(spec, false)?;
+        Ok((spec, schrodie_driver::check(spec, &DiskAndStdin)?))
     }
 
     /// Fails unless the program has a file to start in, or only routines are called, and all of its files are there.

@@ -207,9 +207,10 @@ impl Body<'_> {
         let last = body.iter().rposition(|item| !matches!(item, Item::Note(_)))?;
         let Item::Do(step) = &body[last] else { return None };
         let counter = step.target.filter(|&it| test.value.reads(it) && step.value.reads(it))?;
-        let is_count = step
-            .value
-            .any(&|it| matches!(it.op, Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Shr)));
+        let is_count = step.value.size <= 5
+            && step.value.any(&|it| {
+                matches!(it.op, Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Shr))
+            });
         if !is_count
             || last == 1
             || continues(body)

@@ -245,7 +245,11 @@ impl<'a> Printer<'a> {
                 format!("by {statement}")
             });
         }
-        vec![format!("// Returns {}.", lines.join(", "))]
+        if lines.len() <= 2 {
+            return vec![format!("// Returns {}.", lines.join(", and "))];
+        }
+        let lines = lines.into_iter().map(|line| format!("//   {line}"));
+        ["// Returns:".to_string()].into_iter().chain(lines).collect()
     }
 }
 

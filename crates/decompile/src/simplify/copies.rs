@@ -11,7 +11,6 @@ use crate::code::{Block, Code, Function, Role, Var};
 use crate::expr::Op;
 use cranelift_entity::SecondaryMap;
 use schrodie_ir::BlockId;
-use schrodie_syslib::FIRST_PRIVATE_VARIABLE;
 
 /// So many of the latest copies are remembered.
 const MAX_COPIES: usize = 16;
@@ -74,9 +73,8 @@ impl Simplifier<'_> {
 
     fn importance(&self, code: &Code, var: Var) -> u8 {
         match code.variables.all[var].role {
-            _ if self.is_named(code, var) => NAMED,
-            // These are the library's operands and results.
-            Role::Source(id) if self.program.variables[id].number < FIRST_PRIVATE_VARIABLE / 2 => 1,
+            _ if self.is_named(code, var, self.scope) => NAMED,
+            role if role.is_operand(self.program) => 1,
             Role::Temporary | Role::Scratch(..) | Role::Saved(..) | Role::Passed(_) => 0,
             _ => 2,
         }

@@ -4,12 +4,13 @@
 use super::idioms::evaluate;
 use crate::code::Variables;
 use crate::expr::{Effect, Expr, Op};
-use schrodie_ir::BinaryOp::{And, Or, Shl, Shr, Sub, Xor};
+use schrodie_ir::BinaryOp::{And, Gather, Or, Shl, Shr, Sub, Xor};
 use schrodie_ir::UnaryOp;
+use schrodie_runtime::bits::select;
 
 pub fn in_familiar_form(expr: &Expr, variables: &Variables) -> Expr {
-    if let Some(byte) = reversed_byte(expr) {
-        return Expr::helper("reverse8", Effect::Pure, 8, [byte]);
+    if let Some(shuffle) = as_shuffle(expr) {
+        return shuffle;
     }
     let expr = expr.map_operands(|operand| in_familiar_form(operand, variables));
     match (expr.as_binary(), expr.helper_name(), &expr.operands[..]) {
@@ -46,24 +47,33 @@ pub fn in_familiar_form(expr: &Expr, variables: &Variables) -> Expr {
     }
 }
 
-/// The variable whose low byte this reverses, as a program does for each character that it prints.
-fn reversed_byte(expr: &Expr) -> Option<Expr> {
+/// Finds a select with a scattered mask, and the reversal of a byte that a program makes for each
+/// character that it prints. The algebra spells both out in shifts.
+fn as_shuffle(expr: &Expr) -> Option<Expr> {
+    if expr.variable_count() != 1 || expr.size <= 3 {
+        return None;
+    }
     let mut vars = Vec::new();
-    let mut only_moves_bits = expr.size > 3;
+    let mut only_moves_bits = true;
     expr.walk(&mut |part| {
         vars.extend(part.var());
-        let by_constant = [And, Shl, Shr].iter().any(|&op| part.with_constant(op).is_some());
-        let is_plain = matches!(
-            part.op,
-            Op::Const(_) | Op::Var(_) | Op::Binary(Or) | Op::Unary(UnaryOp::Reverse)
-        );
-        only_moves_bits &= by_constant || is_plain;
+        only_moves_bits &= [And, Shl, Shr].iter().any(|&op| part.with_constant(op).is_some())
+            || matches!(
+                part.op,
+                Op::Const(_) | Op::Var(_) | Op::Binary(Or) | Op::Unary(UnaryOp::Reverse)
+            );
     });
-    vars.dedup();
-    let [var] = vars[..] else { return None };
+    let var = vars[0];
+    let of = |value: u64| evaluate(expr, &[(var, value)]);
+    if !only_moves_bits || of(0)? != 0 {
+        return None;
+    }
     // Each bit of such an expression is an `or` of some of the variable's, so single bits show all.
-    let mut samples = (0..64).map(|bit| 1 << bit).chain([0]);
-    let agrees =
-        |value: u64| evaluate(expr, &[(var, value)]) == Some((value as u8).reverse_bits().into());
-    (only_moves_bits && samples.all(agrees)).then(|| var.into())
+    let bits = || (0..64).map(|position| 1u64 << position);
+    let is = |meaning: &dyn Fn(u64) -> u64| bits().all(|bit| of(bit) == Some(meaning(bit)));
+    if is(&|bit| (bit as u8).reverse_bits().into()) {
+        return Some(Expr::helper("reverse8", Effect::Pure, 8, [var.into()]));
+    }
+    let mask = bits().filter(|&bit| of(bit) != Some(0)).sum();
+    (vars.len() > 2 && is(&|bit| select(bit, mask))).then(|| Expr::from(var).binary(Gather, mask))
 }

@@ -10,10 +10,11 @@
 //! ```
 
 use super::Simplifier;
-use crate::code::{Block, Code, End, Role, Statement, Var};
+use crate::code::{Block, Code, End, Interface, Role, Statement, Var};
 use crate::expr::{Effect, Expr, Op};
 use crate::liveness::Live;
 use rustc_hash::FxHashMap;
+use schrodie_flow::VariableSet;
 use schrodie_ir::BinaryOp;
 use schrodie_runtime::ErrorCode;
 use std::mem;
@@ -34,22 +35,60 @@ enum Readers {
     Many,
 }
 
+/// The readers of each variable, at a point of a walk back through a block.
+struct ReadersOf<'a> {
+    code: &'a Code,
+    /// For any variable that is not `known`, whether it has many readers or none.
+    live: Live<'a>,
+    known: FxHashMap<Var, Readers>,
+    in_known: VariableSet,
+}
+
+impl ReadersOf<'_> {
+    fn get(&self, var: Var) -> Readers {
+        match self.known.get(&var) {
+            Some(&known) if !self.code.variables.all[var].is_untracked => known,
+            _ if self.live.contains(var) => Readers::Many,
+            _ => Readers::None,
+        }
+    }
+
+    fn set(&mut self, var: Var, readers: Readers) {
+        self.known.insert(var, readers);
+        self.in_known |= self.code.variables.set_of([var]);
+    }
+
+    /// Takes in a part of the statement at this place.
+    fn pass(&mut self, op: &Op, place: usize) {
+        match *op {
+            Op::Var(var) => {
+                let is_only = [Readers::None, Readers::One(place)].contains(&self.get(var));
+                self.set(var, if is_only { Readers::One(place) } else { Readers::Many });
+            }
+            Op::Call(callee) => {
+                let Interface { reads, writes, .. } = self.code.interfaces[callee];
+                for var in self.code.variables.members(self.in_known & (reads | writes)) {
+                    self.known.remove(&var);
+                }
+                self.in_known = self.in_known & !(reads | writes);
+                self.live.lasting = self.live.lasting & !writes | reads;
+            }
+            _ => {}
+        }
+    }
+}
+
 impl Simplifier<'_> {
     /// Values with effects move only if `moves_effects`, since the algebra cannot see through them.
     pub(super) fn fold(&mut self, code: &Code, block: &mut Block, live: Live, moves_effects: bool) {
-        let mut readers: FxHashMap<Var, Readers> = FxHashMap::default();
-        let readers_of = |readers: &FxHashMap<Var, Readers>, var| match readers.get(&var) {
-            _ if code.variables.all[var].is_untracked => Readers::Many,
-            Some(&known) => known,
-            None if live.contains(var) => Readers::Many,
-            None => Readers::None,
-        };
+        let mut readers =
+            ReadersOf { code, live, known: FxHashMap::default(), in_known: VariableSet::default() };
         // Last first.
         let mut kept: Vec<Statement> = Vec::new();
         for mut statement in mem::take(&mut block.statements).into_iter().rev() {
             let is_idle = statement.target.is_some() && statement.target == statement.value.var();
             let target = statement.target.filter(|_| !is_idle);
-            let read_by = target.map_or(Readers::None, |target| readers_of(&readers, target));
+            let read_by = target.map_or(Readers::None, |target| readers.get(target));
             if read_by == Readers::None {
                 statement.target = None;
                 let is_needless =
@@ -59,7 +98,9 @@ impl Simplifier<'_> {
                     continue;
                 }
             }
-            readers.extend(target.map(|target| (target, Readers::None)));
+            if let Some(target) = target {
+                readers.set(target, Readers::None);
+            }
             let value = statement.value.clone();
             let mut place = kept.len();
             if let Readers::One(reader) = read_by
@@ -77,21 +118,7 @@ impl Simplifier<'_> {
             } else {
                 kept.push(statement);
             }
-            value.walk(&mut |part| match part.op {
-                Op::Var(var) => {
-                    let old = readers_of(&readers, var);
-                    let is_only = old == Readers::None || old == Readers::One(place);
-                    readers.insert(var, if is_only { Readers::One(place) } else { Readers::Many });
-                }
-                Op::Call(callee) => {
-                    let interface = &code.interfaces[callee];
-                    let [written, read] =
-                        [interface.writes, interface.reads].map(|it| code.variables.members(it));
-                    readers.extend(written.map(|var| (var, Readers::None)));
-                    readers.extend(read.map(|var| (var, Readers::Many)));
-                }
-                _ => {}
-            });
+            value.walk(&mut |part| readers.pass(&part.op, place));
         }
         kept.reverse();
         block.statements = kept;
@@ -109,13 +136,13 @@ impl Simplifier<'_> {
         let (reader, between) = later.split_first()?;
         let (var, value) = (definition.target?, &definition.value);
         let is_argument = matches!(reader.value.op, Op::Call(_));
-        if self.is_named(code, var) && !(is_argument || is_return || reader.target == Some(var)) {
+        if self.is_meant(code, var) && !(is_argument || is_return || reader.target == Some(var)) {
             return None;
         }
         // The temporary's own value is still to move into this assignment.
         let is_result =
             value.var().is_some_and(|it| code.variables.all[it].role == Role::Temporary);
-        if is_result && self.is_named(code, var) {
+        if is_result && self.is_meant(code, var) {
             return None;
         }
         // A running total is gathered in its own variable first.
@@ -134,22 +161,23 @@ impl Simplifier<'_> {
             return None;
         }
         let mut uses = 0;
-        let mut new = reader.value.replace(&mut |part| {
-            uses += u32::from(part.var() == Some(var));
-            (part.var() == Some(var)).then(|| value.clone())
-        });
-        if value.is_pure() && new.size <= MAX_TRIED_SIZE {
+        let mut new = reader.value.substitute(var, value, &mut uses);
+        // The author never made a temporary, so it goes even if the result takes a few lines.
+        let is_ours = code.variables.all[var].role == Role::Temporary;
+        let limit = if is_ours || is_total { 3 * MAX_SIZE } else { MAX_SIZE };
+        // A shuffle of one word's bits may grow on its way to something simple.
+        let is_shuffle = uses > 1 && new.variable_count() == 1;
+        let most =
+            if is_shuffle { 3 * MAX_SIZE } else { limit.max(reader.value.size.max(value.size)) };
+        // The algebra is slow, and seldom shortens anything else that is long.
+        let is_worth_trying = new.size <= if is_shuffle { MAX_TRIED_SIZE } else { 3 * MAX_SIZE };
+        if value.is_pure() && is_worth_trying {
             new = self.algebra.simplify(&new, &|part| code.variables.facts_of(part));
         } else if uses == 1 {
             new = new.replace(&mut merged_checks);
         } else {
             return None;
         }
-        // The author never made a temporary, so it goes even if the result takes a few lines.
-        let is_ours = code.variables.all[var].role == Role::Temporary;
-        let longer = reader.value.size.max(value.size);
-        let most =
-            if is_ours || is_total { 3 * MAX_SIZE } else { MAX_SIZE }.max(longer + longer / 8 + 1);
         (new.size <= most && new.size < reader.value.size + value.size).then_some(new)
     }
 }

@@ -76,8 +76,12 @@ impl Simplifier<'_> {
     fn simplify_pure_parts(&mut self, code: &Code, function: &mut Function) {
         let size = |function: &Function| function.statements().map(|it| it.value.size).sum::<u32>();
         for _ in 0..MAX_ROUNDS {
+            let liveness = Liveness::of(code, self.function, function);
+            for block in function.blocks.values_mut() {
+                liveness.at_end(code, block).sweep(block);
+            }
             let before = size(function);
-            self.propagate(code, function, &Liveness::of(code, self.function, function));
+            self.propagate(code, function, &liveness);
             branches::tidy(function);
             self.propagate_copies(code, function);
             self.fold_all(code, function, false);
@@ -96,9 +100,16 @@ impl Simplifier<'_> {
         branches::tidy(function);
     }
 
-    fn is_named(&self, code: &Code, var: Var) -> bool {
+    /// Whether its assignments are to stay. A contract names the library's operands only for its
+    /// own first and last moments, and between those they are scratch.
+    fn is_meant(&self, code: &Code, var: Var) -> bool {
+        let is_operand = code.variables.all[var].role.is_operand(self.program);
+        self.is_named(code, var, if is_operand { Program::START } else { self.scope })
+    }
+
+    fn is_named(&self, code: &Code, var: Var, scope: StatementId) -> bool {
         let Role::Source(id) = code.variables.all[var].role else { return false };
-        self.program.name_of(self.program.variables[id], self.scope).is_some()
+        self.program.name_of(self.program.variables[id], scope).is_some()
     }
 }
 

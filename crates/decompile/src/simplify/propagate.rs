@@ -23,6 +23,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// So many variables are followed from one block to another.
 const MAX_FOLLOWED: usize = 48;
+/// A longer expression that has not changed is not taken through the algebra again.
+const MAX_RETRIED_SIZE: u32 = 12;
 const CHANGES_BEFORE_WIDENING: u8 = 3;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -182,7 +184,9 @@ impl Simplifier<'_> {
             let block = &mut function.blocks[id];
             for statement in &mut block.statements {
                 let value = self.with_facts(&statement.value, &state);
-                statement.value = self.algebra.simplify(&value, &|part| state.facts(part));
+                if value.size <= MAX_RETRIED_SIZE || value != statement.value {
+                    statement.value = self.algebra.simplify(&value, &|part| state.facts(part));
+                }
                 state.apply(statement);
             }
             let End::Branch(_) = block.end else {
@@ -221,7 +225,7 @@ impl Simplifier<'_> {
             let is_authors =
                 matches!(state.code.variables.all[var].role, Role::Source(_) | Role::Temporary);
             let is_plain =
-                !is_authors || state.known(var).is_literal && !self.is_named(state.code, var);
+                !is_authors || state.known(var).is_literal && !self.is_meant(state.code, var);
             return constant(expr).filter(|_| is_plain).map_or(expr.clone(), Expr::from);
         }
         let expr = expr.map_operands(|operand| self.with_facts(operand, state));
@@ -238,6 +242,14 @@ impl Simplifier<'_> {
                 if b.constant().is_some_and(|it| of_a.maybe & !it == 0) =>
             {
                 a.clone()
+            }
+            // An inversion of bits that are then masked off, as in `(is_less ^ 0xffff) & 1`.
+            (Op::Binary(BinaryOp::And), _)
+                if let Some(((inner, flipped), mask)) =
+                    a.with_constant(BinaryOp::Xor).zip(b.constant())
+                    && state.facts(inner).maybe & !mask == 0 =>
+            {
+                inner.clone().binary(BinaryOp::Xor, flipped & mask)
             }
             (Op::Binary(BinaryOp::Max), _) if of_a.min >= of_b.max && b.is_pure() => a.clone(),
             (Op::Binary(BinaryOp::Gather), _) if let Some(mask) = constant(b) => {

@@ -16,6 +16,9 @@ use std::collections::BTreeMap;
 use std::mem;
 
 const MIN_TABLE: usize = 3;
+/// A text of this length is tried after every character, and so many of its own are looked at.
+const MIN_GUESSED_TEXT: usize = 8;
+const SAMPLE: usize = 64;
 
 pub struct Texts {
     /// The arrays that are printed as text, and those of which an element is used in another way.
@@ -124,22 +127,41 @@ impl Texts {
         if !self.printed.contains(&array) || !is_exact {
             return None;
         }
-        let after = |previous: u8| {
+        let after = |previous: u8, steps: &[u64]| {
             let mut position = previous.reverse_bits();
             let mut text = Vec::new();
             for &step in steps {
                 position = position.wrapping_sub(step as u8);
                 text.push(position.reverse_bits());
             }
-            let is_text =
-                |text: &str| text.chars().all(|c| !c.is_control() || c.is_ascii_whitespace());
-            str::from_utf8(&text).is_ok_and(is_text).then_some((previous, text))
+            text
         };
-        let (previous, text) = [self.previous, 0, b'\n'].into_iter().find_map(after)?;
+        // A wrong position often gives letters too, but seldom the common ones.
+        let likely = [b'\n', 0, self.previous];
+        let sample = &steps[..steps.len().min(SAMPLE)];
+        let merit = |&previous: &u8| {
+            let text = after(previous, sample);
+            let common = common_letters(&text);
+            let is_plain = text.iter().all(|it| !it.is_ascii_control() || it.is_ascii_whitespace());
+            (is_plain, common + if likely.contains(&previous) { sample.len() / 4 } else { 0 })
+        };
+        let others = (1..128).filter(|_| steps.len() >= MIN_GUESSED_TEXT);
+        let previous = others.chain(likely).max_by_key(merit)?;
+        let text = after(previous, steps);
+        let is_text = |text: &str| text.chars().all(|c| !c.is_control() || c.is_ascii_whitespace());
+        let is_first = previous == 0 && self.previous == 0;
+        let is_convincing = steps.len() >= MIN_TABLE && 2 * common_letters(&text) >= steps.len();
+        if !str::from_utf8(&text).is_ok_and(is_text) || !(is_first || is_convincing) {
+            return None;
+        }
         self.previous = *text.last()?;
         let previous = Expr::text(&Vec::from_iter(Some(previous).filter(|&byte| byte != 0)));
         Some(Expr::action(helper, [Op::Handle(array).into(), previous, Expr::text(&text)]))
     }
+}
+
+fn common_letters(text: &[u8]) -> usize {
+    text.iter().filter(|byte| b" \netaoinsrhld".contains(&byte.to_ascii_lowercase())).count()
 }
 
 fn array_of(expr: &Expr) -> Option<VariableId> {

@@ -23,8 +23,8 @@ pub struct Params {
 }
 
 pub fn decompile(documents: &Documents, params: Params) -> Answer<String> {
-    let view =
-        View::of(documents, &params.text_document.uri).ok_or("this file is in no program")?;
+    let view = View::as_program(documents, &params.text_document.uri)
+        .ok_or("this file is in no program")?;
     let analysis = view.analysis;
     if let Some(error) = analysis.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         return Err(one_line(error, &analysis.program.sources));

@@ -25,6 +25,19 @@ impl View {
         documents: &'a Documents,
         path: &Path,
     ) -> impl Iterator<Item = Outcome<Self>> + use<'a> {
+        Self::found(documents, path, false)
+    }
+
+    /// The first of them as `build` sees it, even if the file looks like a library.
+    pub fn as_program(documents: &Documents, uri: &Uri) -> Option<Self> {
+        Self::found(documents, &path_of(uri), true).next()?.ok()
+    }
+
+    fn found<'a>(
+        documents: &'a Documents,
+        path: &Path,
+        is_program: bool,
+    ) -> impl Iterator<Item = Outcome<Self>> + use<'a> {
         let find::Found { mut programs, project } = match &documents.only_program {
             Some(only) => find::Found { programs: vec![only.clone()], project: None },
             None => find::programs_containing(path, documents),
@@ -33,8 +46,9 @@ impl View {
             programs.clear();
         }
         let mut declared = project.iter().flat_map(|project| &project.programs);
-        let is_declared =
-            documents.only_program.is_some() || declared.any(|program| program.contains(path));
+        let is_declared = is_program
+            || documents.only_program.is_some()
+            || declared.any(|program| program.contains(path));
         let path = path.to_path_buf();
         programs
             .into_iter()

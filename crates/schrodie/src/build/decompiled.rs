@@ -20,7 +20,10 @@ pub fn run(command: &Decompile) -> CommandResult {
         &command.flags.0,
         MessageFormat::Human,
     )?;
-    let (spec, analysis) = selected.analyze_only_program()?;
+    let (spec, mut analysis) = selected.analyze_only_program()?;
+    // A reader of someone else's program has not asked for its warnings.
+    analysis.diagnostics.retain(|diagnostic| diagnostic.is_error());
+    report::stop_on_errors(&analysis.diagnostics, &analysis.program.sources, MessageFormat::Human)?;
     let decompiled = decompile(analysis).or_else(|refusal| {
         report::show(&[refusal.error], &refusal.sources, MessageFormat::Human)?;
         Err(Error::Reported)

@@ -215,15 +215,28 @@ fn one_routine_is_found_by_its_name_or_its_label() {
 }
 
 #[test]
-fn a_file_of_routines_and_a_library_for_c_are_shown_without_a_main() {
-    for path in ["examples/knight/board.schrodie", "examples/route"] {
-        let scratch = Scratch::new();
-        scratch
-            .schrodie(&["decompile", repository(path).to_str().unwrap(), "-o", "a.c"])
-            .quiet_output();
-        assert_has(&scratch.read("a.c"), &["static UNUSED "], &["main(", "goto"]);
-        scratch.cc("-std=c11 -Wno-unused-parameter -c a.c");
-    }
+fn a_library_for_c_is_shown_without_a_main() {
+    let scratch = Scratch::new();
+    scratch
+        .schrodie(&["decompile", repository("examples/route").to_str().unwrap(), "-o", "a.c"])
+        .quiet_output();
+    assert_has(&scratch.read("a.c"), &["static UNUSED "], &["main(", "goto"]);
+    scratch.cc("-std=c11 -Wno-unused-parameter -c a.c");
+}
+
+#[test]
+fn a_file_that_starts_with_a_routine_is_still_a_program_and_shows_what_nothing_calls() {
+    let source = "(1) DO READ OUT #1 DO RESUME #1\n(2) DO READ OUT #2 DO RESUME #1";
+    assert_has(&shown("a.i", source, ""), &["main(", "E632", "static UNUSED void routine_2("], &[]);
+}
+
+#[test]
+fn abstention_from_a_gerund_that_is_over_leaves_no_trace() {
+    let source =
+        "DO ABSTAIN FROM FORGETTING + NEXTING DO READ OUT #1 DO REINSTATE FORGETTING + NEXTING
+        DO (1) NEXT (1) DO FORGET #1 DO WRITE IN .1 DO (2) NEXT DO (1) NEXT
+        (2) DO READ OUT .1 DO RESUME #1";
+    assert_has(&shown("a.i", source, "ONE\nTWO\n"), &["for (;;) {"], &["abstained", "depth"]);
 }
 
 #[test]
