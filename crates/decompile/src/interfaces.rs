@@ -127,17 +127,10 @@ fn analyze(code: &mut Code, source: &Source) {
     for &id in &order {
         code.interfaces[id] = Interface { writes: own_writes[id], ..Interface::default() };
     }
+    let wanted_later = read_by_uncalled(code, source);
     for &id in &code.uncalled {
-        let shared = &source.program.shared_variables;
-        let is_private = |id| shared.get(&source.program.variables[id]) != Some(&id);
-        let mut scratch = code.variables.set_of(listed(code, id, source, Clause::Changes));
-        scratch |= code.variables.those(|it| matches!(it.role, Role::Source(id) if is_private(id)));
-        // Beside a `main` it is dead code, for whose sake no callee is to give more than it must.
-        if code.main.is_some() {
-            scratch |=
-                !code.variables.set_of(code.functions[id].statements().filter_map(|it| it.target));
-        }
-        code.interfaces[id].outputs = own_writes[id] & !scratch;
+        code.interfaces[id].outputs =
+            own_writes[id] & results_of_uncalled(code, id, source, wanted_later);
     }
 
     let callers = code.callers();
@@ -158,6 +151,53 @@ fn analyze(code: &mut Code, source: &Source) {
         }
         is_going_up = !is_going_up;
     }
+}
+
+/// What a library for C keeps from one call to the next.
+fn read_by_uncalled(code: &Code, source: &Source) -> VariableSet {
+    let mut reads = VariableSet::default();
+    for routine in code.uncalled.iter().filter_map(|&id| code.functions[id].routine) {
+        reads |= source.flow.routines[routine].summary.reads;
+    }
+    code.variables.those(|variable| match variable.role {
+        _ if code.main.is_some() => false,
+        Role::Source(id) => source.flow.variables.contains(reads, id),
+        _ => true,
+    })
+}
+
+/// What a function is for, if no caller shows that: what its contract or its export says, or else
+/// all that its own statements set.
+fn results_of_uncalled(
+    code: &Code,
+    id: FunctionId,
+    source: &Source,
+    wanted_later: VariableSet,
+) -> VariableSet {
+    let Source { program, .. } = source;
+    let function = &code.functions[id];
+    let mut results = listed(code, id, source, Clause::Gives);
+    let mut is_declared =
+        function.entry.is_some_and(|entry| source.notes.contracts.contains_key(&entry));
+    for export in &program.exports {
+        if function
+            .entry
+            .is_some_and(|entry| program.statements[entry].label == Some(export.signature.label))
+        {
+            is_declared = true;
+            results.extend(
+                export.results.iter().filter_map(|&it| code.variables.find(Role::Source(it))),
+            );
+        }
+    }
+    if !is_declared {
+        let is_private = |id| program.shared_variables.get(&program.variables[id]) != Some(&id);
+        results.extend(function.statements().filter_map(|statement| statement.target));
+        results.retain(
+            |&var| !matches!(code.variables.all[var].role, Role::Source(id) if is_private(id)),
+        );
+    }
+    code.variables.set_of(results) | wanted_later
 }
 
 /// Looks at one function again, and gives the others that this concerns.

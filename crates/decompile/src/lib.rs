@@ -66,6 +66,8 @@ pub fn decompile(analysis: Analysis) -> Result<Decompiled, Box<Refusal>> {
     if let Some(error) = coverage::refusal(&program) {
         return Err(Refusal { error, sources: program.sources }.into());
     }
+    // The checker's guess is rougher, and no statement that could start one is left.
+    program.has_threads = false;
     let flow = Flow::exhaustive(&program);
     let library = Library::of(&program, &flow);
     let mut algebra = simplify::Algebra::default();
@@ -98,7 +100,7 @@ impl Decompiled {
 
     /// The file as it would be if it were written under the program's name.
     pub fn file_for(&self, name: &str) -> Vec<Line> {
-        self.file(&format!("{}.h", if can_include(name) { name } else { "program" }))
+        self.file(&format!("{}.h", if can_include(name) && name != "-" { name } else { "program" }))
     }
 
     /// One function, by its name in the C or by its routine's label. Otherwise the names that there are.

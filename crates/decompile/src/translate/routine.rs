@@ -228,7 +228,10 @@ impl Translator<'_> {
                     }
                     _ => {}
                 }
+                // The test stands for the statement, and the code that it leads to does not.
+                let origin = this.writer.origin.take_if(|_| edges.len() > 1);
                 this.goto(blocks[&edge.to]);
+                this.writer.origin = this.writer.origin.or(origin);
             });
         }
     }

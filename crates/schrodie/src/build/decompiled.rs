@@ -73,6 +73,10 @@ impl Outputs<'_> {
             Output { path: &header, bytes: decompiled.header.as_bytes(), kind: Kind::C },
             Output { path: &runtime, bytes: &object, kind },
         ])?;
+        // A C compiler would not know what to do with any other name.
+        if path.extension().is_none_or(|extension| extension != "c") {
+            return Ok(());
+        }
         Ok(self.advise_linking(
             "compile",
             [path.into(), runtime],
