@@ -23,6 +23,8 @@ use std::mem;
 const MAX_DISTANCE: usize = 24;
 /// An expression grows to about a line, and no further.
 const MAX_SIZE: u32 = 20;
+/// The macro `at` spells its subscripts twice, so each level doubles a C compiler's work.
+const MAX_ELEMENT_DEPTH: u32 = 3;
 /// The algebra may make something small of this much.
 const MAX_TRIED_SIZE: u32 = 600;
 
@@ -173,13 +175,18 @@ impl Simplifier<'_> {
         let is_worth_trying = new.size <= if is_shuffle { MAX_TRIED_SIZE } else { 3 * MAX_SIZE };
         if value.is_pure() && is_worth_trying {
             new = self.algebra.simplify(&new, &|part| code.variables.facts_of(part));
-        } else if uses == 1 {
+        } else if uses == 1 && element_depth(&new) <= MAX_ELEMENT_DEPTH {
             new = new.replace(&mut merged_checks);
         } else {
             return None;
         }
         (new.size <= most && new.size < reader.value.size + value.size).then_some(new)
     }
+}
+
+fn element_depth(expr: &Expr) -> u32 {
+    let inner = expr.operands.iter().filter(|it| !it.is_pure()).map(element_depth).max();
+    inner.unwrap_or(0) + u32::from(expr.helper_name() == "at")
 }
 
 /// Whether a call in the expression may read or write the variable, though not as an argument.

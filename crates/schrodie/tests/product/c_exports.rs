@@ -374,7 +374,7 @@ fn a_bad_export_is_named_and_nothing_is_written() {
         ("=SUM()", "libm.a", "is not a C identifier"),
         ("free=SUM()", "libm.a", "has a `free` already"),
         ("SUM()", "libmy-maths.a", "`my-maths` is not a C identifier"),
-        ("SUM()", "libtaken.a", "would replace taken.h, which is not a header"),
+        ("SUM()", "libtaken.a", "would replace taken.h, which is not C that schrodie wrote"),
     ] {
         let arguments = ["build", "m.schrodie", "--emit=static", "--export", export, "-o", output];
         let refused = scratch.schrodie(&arguments);

@@ -173,6 +173,31 @@ fn a_program_with_too_many_stacks_keeps_one_of_its_own_and_still_calls_its_plain
 }
 
 #[test]
+fn what_is_deeply_nested_stays_easy_for_a_c_compiler() {
+    let nested = |prefix: &str| {
+        let wrap = |inner, mark| format!("{mark}{prefix}{inner}{mark}");
+        ['\'', '"'].into_iter().cycle().take(200).fold(".1".to_string(), wrap)
+    };
+    let mut source =
+        String::from("DO WRITE IN .1 DO ,1 <- #2 DO ,1 SUB #1 <- #2 DO ,1 SUB #2 <- #1\n");
+    source += &format!("DO READ OUT {} + {}\n", nested(",1 SUB "), nested("?"));
+    // These are 300 tests, each within the one before.
+    let labels = (1..=300).map(|level| (2 * level + 100, 2 * level + 101));
+    for (otherwise, _) in labels.clone() {
+        source += &format!("DO WRITE IN .5 DO ({otherwise}) NEXT\n");
+    }
+    for (otherwise, end) in labels.rev() {
+        source += &format!(
+            "DO READ OUT #{end} DO ({end}) NEXT ({otherwise}) DO (9) NEXT ({end}) DO FORGET #1\n"
+        );
+    }
+    source = source.replace("DO WRITE IN .5", "DO WRITE IN .6 DO .5 <- '?\".6~#1\"$#1'~#3")
+        + "DO GIVE UP (9) DO RESUME .5";
+    let text = shown("a.schrodie", &source, &("1\n".repeat(200) + "0\n"));
+    assert!(text.lines().all(|line| line.len() < 400), "{text}");
+}
+
+#[test]
 fn a_feature_that_is_left_out_is_named_with_its_line() {
     for (name, statement, feature) in [
         ("a.schrodie", "DO []1 <- #1", "cats"),
