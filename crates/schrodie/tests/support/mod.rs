@@ -237,6 +237,8 @@ impl Scratch {
             "-fsanitize-undefined-trap-on-error",
         ]);
         compiler.args(["decompiled.c", "decompiled.runtime.o", "-o", "decompiled"]).args(linked);
+        // Before version 7, gcc cannot be told in the header to allow a function called `exit`.
+        compiler.args(cfg!(windows).then_some("-fno-builtin"));
         let compiled = finish(&mut compiler, b"");
         assert_eq!(compiled.status, Some(0), "{arguments:?}:\n{}", compiled.stderr);
         Ok(self.command(self.path("decompiled")))
