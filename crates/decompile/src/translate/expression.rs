@@ -126,7 +126,11 @@ impl Translator<'_> {
             self.check(has_lost_bits.binary(BinaryOp::Ne, 0), Check::SELECT);
         }
         let mut results = meaning.results;
-        let low = results.pop().expect("an expression has a value");
+        let mut low = results.pop().expect("an expression has a value");
+        // A mingle's operand that needed no check after all is back in its place.
+        if leaves.iter().any(|leaf| leaf.size > 1) {
+            low = self.algebra.simplify(&low, &|part| self.code.variables.facts_of(part));
+        }
         Words { low, high: results.pop().filter(|high| high.constant() != Some(0)) }
     }
 }

@@ -52,6 +52,21 @@ fn a_mask_in_a_variable_is_used_even_in_another_routine() {
 }
 
 #[test]
+fn classic_operations_on_both_halves_of_32_bits_become_one_operator() {
+    for (unary, operator) in [('&', "w1 & w2"), ('V', "w1 | w2"), ('?', "w1 ^ w2")] {
+        let half = |mask| format!("\"'{unary}\":1~'{mask}'\"$\":2~'{mask}'\"'~'#0$#65535'\"");
+        let value = format!("{}${}", half("#65535$#0"), half("#0$#65535"));
+        let source =
+            format!("DO WRITE IN :1 + :2 DO :3 <- {value} DO READ OUT :3 + :1 + :2 DO GIVE UP");
+        assert_has(
+            &shown("a.i", &source, "SEVEN OH OH OH OH\nNINE NINE NINE NINE NINE\n"),
+            &[operator],
+            &["mingle", "select"],
+        );
+    }
+}
+
+#[test]
 fn a_stash_round_a_recursion_becomes_locals_and_its_depth_is_checked() {
     let source = "DO WRITE IN .10 DO (DOWN) NEXT DO GIVE UP
         (DOWN) DO NOTE takes .10 n
