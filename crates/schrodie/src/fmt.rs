@@ -71,8 +71,8 @@ impl Job {
             Self { reader, drafts: Vec::new(), drafts_by_path: HashMap::new(), groups: Vec::new() };
         for program in &selected.programs {
             selected.require_files(program.sources(), MessageFormat::Human)?;
-            let Options { dialect, threads, .. } = program.options;
-            let threads = threads.unwrap_or(false);
+            let dialect = program.options.dialect;
+            let threads = program.options.allows_threads();
             if together || selected.project.is_some() {
                 job.add_group(&program.files, dialect, threads, false)?;
             } else {
