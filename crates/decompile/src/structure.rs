@@ -106,13 +106,13 @@ impl<'a> Structurer<'a> {
             deferred: Vec::new(),
             labelled: EntitySet::new(),
         };
-        this.place_blocks(&dominators);
+        this.place_blocks(&skeleton, &dominators);
         this.measure_subtrees(&dominators);
         this
     }
 
-    fn place_blocks(&mut self, dominators: &Dominators) {
-        let predecessors = self.function.predecessors();
+    fn place_blocks(&mut self, skeleton: &Ir, dominators: &Dominators) {
+        let predecessors = skeleton.predecessors();
         let mut seen = EntitySet::new();
         for &block in self.loops.order() {
             let earlier =

@@ -1,7 +1,7 @@
 //! The statements of one function, with each loop in the form that suits it.
 
 use super::expression::Writer;
-use super::{Line, Printer};
+use super::{Line, MAX_COLUMNS, Printer};
 use crate::code::{Function, Statement};
 use crate::expr::Op;
 use crate::structure::{Item, has};
@@ -9,8 +9,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use schrodie_check::StatementId;
 use schrodie_ir::{BinaryOp, BlockId};
 use schrodie_options::CNames;
-
-const MAX_COLUMNS: usize = 100;
 
 pub struct Body<'a> {
     pub printer: &'a Printer<'a>,

@@ -22,6 +22,8 @@ use schrodie_flow::{Count, Pop};
 use schrodie_ir::Ir;
 use schrodie_runtime::is_unprintable;
 
+const MAX_COLUMNS: usize = 100;
+
 pub struct Line {
     pub text: String,
     /// The statements of the source that it stands for.
@@ -255,7 +257,6 @@ impl<'a> Printer<'a> {
 
 /// Lines that declare these, each a type and a declarator, with those of one type together.
 fn declare(mut items: Vec<(String, String)>, indent: usize) -> Vec<String> {
-    const MAX_COLUMNS: usize = 100;
     items.sort_by(|a, b| a.0.cmp(&b.0));
     let mut lines: Vec<String> = Vec::new();
     for group in items.chunk_by(|a, b| a.0 == b.0) {

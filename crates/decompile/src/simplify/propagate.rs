@@ -189,12 +189,11 @@ impl Simplifier<'_> {
                 }
                 state.apply(statement);
             }
-            let End::Branch(_) = block.end else {
-                note_outcomes(function, id, &state, &mut outcomes);
-                continue;
-            };
-            let condition = &mut block.operand_mut().value;
-            if let Some(holds) = state.facts(condition).truth().filter(|_| condition.is_pure()) {
+            if let End::Branch(_) = block.end
+                && let condition = &mut block.operand_mut().value
+                && condition.is_pure()
+                && let Some(holds) = state.facts(condition).truth()
+            {
                 *condition = u64::from(holds).into();
             }
             note_outcomes(function, id, &state, &mut outcomes);
