@@ -65,11 +65,11 @@ impl<'io> Streams<'io> {
         }
     }
 
-    /// Lets C code go on with both streams from where the program is.
     pub fn redirect(&mut self, io: Box<dyn Io + 'io>) {
         *self = Self::new(io, self.numerals, self.interface);
     }
 
+    /// Lets C code go on with both streams from where the program is.
     pub fn lend(&mut self) -> Result<(), Stop> {
         self.input.lend(&mut *self.io)
     }

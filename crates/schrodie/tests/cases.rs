@@ -3,7 +3,7 @@
 //!
 //! A case in `conformance` or `corners` may have these beside it: `NAME.flags` (options), `NAME.in`
 //! (input), `NAME.out` (the exact output) and `NAME.err` (such as `compile E079` or `run E275`). It runs
-//! in all five ways, and as its decompiled C. A case in `messages` has what it prints on standard error in a snapshot.
+//! in all six ways, and as its decompiled C. A case in `messages` has what it prints on standard error in a snapshot.
 //!
 //! `CASE_COMMAND` may name a script that stands for `schrodie run` on another platform. The cases then
 //! run by that alone, and `CASE_STEP=N` tries only every Nth.

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 pub const SCHRODIE: &str = env!("CARGO_BIN_EXE_schrodie");
 
-/// The five ways of running a program.
+/// The six ways of running a program.
 pub const MODES: [&[&str]; 6] = [
     &["build"],
     &["build", "-O0"],
@@ -244,7 +244,7 @@ impl Scratch {
         Ok(self.command(self.path("decompiled")))
     }
 
-    /// Runs a program in all five modes, which must agree to the letter.
+    /// Runs a program in all six modes, which must agree to the letter.
     #[track_caller]
     pub fn run_every_way<T: AsRef<OsStr> + std::fmt::Debug>(
         &self,
